@@ -32,7 +32,6 @@ func Binary(t testing.TB) string {
 	return path
 }
 
-// build puts the program beside the test's own, in a folder that go test removes.
 var build = sync.OnceValues(func() (string, error) {
 	root, err := moduleRoot()
 	if err != nil {
@@ -41,18 +40,23 @@ var build = sync.OnceValues(func() (string, error) {
 	if err := visitSources(root); err != nil {
 		return "", err
 	}
+	return compile(root, "socialsvc-under-test")
+})
+
+// compile puts the program of a source tree beside the test's own, in a folder that go test removes.
+func compile(root, name string) (string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(filepath.Dir(self), "socialsvc-under-test"+filepath.Ext(self))
+	path := filepath.Join(filepath.Dir(self), name+filepath.Ext(self))
 	cmd := exec.Command("go", "build", "-buildvcs=false", fmt.Sprintf("-race=%t", hasRaceDetector()), "-o", path, "./cmd/socialsvc")
 	cmd.Dir = root
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, output)
 	}
 	return path, nil
-})
+}
 
 var moduleRoot = sync.OnceValues(func() (string, error) {
 	dir, err := os.Getwd()

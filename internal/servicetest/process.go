@@ -15,10 +15,11 @@ import (
 
 // Command is one run of the program. It sees none of the SOCIALSVC_ variables around the test.
 type Command struct {
-	Args  []string
-	Env   []string  // NAME=value
-	Dir   string    // the working folder; a fresh one by default
-	Stdin io.Reader // empty by default
+	Program string // the present code by default; see Release
+	Args    []string
+	Env     []string  // NAME=value
+	Dir     string    // the working folder; a fresh one by default
+	Stdin   io.Reader // empty by default
 }
 
 // Result is what a command left behind.
@@ -44,7 +45,10 @@ func (c Command) Run(t testing.TB) Result {
 // Start starts the command.
 func (c Command) Start(t testing.TB) *Process {
 	t.Helper()
-	p := &Process{t: t, cmd: exec.Command(Binary(t), c.Args...)}
+	if c.Program == "" {
+		c.Program = Binary(t)
+	}
+	p := &Process{t: t, cmd: exec.Command(c.Program, c.Args...)}
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SOCIALSVC_") })
 	p.cmd.Env = slices.Concat(inherited, []string{"GORACE=atexit_sleep_ms=0"}, c.Env)
 	if p.cmd.Dir = c.Dir; c.Dir == "" {

@@ -11,6 +11,7 @@ import (
 
 // Options say how to run the service. The zero value serves a fresh embedded store.
 type Options struct {
+	Program string   // the present code by default; see Release
 	Store   []string // store flags, given to every command; none means the embedded store
 	Flags   []string // further flags of serve
 	Env     []string // NAME=value, given to every command
@@ -94,7 +95,7 @@ func (o Options) Command(args ...string) Command {
 	if !o.Bare {
 		env = append(env, "SOCIALSVC_JWT_SECRET="+JWTSecret, "SOCIALSVC_API_KEY="+APIKey, "SOCIALSVC_RATE_LIMIT=0")
 	}
-	return Command{Args: slices.Concat(args, o.Store), Env: append(env, o.Env...)}
+	return Command{Program: o.Program, Args: slices.Concat(args, o.Store), Env: append(env, o.Env...)}
 }
 
 // Run runs a command on the service's store, with stdin as its standard input. One process at a

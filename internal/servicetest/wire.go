@@ -29,6 +29,18 @@ type State struct {
 	Changed       bool   `json:"changed"`
 	Version       int64  `json:"version"`
 	OwnerID       string `json:"ownerId"`
+
+	Audience     string `json:"audience"`
+	IsHidden     bool   `json:"isHidden"`
+	HasRequested bool   `json:"hasRequested"`
+
+	Reaction     string         `json:"reaction"`
+	Reactions    map[string]int `json:"reactions"`
+	DislikeCount int            `json:"dislikeCount"`
+	HasDisliked  bool           `json:"hasDisliked"`
+
+	Likers      []Row `json:"likers"`
+	RecentCount int   `json:"recentCount"`
 }
 
 // Profile is a user as the caller sees it.
@@ -44,6 +56,13 @@ type Profile struct {
 	FollowsYou      bool           `json:"followsYou"`
 	HasBlocked      bool           `json:"hasBlocked"`
 	Version         int64          `json:"version"`
+
+	IsPrivate      bool   `json:"isPrivate"`
+	HasRequested   bool   `json:"hasRequested"`
+	RequestedYou   bool   `json:"requestedYou"`
+	HasMuted       bool   `json:"hasMuted"`
+	RequestCount   int    `json:"requestCount"`
+	SuspendedUntil string `json:"suspendedUntil"`
 }
 
 // Block is the reply to a block or an unblock.
@@ -51,6 +70,35 @@ type Block struct {
 	UserID     string `json:"userId"`
 	HasBlocked bool   `json:"hasBlocked"`
 	Changed    bool   `json:"changed"`
+}
+
+// Mute is the reply to a mute or an unmute.
+type Mute struct {
+	UserID   string `json:"userId"`
+	HasMuted bool   `json:"hasMuted"`
+	Changed  bool   `json:"changed"`
+}
+
+// Removal is the reply to one call that removes a user's edges.
+type Removal struct {
+	Removed int  `json:"removed"`
+	More    bool `json:"more"`
+}
+
+// Change is one item of a batch.
+type Change struct {
+	Kind string `json:"kind"`
+	Entity
+	On       bool   `json:"on"`
+	Reaction string `json:"reaction,omitempty"`
+}
+
+// ChangeResult is what became of a Change: the single route's reply, or a problem.
+type ChangeResult struct {
+	State
+	Status int    `json:"status"`
+	Code   string `json:"code"`
+	Detail string `json:"detail"`
 }
 
 // Deletion is the progress of a deletion.
@@ -73,6 +121,13 @@ type Row struct {
 	AvatarURL   string `json:"avatarUrl"`
 	CreatedAt   string `json:"createdAt"`
 	HasFollowed bool   `json:"hasFollowed"`
+
+	IsPrivate    bool   `json:"isPrivate"`
+	FollowsYou   bool   `json:"followsYou"`
+	HasRequested bool   `json:"hasRequested"`
+	HasBlocked   bool   `json:"hasBlocked"`
+	HasMuted     bool   `json:"hasMuted"`
+	Reaction     string `json:"reaction"`
 }
 
 // IDs returns the id of each row's user or entity.
@@ -94,4 +149,6 @@ type Event struct {
 	Count     int    `json:"count"`
 	Version   int64  `json:"version"`
 	CreatedAt string `json:"createdAt"`
+	Reason    string `json:"reason"`
+	Reaction  string `json:"reaction"`
 }

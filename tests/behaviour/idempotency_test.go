@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -54,7 +55,7 @@ func TestAnIdempotencyKeyBelongsToOneUserAndPath(t *testing.T) {
 		sameList(t, s.visitor, Followers(bob))
 
 		replies := Together(20, func(int) State { return keyed("di", "k").Toggle(Post("raced")).OK() })
-		same(t, "parallel replays", unversioned(slices.Compact(replies)...), []State{
+		same(t, "parallel replays", unversioned(slices.CompactFunc(replies, func(a, b State) bool { return reflect.DeepEqual(a, b) })...), []State{
 			{Entity: Post("raced"), HasLiked: true, LikeCount: 1, Changed: true},
 		})
 	})

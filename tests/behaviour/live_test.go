@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"reflect"
 	"testing"
 	"time"
 
@@ -17,7 +18,7 @@ func awaitCounts(t T, stream *Stream, want State) int {
 		if got.Entity != want.Entity || got.Version < version {
 			t.Fatalf("after version %d of %v came %+v", version, want.Entity, got)
 		}
-		if version = got.Version; unversioned(got)[0] == want {
+		if version = got.Version; reflect.DeepEqual(unversioned(got)[0], want) {
 			return n
 		}
 	}
