@@ -6,12 +6,16 @@ import (
 	"bufio"
 	"bytes"
 	"crypto/rand"
+	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/alicebob/miniredis/v2"
 	"github.com/alicebob/miniredis/v2/server"
@@ -28,15 +32,26 @@ type Engine struct {
 
 	mu      sync.RWMutex // held from EXEC until the sync, so no read sees what may yet be lost
 	journal *journal
-	written []command // by the transaction in progress
-	broken  error     // set if memory could not be brought back in line with the journal
+	running atomic.Bool // whether a transaction is in progress
+	written []command   // by the transaction in progress
+	broken  error       // set if memory could not be brought back in line with the journal
 }
 
 // command is a Redis command with its arguments.
 type command []string
 
-// unhooked is the name of a peer whose commands have already been through the hook.
-const unhooked = "\x00unhooked"
+// The names that the engine gives to peers. The peer of a script's call has none.
+const (
+	unhooked  = "\x00unhooked"  // its commands have already been through the hook
+	connected = "\x00connected" // a client that has logged in
+)
+
+// Exists reports whether a folder holds a journal. It creates nothing. A folder that cannot be read
+// counts as holding one, so that Open can say what is wrong.
+func Exists(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "journal"))
+	return !errors.Is(err, fs.ErrNotExist)
+}
 
 // Open locks the folder, replays its journal and starts to serve on a free loopback port.
 func Open(dir string) (*Engine, error) {
@@ -64,9 +79,9 @@ func (e *Engine) start(path string) (err error) {
 	if err := e.redis.Start(); err != nil {
 		return err
 	}
-	login := server.NewPeer(bufio.NewWriter(&bytes.Buffer{}))
-	e.redis.Server().Dispatch(login, command{"AUTH", e.password})
-	e.own.Ctx = login.Ctx
+	peer := server.NewPeer(bufio.NewWriter(&bytes.Buffer{}))
+	e.redis.Server().Dispatch(peer, command{"AUTH", e.password})
+	e.own.Ctx = peer.Ctx
 
 	if e.journal, err = openJournal(path, e.replay); err != nil {
 		return err
@@ -78,6 +93,23 @@ func (e *Engine) start(path string) (err error) {
 
 // URL is where clients connect. It holds the password.
 func (e *Engine) URL() string { return "redis://:" + e.password + "@" + e.redis.Addr() }
+
+// Members returns the total number of members of the sorted sets whose key matches. It visits every key.
+func (e *Engine) Members(match func(key string) bool) int {
+	total := 0
+	for _, key := range e.redis.Keys() {
+		if !match(key) {
+			continue
+		}
+		e.mu.RLock()
+		reply := e.run(&e.own, command{"ZCARD", key})
+		e.mu.RUnlock()
+		// A key of another type gives an error, which counts as none.
+		members, _ := strconv.Atoi(strings.Trim(reply, ":\r\n"))
+		total += members
+	}
+	return total
+}
 
 // Close stops serving and unlocks the folder. Every acknowledged write is already on disk.
 func (e *Engine) Close() {
@@ -95,19 +127,31 @@ func (e *Engine) intercept(peer *server.Peer, name string, args ...string) (hand
 		return false
 	}
 	whole := func() command { return append(command{name}, args...) }
-	switch name {
-	case "EXEC":
-		peer.WriteRaw(e.commit(peer))
-	case "EVALSHA_RO", "EVAL_RO":
-		peer.WriteRaw(e.read(peer, whole()))
-	case "ZADD", "ZREM", "HSET", "HDEL", "HINCRBY", "XADD", "XTRIM":
-		peer.WriteRaw(e.write(peer, whole()))
-	default:
+	switch roleOf(name) {
+	case harmless:
 		return false
+	case login:
+		peer.ClientName = connected
+		return false
+	case execute:
+		peer.WriteRaw(e.commit(peer))
+	case script:
+		peer.WriteRaw(e.read(peer, whole()))
+	case journalled:
+		peer.WriteRaw(e.write(peer, whole()))
+	case refused:
+		peer.WriteRaw(e.refuse(peer, fmt.Sprintf("does not take %q, which its journal would not keep", name)))
 	}
 	return true
 }
 
+// refuse returns an error reply, and aborts the transaction that the peer is queueing, if any.
+func (e *Engine) refuse(peer *server.Peer, why string) string {
+	e.run(peer, command{"HGET"}) // A malformed command is the only way to abort one from outside.
+	return "-ERR the embedded store " + why + "\r\n"
+}
+
+// read runs a script outside a transaction, where it cannot write, or queues it in one.
 func (e *Engine) read(peer *server.Peer, c command) string {
 	e.mu.RLock()
 	defer e.mu.RUnlock()
@@ -119,13 +163,12 @@ func (e *Engine) read(peer *server.Peer, c command) string {
 
 // write runs one write of a script. The transaction that called the script holds the lock.
 func (e *Engine) write(peer *server.Peer, c command) string {
-	if e.mu.TryRLock() {
-		e.mu.RUnlock()
-		return "-ERR the embedded store takes writes only from scripts inside MULTI\r\n"
+	if peer.ClientName != "" || !e.running.Load() {
+		return e.refuse(peer, "takes writes only from scripts inside MULTI")
 	}
 	reply := e.run(peer, c)
 	if !strings.HasPrefix(reply, "-") {
-		e.written = append(e.written, c)
+		e.written = append(e.written, repeatable(c, reply))
 	}
 	return reply
 }
@@ -144,7 +187,9 @@ func (e *Engine) commit(peer *server.Peer) string {
 	}
 
 	e.written = nil
+	e.running.Store(true)
 	reply := e.run(peer, command{"EXEC"})
+	e.running.Store(false)
 	if len(e.written) == 0 {
 		return reply
 	}

@@ -47,6 +47,10 @@ func rebuild(redis *miniredis.Miniredis, key string) ([]command, error) {
 		return []command{set}, err
 	case "stream":
 		entries, err := redis.Stream(key)
+		if len(entries) == 0 {
+			// As in Redis, an emptied stream is still a key.
+			return []command{{"XADD", key, "MAXLEN", "0", "0-1", "", ""}}, err
+		}
 		adds := make([]command, len(entries))
 		for i, entry := range entries {
 			adds[i] = append(command{"XADD", key, entry.ID}, entry.Values...)
