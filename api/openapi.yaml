@@ -3,17 +3,21 @@ info:
   title: socialsvc
   version: "1"
   description: |
-    Follows, bookmarks, likes and blocks for an app that keeps its own users and content.
+    Follows, bookmarks, likes, reactions and notifications for an app that keeps its own users and content.
 
-    **To try it**, press *Authorize* and paste what `socialsvc token alice` prints into `userToken`.
+    **To try it**, press *Authorize* and paste a token into `userToken`. `socialsvc token alice` prints one, and so does
+    `go run ./cmd/socialsvc token alice` in the source's folder. Run it where the service runs, with the same settings.
     The backend's routes take `apiKey`, which the embedded store keeps in `data/api-key`. The key outranks a token,
-    so log out of it, or fill in `actAs`, to call a user's routes again.
+    so log out of it, or fill in `actAs`, to call a user's routes again. This browser keeps them until you log out.
+
+    In the examples the caller is `alice`, a private user who follows `bob`, and the service runs with `--dislikes comment`.
 
     | Word | Meaning |
     |---|---|
     | entity | A type and an id, such as `post` `42`. One that was never seen reads as zeros, and a deleted one as 410. |
-    | edge | A user's follow, like or block of an entity. A follow of anything but a user is a bookmark. |
+    | edge | A user's follow, request, like, dislike, block or mute of an entity. A follow of anything but a user is a bookmark. |
     | owner | The user who is credited with an entity's likes. The backend names it, and a user owns itself. |
+    | outsider | A caller who is outside an entity's `audience`, or does not follow a private user. |
     | version | A number beside a count that rises with each change. Of two values of one count, keep that with the higher version. |
 
     | Caller | Sends | Can |
@@ -22,8 +26,11 @@ info:
     | user | `Authorization: Bearer JWT` | Also change its own edges and read its own private lists. |
     | backend | `X-API-Key` | Read everything and call the backend's routes. With `X-Act-As` it has that user's rights only. |
 
-    A bad credential is 401 on every route under `/v1`, public or not. The service cannot tell who may see an entity,
-    so anyone who knows an id can read its counts and likers.
+    A bad credential is 401 on every route under `/v1`, public or not. To an outsider, a hidden entity has `isHidden`
+    and zero counts, and its lists and a private user's are refused. Your app still guards the content itself.
+
+    Ids and types are strings. In a JSON body an integer is accepted too, and stands for its exact digits. An optional
+    field of a reply is left out when it is false, zero or empty.
 
     An edge's write answers with the state after it. Repeating one is harmless: `changed` is false and the edge keeps
     its first time. A live user can always undo an edge, even after a block or the entity's deletion.
@@ -34,11 +41,12 @@ servers:
   - url: /
 tags:
   - {name: follows, description: Follows of users and bookmarks of everything else.}
-  - {name: likes, description: Likes and the leaderboard.}
-  - {name: users, description: Profiles and the lists of one user.}
-  - {name: feeds, description: The state of many entities at once.}
+  - {name: likes, description: "Likes, reactions, dislikes and leaderboards."}
+  - {name: users, description: "Profiles, the lists of one user, and who to follow."}
+  - {name: feeds, description: "Reading, changing and watching many entities at once."}
+  - {name: notifications, description: The caller's inbox.}
   - {name: blocks, description: Keeping another user away.}
-  - {name: backend, description: "Names, owners, deletions and events."}
+  - {name: backend, description: "Names, owners, privacy, moderation, deletions and events."}
   - {name: operations, description: "Probes, metrics and this description."}
 
 # The public routes. Every other route has a list of its own.
@@ -53,31 +61,50 @@ paths:
       operationId: follow
       tags: [follows]
       summary: Follow a user or bookmark an entity
-      description: Only follows of users count towards `--max-following`, and only those are stopped by a block.
+      description: |
+        A follow of a private user becomes a request: the reply has `hasFollowed: false` and `hasRequested: true`.
+        Only follows of users and requests count towards `--max-following`, and only those are stopped by a block.
       security: &user [{userToken: []}, {apiKey: [], actAs: []}]
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
       responses:
-        "200": {$ref: "#/components/responses/FollowChange"}
-        "403": {$ref: "#/components/responses/Blocked"}
+        "200":
+          description: The state after the write.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/FollowChange"}
+              example: {entityType: user, entityId: bob, hasFollowed: true, followerCount: 1, version: 1790000000000000, changed: true}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedEdge"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
         "409": {$ref: "#/components/responses/FollowingLimit"}
-        "410": {$ref: "#/components/responses/Deleted"}
-        "422": {$ref: "#/components/responses/Self"}
+        "410": {$ref: "#/components/responses/EitherDeleted"}
+        "422": {$ref: "#/components/responses/SelfFollow"}
         "429": {$ref: "#/components/responses/RateLimited"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: unfollow
       tags: [follows]
-      summary: Undo a follow or bookmark
+      summary: Undo a follow or bookmark, or withdraw a request
       description: Succeeds whether or not the edge exists. The count of a deleted entity reads 0.
       security: *user
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
       responses:
-        "200": {$ref: "#/components/responses/FollowChange"}
+        "200":
+          description: The state after the write.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/FollowChange"}
+              example: {entityType: user, entityId: bob, hasFollowed: false, followerCount: 0, version: 1790000000000000, changed: true}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
     get:
       operationId: getFollowState
@@ -90,7 +117,13 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/FollowState"}
+              example: {entityType: user, entityId: bob, hasFollowed: true, followerCount: 1, version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/follows/{type}/{id}/followers:
@@ -98,7 +131,9 @@ paths:
       operationId: listFollowers
       tags: [follows]
       summary: List an entity's followers
-      description: Public for the types in `--public-follows`, which by default is `user`. For other types, the backend only.
+      description: |
+        Public for the types in `--public-follows`, which by default is `user`. For other types, the backend only.
+        A user can always read its own followers, and an outsider can never read a private user's.
       parameters:
         - $ref: "#/components/parameters/FollowedType"
         - $ref: "#/components/parameters/FollowedId"
@@ -107,27 +142,101 @@ paths:
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Known"
       responses:
-        "200": {$ref: "#/components/responses/UserPage"}
+        "200":
+          description: A page of users.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/UserPage"}
+              example:
+                items:
+                  - {userId: alice, name: Alice, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, isPrivate: true}
+                total: 1
+        "400": {$ref: "#/components/responses/BadEntityList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/PrivateList"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/me/requests:
+    get:
+      operationId: listRequests
+      tags: [follows]
+      summary: List the follow requests that wait for the caller
+      description: A block removes the requests between two users, and going public accepts them all in the background.
+      security: *user
+      parameters:
+        - name: sent
+          in: query
+          description: Lists the users whom the caller has asked instead.
+          schema: {type: boolean, default: false}
+          example: false
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Order"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Known"
+      responses:
+        "200":
+          description: A page of users.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/UserPage"}
+              example:
+                items:
+                  - {userId: dave, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false}
+                total: 1
+        "400": {$ref: "#/components/responses/BadList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/me/followers/{id}:
-    delete:
-      operationId: removeFollower
+    parameters:
+      - {name: id, in: path, required: true, description: The follower's id., schema: {$ref: "#/components/schemas/Id"}, example: carol}
+    put:
+      operationId: acceptFollower
       tags: [follows]
-      summary: Remove one of the caller's followers
-      description: That user can follow again. To prevent it, block the user.
+      summary: Accept a follow request
+      description: The follow has the time of its acceptance. If that user already follows the caller, `changed` is false.
       security: *user
-      parameters:
-        - $ref: "#/components/parameters/OtherUserId"
       responses:
         "200":
           description: The caller's follower count afterwards.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/FollowerRemoval"}
+              example: {changed: true, followerCount: 1, version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedAcceptance"}
+        "404": {$ref: "#/components/responses/NoRequest"}
+        "410": {$ref: "#/components/responses/EitherDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: removeFollower
+      tags: [follows]
+      summary: Remove one of the caller's followers, or reject a request
+      description: That user can follow or ask again. To prevent it, block the user.
+      security: *user
+      responses:
+        "200":
+          description: The caller's follower count afterwards.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/FollowerRemoval"}
+              example: {changed: true, followerCount: 0, version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/likes/{type}/{id}:
@@ -137,17 +246,35 @@ paths:
     put:
       operationId: like
       tags: [likes]
-      summary: Like an entity
-      description: The like also counts towards the owner's `likesReceived`. Users can like what they own.
+      summary: Like an entity, or change the like's reaction
+      description: |
+        The like also counts towards the owner's `likesReceived`, and replaces the caller's dislike. Users can like what they own.
+
+        Changing the reaction keeps the like's time and place, and `null` clears it. With no body, or any that is not a
+        JSON object with `reaction`, the reaction stays as it is.
       security: *user
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LikeUpdate"}
       responses:
-        "200": {$ref: "#/components/responses/LikeChange"}
-        "403": {$ref: "#/components/responses/Blocked"}
-        "410": {$ref: "#/components/responses/Deleted"}
+        "200":
+          description: The state after the write.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LikeChange"}
+              example: {entityType: post, entityId: "42", hasLiked: true, likeCount: 2, reaction: love, reactions: {love: 1}, version: 1790000000000000, changed: true}
+        "400": {$ref: "#/components/responses/BadReaction"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedEdge"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/EitherDeleted"}
+        "413": {$ref: "#/components/responses/TooLarge"}
         "429": {$ref: "#/components/responses/RateLimited"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: unlike
@@ -158,9 +285,18 @@ paths:
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
       responses:
-        "200": {$ref: "#/components/responses/LikeChange"}
+        "200":
+          description: The state after the write.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LikeChange"}
+              example: {entityType: post, entityId: "42", hasLiked: false, likeCount: 1, version: 1790000000000000, changed: true}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
     get:
       operationId: getLikeState
@@ -173,7 +309,13 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/LikeState"}
+              example: {entityType: post, entityId: "42", hasLiked: true, likeCount: 2, reaction: love, reactions: {love: 1}, version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/likes/{type}/{id}/toggle:
@@ -183,18 +325,26 @@ paths:
       summary: Like an entity, or undo the like
       description: |
         The flip is atomic, so concurrent toggles alternate. Send an `Idempotency-Key` if you might retry.
-        An offline queue should use `PUT` and `DELETE` instead, where the last to arrive wins.
+        An offline queue should use `POST /v1/changes` instead, where the last to arrive wins.
       security: *user
       parameters:
         - $ref: "#/components/parameters/Type"
-        - $ref: "#/components/parameters/Id"
+        - {name: id, in: path, required: true, description: The entity's id., schema: {$ref: "#/components/schemas/Id"}, example: "43"}
         - $ref: "#/components/parameters/IdempotencyKey"
       responses:
-        "200": {$ref: "#/components/responses/LikeChange"}
-        "403": {$ref: "#/components/responses/Blocked"}
-        "410": {$ref: "#/components/responses/Deleted"}
+        "200":
+          description: The state after the write.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LikeChange"}
+              example: {entityType: post, entityId: "43", hasLiked: true, likeCount: 1, version: 1790000000000000, changed: true}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedEdge"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/EitherDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/likes/{type}/{id}/earliest:
@@ -202,7 +352,9 @@ paths:
       operationId: listEarliestLikers
       tags: [likes]
       summary: List the first users to like an entity
-      description: Public. The order is that in which the likes were committed. Who undoes a like and likes again goes to the back.
+      description: |
+        For those who may list the entity's likers. The order is that in which the likes were committed. Who undoes a like
+        and likes again goes to the back.
       parameters:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/Id"
@@ -213,7 +365,17 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/EarliestLikers"}
+              example:
+                items:
+                  - {userId: carol, name: Carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, followsYou: true}
+                  - {userId: alice, name: Alice, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, isPrivate: true, reaction: love}
+                total: 2
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/PrivateList"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/likes/{type}/{id}/likers:
@@ -221,36 +383,163 @@ paths:
       operationId: listLikers
       tags: [likes]
       summary: List an entity's likers
-      description: Public. With `known=true` it is "liked by people you follow".
+      description: |
+        Public, unless the entity is hidden. For the types in `--private-likers`, only the owner and the backend may read it.
+        With `known=true` it is "liked by people you follow".
       parameters:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/Id"
+        - name: reaction
+          in: query
+          description: Keeps only the likes with this reaction.
+          schema: {type: string}
+          example: ""
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Order"
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Known"
       responses:
-        "200": {$ref: "#/components/responses/UserPage"}
+        "200":
+          description: A page of users.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/UserPage"}
+              example:
+                items:
+                  - {userId: alice, name: Alice, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, isPrivate: true, reaction: love}
+                  - {userId: carol, name: Carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, followsYou: true}
+                total: 2
+        "400": {$ref: "#/components/responses/BadEntityList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/PrivateList"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/dislikes/{type}/{id}:
+    parameters:
+      - $ref: "#/components/parameters/DislikedType"
+      - $ref: "#/components/parameters/DislikedId"
+    put:
+      operationId: dislike
+      tags: [likes]
+      summary: Dislike an entity
+      description: |
+        For the types in `--dislikes`. It replaces the caller's like in the same step. Dislikes do not touch
+        `likesReceived` or leaderboards, and blocks stop them as they stop likes.
+      security: *user
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      responses:
+        "200":
+          description: The state after the write.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LikeChange"}
+              example: {entityType: comment, entityId: "7", hasLiked: false, likeCount: 0, hasDisliked: true, dislikeCount: 1, version: 1790000000000000, changed: true}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedEdge"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/EitherDeleted"}
+        "422": {$ref: "#/components/responses/DislikesOff"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: undislike
+      tags: [likes]
+      summary: Undo a dislike
+      description: Succeeds whether or not the dislike exists, and on any type.
+      security: *user
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      responses:
+        "200":
+          description: The state after the write.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LikeChange"}
+              example: {entityType: comment, entityId: "7", hasLiked: false, likeCount: 0, version: 1790000000000000, changed: true}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/dislikes/{type}/{id}/dislikers:
+    get:
+      operationId: listDislikers
+      tags: [backend]
+      summary: List an entity's dislikers
+      description: No route tells a user who disliked something.
+      security: &backend [{apiKey: []}]
+      parameters:
+        - $ref: "#/components/parameters/DislikedType"
+        - $ref: "#/components/parameters/DislikedId"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Order"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page of users.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/UserPage"}
+              example:
+                items:
+                  - {userId: alice, name: Alice, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, isPrivate: true}
+                total: 1
+        "400": {$ref: "#/components/responses/BadEntityList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/leaderboards/{type}:
     get:
       operationId: getLeaderboard
       tags: [likes]
-      summary: List the most liked entities of a type
+      summary: List the most liked, most followed or trending entities of a type
       description: |
-        For the backend only, because it reveals ids, unless the type is in `--public-leaderboards`.
+        For the backend only, because it reveals ids, unless the type is in `--public-leaderboards`. For anyone else it leaves
+        out private users and entities that are not public. It examines at most 1,000 rows, so it may be short.
+
         An entity is ranked by its own likes: a user's rank leaves out the likes of what it owns.
       parameters:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/TopLimit"
+        - name: by
+          in: query
+          description: What is counted. Rows have `likeCount` or `followerCount`.
+          schema: {type: string, enum: [likes, followers], default: likes}
+          example: likes
+        - name: window
+          in: query
+          description: |
+            Ranks by `recentCount`: the edges made in this window that still exist. Rows with none are left out. The ranking
+            may be 5 seconds old, and the window may start early by a twelfth of its length.
+          schema: {type: string, enum: [hour, day, week]}
+          example: day
       responses:
         "200":
-          description: Most likes first, and ties in the byte order of their ids.
+          description: The highest count first, and ties in the byte order of their ids.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Leaderboard"}
+              example:
+                items:
+                  - {entityType: post, entityId: "42", likeCount: 2, recentCount: 2}
+                  - {entityType: post, entityId: "43", likeCount: 1, recentCount: 1}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/me:
@@ -258,11 +547,81 @@ paths:
       operationId: getMe
       tags: [users]
       summary: Read the caller's profile
-      description: Its `followingByType` includes the caller's bookmarks. A deleted caller gets 410 `account_deleted`.
+      description: Its `followingByType` includes the caller's bookmarks, and `requestCount` says how many requests wait.
       security: *user
       responses:
-        "200": {$ref: "#/components/responses/Profile"}
-        "410": {$ref: "#/components/responses/Deleted"}
+        "200":
+          description: The caller's profile.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Profile"}
+              example:
+                {userId: alice, name: Alice, isPrivate: true, requestCount: 1, followerCount: 1, followingCount: 1, followingByType: {user: 1, post: 1},
+                  likesReceived: 0, hasFollowed: false, followsYou: false, hasBlocked: false, version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/me/suggestions:
+    get:
+      operationId: listSuggestions
+      tags: [users]
+      summary: List users whom the caller might follow
+      description: |
+        Never the caller, or someone followed, asked, muted, dismissed, blocked in either direction, suspended or deleted.
+        It draws only on lists that the caller could read. With too little to go on, it fills up with the caller's followers and
+        then, if `user` is in `--public-leaderboards`, with the most followed.
+      security: *user
+      parameters:
+        - $ref: "#/components/parameters/ShortLimit"
+      responses:
+        "200":
+          description: The best first.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Suggestions"}
+              example:
+                items:
+                  - userId: carol
+                    name: Carol
+                    hasFollowed: false
+                    followsYou: true
+                    followedBy: [{userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", hasFollowed: true}]
+                    followedByCount: 1
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/me/suggestions/{id}:
+    delete:
+      operationId: dismissSuggestion
+      tags: [users]
+      summary: Dismiss a suggestion
+      description: It stays away for 90 days. A user's last 1,000 dismissals are kept.
+      security: *user
+      parameters:
+        - {name: id, in: path, required: true, description: The suggested user's id., schema: {$ref: "#/components/schemas/Id"}, example: carol}
+      responses:
+        "200":
+          description: The suggestion is dismissed.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Changed"}
+              example: {changed: true}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/users/{id}:
@@ -270,19 +629,31 @@ paths:
       operationId: getUser
       tags: [users]
       summary: Read a profile
-      description: Public. `me` is an id like any other here; the caller's profile is at `/v1/me`.
+      description: Public, for a private user too. `me` is an id like any other here; the caller's profile is at `/v1/me`.
       parameters:
         - $ref: "#/components/parameters/OtherUserId"
       responses:
-        "200": {$ref: "#/components/responses/Profile"}
+        "200":
+          description: The profile, as the caller sees it.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Profile"}
+              example:
+                {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", followerCount: 1, followingCount: 1, followingByType: {user: 1},
+                  likesReceived: 2, hasFollowed: true, followsYou: false, hasBlocked: false, version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: putUser
       tags: [backend]
-      summary: Register a user, and set its name and picture
+      summary: Register a user, and set its name, picture, privacy and suspension
       description: A field that is left out keeps its value, and `null` clears it. Unknown fields are 400.
-      security: &backend [{apiKey: []}]
+      security: *backend
       parameters:
         - $ref: "#/components/parameters/OtherUserId"
       requestBody:
@@ -291,10 +662,21 @@ paths:
           application/json:
             schema: {$ref: "#/components/schemas/UserUpdate"}
       responses:
-        "200": {$ref: "#/components/responses/Profile"}
+        "200":
+          description: The profile afterwards.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Profile"}
+              example:
+                {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", followerCount: 0, followingCount: 0, followingByType: {},
+                  likesReceived: 0, hasFollowed: false, followsYou: false, hasBlocked: false, version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
         "409": {$ref: "#/components/responses/DeletionRunning"}
         "410": {$ref: "#/components/responses/Deleted"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: deleteUser
@@ -303,12 +685,23 @@ paths:
       description: |
         New edges from and to the user are refused at once. Its edges, counts, name and ownerships are then removed in
         the background; what it owned keeps its likes. A marker stays, and so do events until they age out.
+        If the user was private, what it owned with no `audience` has `owner` from then on.
       security: *backend
       parameters:
         - {name: id, in: path, required: true, description: The user's id., schema: {$ref: "#/components/schemas/Id"}, example: leaver}
       responses:
-        "202": {$ref: "#/components/responses/DeletionStarted"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "202":
+          description: The deletion has begun, or had already. It goes on through restarts.
+          headers:
+            Location: {description: Where to read its status., required: true, schema: {type: string}, example: /v1/deletions/user/leaver}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Deletion"}
+              example: {status: running}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/users/{id}/follows/{type}:
@@ -316,7 +709,9 @@ paths:
       operationId: listFollows
       tags: [users]
       summary: List whom a user follows, or its bookmarks of one type
-      description: Public for the types in `--public-follows`, which by default is `user`. For other types, that user and the backend only.
+      description: |
+        Public for the types in `--public-follows`, which by default is `user`. For other types, that user and the backend only.
+        An outsider can read none of a private user's.
       parameters:
         - $ref: "#/components/parameters/OwnUserId"
         - $ref: "#/components/parameters/FollowedType"
@@ -325,8 +720,21 @@ paths:
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Known"
       responses:
-        "200": {$ref: "#/components/responses/TargetPage"}
+        "200":
+          description: A page of users when the type is `user`, and of entities otherwise.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TargetPage"}
+              example:
+                items:
+                  - {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: true}
+                total: 1
+        "400": {$ref: "#/components/responses/BadEntityList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/PrivateList"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/users/{id}/likes/{type}:
@@ -344,8 +752,78 @@ paths:
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Known"
       responses:
-        "200": {$ref: "#/components/responses/TargetPage"}
+        "200":
+          description: A page of users when the type is `user`, and of entities otherwise.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TargetPage"}
+              example:
+                items:
+                  - {entityType: post, entityId: "43", createdAt: "2026-09-21T14:13:20.000000Z"}
+                  - {entityType: post, entityId: "42", createdAt: "2026-09-21T14:13:20.000000Z", reaction: love}
+                total: 2
+        "400": {$ref: "#/components/responses/BadEntityList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/users/{id}/export:
+    get:
+      operationId: exportUser
+      tags: [users]
+      summary: Download a user's data
+      description: For that user and the backend only. It streams what `socialsvc export --user` writes.
+      security: [{userToken: []}, {apiKey: []}, {apiKey: [], actAs: []}]
+      parameters:
+        - {name: id, in: path, required: true, description: Whose data it is., schema: {$ref: "#/components/schemas/Id"}, example: alice}
+      responses:
+        "200":
+          description: JSON Lines, which `socialsvc import` can load.
+          content:
+            application/x-ndjson: {}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/users/{id}/edges:
+    delete:
+      operationId: removeEdges
+      tags: [backend]
+      summary: Remove a user's own edges of one kind
+      description: Each call removes up to 1,000, of every type, so repeat it while `more` is true. Their events have the reason `moderation`.
+      security: *backend
+      parameters:
+        - {name: id, in: path, required: true, description: The user's id., schema: {$ref: "#/components/schemas/Id"}, example: spammer}
+        - name: kind
+          in: query
+          required: true
+          description: The kind of edge. Bookmarks are follows.
+          schema: {type: string, enum: [follow, request, like, dislike, block, mute]}
+          example: like
+        - name: since
+          in: query
+          description: Removes only those made at or after this RFC 3339 time.
+          schema: {type: string, format: date-time}
+          example: "2020-01-01T00:00:00Z"
+      responses:
+        "200":
+          description: What this call removed.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/EdgeRemoval"}
+              example: {removed: 1, more: false}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/state:
@@ -365,6 +843,78 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/States"}
+              example:
+                items:
+                  - {entityType: post, entityId: "42", likeCount: 2, followerCount: 1, hasLiked: true, hasFollowed: true, version: 1790000000000000,
+                    reaction: love, reactions: {love: 1}, likers: [{userId: carol, name: Carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, followsYou: true}]}
+                  - {entityType: user, entityId: bob, likeCount: 0, followerCount: 1, hasLiked: false, hasFollowed: true, version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/changes:
+    post:
+      operationId: applyChanges
+      tags: [feeds]
+      summary: Make up to 100 follows, likes and dislikes in one call
+      description: |
+        One change's failure is not another's. Changes to one entity apply in order, and each counts against the rate limit.
+        Sending a batch again changes nothing, unless it changes one entity twice.
+      security: *user
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ChangeBatch"}
+      responses:
+        "200":
+          description: One row for each change, in the same order, with what the single route would answer.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ChangeResults"}
+              example:
+                items:
+                  - {status: 200, entityType: post, entityId: "42", hasFollowed: true, followerCount: 1, version: 1790000000000000, changed: true}
+                  - {status: 410, code: deleted, detail: 'post:99 has been deleted'}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/socket:
+    get:
+      operationId: openSocket
+      tags: [feeds]
+      summary: Watch entities and the inbox over one WebSocket
+      description: |
+        A WebSocket of JSON text messages: `SocketRequest` from the client, and `SocketMessage` from the service. It counts
+        towards `--max-watchers` and obeys `--cors-origins`. The upgrade needs no credential, and the URL takes none.
+
+        | From | `type` | With | Meaning |
+        |---|---|---|---|
+        | client | `auth` | `token` | Signs in, or renews the same user's token. Until then, and once it expires, the socket is a visitor's. |
+        | client | `watch`, `unwatch` | `entities` | Up to 1,000 at a time on one socket. |
+        | service | `ready` | `userId` | Answers `auth`. |
+        | service | `state` | the fields of `State` | For each newly watched entity, and when the user's own edge to it changes, on any device. |
+        | service | `counts` | the fields of `Counts` | After other changes. |
+        | service | `unread` | `unreadCount` | After `ready`, on news and on marking read. Other falls show at the next read. |
+        | service | `error` | `code`, `detail` | The socket stays open if it can. |
+
+        With `--require-auth`, only `auth` is accepted first. The socket closes after 10 seconds without it, and when its token expires.
+      security: []
+      x-stream: true
+      responses:
+        "101":
+          description: The connection is now a WebSocket.
+        "400": {$ref: "#/components/responses/NotAnUpgrade"}
+        "403": {description: "The page's origin is neither the service's own nor in `--cors-origins`."}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/live:
@@ -377,8 +927,9 @@ paths:
         connecting, and more as counts change. Changes that come close together may arrive as one event. A comment line
         is sent at least every 15 seconds. After a break, just connect again.
 
-        This page waits for a reply to end, so it cannot show the stream. Try
-        `curl -N 'http://127.0.0.1:8080/v1/live?entity=post:42'` instead.
+        A browser allows six HTTP/1.1 connections to a host, so pages should prefer `/v1/socket`.
+        To see the stream, run `curl -N 'http://127.0.0.1:8080/v1/live?entity=post:42'`.
+      x-stream: true
       parameters:
         - name: entity
           in: query
@@ -394,8 +945,188 @@ paths:
               schema: {type: string}
               example: |
                 event: counts
-                data: {"entityType":"post","entityId":"42","likeCount":1,"followerCount":0,"version":1790000000000000}
+                data: {"entityType":"post","entityId":"42","likeCount":2,"followerCount":1,"reactions":{"love":1},"version":1790000000000000}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
         "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/me/notifications:
+    get:
+      operationId: listNotifications
+      tags: [notifications]
+      summary: List the caller's notifications, latest news first
+      description: |
+        | `type` | One row for | Its entity | Actors |
+        |---|---|---|---|
+        | `like` | each entity, while the caller owns it | that one | its present likers but the owner |
+        | `follow` | each UTC day | the caller | those who followed on that day and still do |
+        | `request` | the caller | the caller | those who are waiting |
+        | `accepted` | each user who accepted, while the follow lasts | that user | that user |
+        | the app's own | each type and entity | that one | the last 100 who were posted |
+
+        News moves its row to the top and makes it unread. What was undone, removed or deleted is gone from a row, and a
+        row with no actor to show is gone too. A user keeps its latest 500 rows, for 90 days each.
+      security: *user
+      parameters:
+        - $ref: "#/components/parameters/ShortLimit"
+        - name: cursor
+          in: query
+          description: The `nextCursor` of the page before.
+          schema: {type: string}
+          example: ""
+      responses:
+        "200":
+          description: A page of the inbox.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NotificationPage"}
+              example:
+                items:
+                  - {id: "1", type: comment, entityType: post, entityId: "7", actorCount: 1, isUnread: true, updatedAt: "2026-09-21T14:13:20.000000Z",
+                    actors: [{userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: true}]}
+                  - {id: "2", type: request, entityType: user, entityId: alice, actorCount: 1, isUnread: true, updatedAt: "2026-09-21T14:13:20.000000Z",
+                    actors: [{userId: dave, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false}]}
+                unreadCount: 2
+                marker: "1790000000000000"
+        "400": {$ref: "#/components/responses/BadList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotificationsOff"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/me/notifications/unread:
+    get:
+      operationId: getUnreadCount
+      tags: [notifications]
+      summary: Count the caller's unread notifications
+      description: For a badge. `/v1/socket` sends the same count as news arrives.
+      security: *user
+      responses:
+        "200":
+          description: The count.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/UnreadCount"}
+              example: {unreadCount: 2}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotificationsOff"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/me/notifications/read:
+    put:
+      operationId: markRead
+      tags: [notifications]
+      summary: Mark notifications as read
+      description: With a `marker`, it marks what that reply could show, and no later news. With none, it marks everything.
+      security: *user
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ReadMark"}
+      responses:
+        "200":
+          description: What is still unread.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/UnreadCount"}
+              example: {unreadCount: 0}
+        "400": {$ref: "#/components/responses/BadList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "404": {$ref: "#/components/responses/NotificationsOff"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/notifications:
+    post:
+      operationId: notify
+      tags: [backend]
+      summary: Post one of the app's own notifications
+      description: Those of one type and entity share a row. One's own acts, and those of a blocked or muted user, make no news.
+      security: *backend
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/AppNotification"}
+      responses:
+        "200":
+          description: The notification is posted.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Changed"}
+              example: {changed: true}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotificationsOff"}
+        "410": {$ref: "#/components/responses/Deleted"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: retractNotification
+      tags: [backend]
+      summary: Take back one of the app's own notifications
+      description: The actor leaves the row, and the row goes with its last actor.
+      security: *backend
+      parameters:
+        - name: userId
+          in: query
+          required: true
+          description: Who gets it.
+          schema: {$ref: "#/components/schemas/UserId"}
+          example: alice
+        - name: type
+          in: query
+          required: true
+          description: The type that it was posted with.
+          schema: {$ref: "#/components/schemas/AppNotificationType"}
+          example: comment
+        - name: actorId
+          in: query
+          required: true
+          description: Who acted.
+          schema: {$ref: "#/components/schemas/UserId"}
+          example: bob
+        - name: entityType
+          in: query
+          required: true
+          description: The entity's type.
+          schema: {$ref: "#/components/schemas/TypeName"}
+          example: post
+        - name: entityId
+          in: query
+          required: true
+          description: The entity's id.
+          schema: {$ref: "#/components/schemas/Id"}
+          example: "7"
+      responses:
+        "200":
+          description: The notification is gone.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Changed"}
+              example: {changed: true}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotificationsOff"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/blocks/{id}:
@@ -406,15 +1137,24 @@ paths:
       tags: [blocks]
       summary: Block a user
       description: |
-        Ends the follows between the two users, both ways. Until it is undone, neither can follow the other or add a like
+        Ends the follows and requests between the two users, both ways. Until it is undone, neither can follow the other or add a like
         to anything that the other owns. Nothing is hidden, and bookmarks and earlier likes stay.
       security: *user
       responses:
-        "200": {$ref: "#/components/responses/BlockChange"}
-        "410": {$ref: "#/components/responses/Deleted"}
-        "422": {$ref: "#/components/responses/Self"}
+        "200":
+          description: The state after the write.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/BlockChange"}
+              example: {userId: spammer, hasBlocked: true, changed: true}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/EitherDeleted"}
+        "422": {$ref: "#/components/responses/SelfBlock"}
         "429": {$ref: "#/components/responses/RateLimited"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: unblock
@@ -423,9 +1163,18 @@ paths:
       description: The follows that the block ended do not come back.
       security: *user
       responses:
-        "200": {$ref: "#/components/responses/BlockChange"}
+        "200":
+          description: The state after the write.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/BlockChange"}
+              example: {userId: spammer, hasBlocked: false, changed: true}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/blocks:
@@ -441,17 +1190,110 @@ paths:
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Known"
       responses:
-        "200": {$ref: "#/components/responses/UserPage"}
+        "200":
+          description: A page of users.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/UserPage"}
+              example:
+                items:
+                  - {userId: spammer, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, hasBlocked: true}
+                total: 1
+        "400": {$ref: "#/components/responses/BadList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/mutes/{id}:
+    parameters:
+      - {name: id, in: path, required: true, description: The other user's id., schema: {$ref: "#/components/schemas/Id"}, example: chatterbox}
+    put:
+      operationId: mute
+      tags: [blocks]
+      summary: Mute a user
+      description: |
+        That user's acts make no news for the caller, and it is left out of `actors`, `likers` in state rows and suggestions.
+        Nothing else changes, and it is not told. Filter your own feed by `hasMuted`.
+      security: *user
+      responses:
+        "200":
+          description: The state after the write.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/MuteChange"}
+              example: {userId: chatterbox, hasMuted: true, changed: true}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/EitherDeleted"}
+        "422": {$ref: "#/components/responses/SelfMute"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: unmute
+      tags: [blocks]
+      summary: Undo a mute
+      description: Succeeds whether or not the mute exists.
+      security: *user
+      responses:
+        "200":
+          description: The state after the write.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/MuteChange"}
+              example: {userId: chatterbox, hasMuted: false, changed: true}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/mutes:
+    get:
+      operationId: listMutes
+      tags: [blocks]
+      summary: List the users whom the caller has muted
+      description: No route lists who has muted the caller.
+      security: *user
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Order"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Known"
+      responses:
+        "200":
+          description: A page of users.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/UserPage"}
+              example:
+                items:
+                  - {userId: chatterbox, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, hasMuted: true}
+                total: 1
+        "400": {$ref: "#/components/responses/BadList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/entities/{type}/{id}:
     put:
       operationId: putEntity
       tags: [backend]
-      summary: Register an entity, and name its owner
+      summary: Register an entity, and set its owner and audience
       description: |
-        The likes that the entity already has move to the new owner. An `ownerId` that is left out keeps its value, and
-        `null` clears it. A user's owner can only be that user. Naming a deleted owner is 410. Unknown fields are 400.
+        The likes that the entity already has move to the new owner. A field that is left out keeps its value, and `null`
+        clears it. A user's owner can only be that user, and a user takes no `audience`. Naming a deleted owner is 410.
+        Unknown fields are 400. Changing or clearing the owner of an entity with no `audience` can make it public.
       security: *backend
       parameters:
         - $ref: "#/components/parameters/Type"
@@ -467,9 +1309,15 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/OwnedState"}
+              example: {entityType: post, entityId: "42", likeCount: 0, followerCount: 0, hasLiked: false, hasFollowed: false, version: 1790000000000000, ownerId: bob, audience: public}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
         "409": {$ref: "#/components/responses/DeletionRunning"}
         "410": {$ref: "#/components/responses/Deleted"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
     delete:
       operationId: deleteEntity
@@ -483,8 +1331,18 @@ paths:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/DeletedId"
       responses:
-        "202": {$ref: "#/components/responses/DeletionStarted"}
-        "503": {$ref: "#/components/responses/Unavailable"}
+        "202":
+          description: The deletion has begun, or had already. It goes on through restarts.
+          headers:
+            Location: {description: Where to read its status., required: true, schema: {type: string}, example: /v1/deletions/post/99}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Deletion"}
+              example: {status: running}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/deletions/{type}/{id}:
@@ -503,6 +1361,12 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Deletion"}
+              example: {status: done}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NoDeletion"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/events:
@@ -512,7 +1376,8 @@ paths:
       summary: Read the changes to edges, oldest first
       description: |
         Every edge that is made or removed gives one event, also when a block or a deletion removes it. Repeated writes,
-        imports and repairs give none. The events of one entity are in order. A webhook's body holds the same `items`.
+        imports, repairs and settings give none. An acceptance is `request.deleted` and then `follow.created`.
+        The events of one entity are in order. A webhook's body holds the same `items`.
       security: *backend
       parameters:
         - name: after
@@ -524,7 +1389,7 @@ paths:
           in: query
           description: The most events to return.
           schema: {type: integer, minimum: 1, maximum: 1000, default: 100}
-          example: 100
+          example: 2
         - name: wait
           in: query
           description: Seconds to hold the request open while there are no events.
@@ -536,7 +1401,18 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/EventPage"}
+              example:
+                items:
+                  - {id: "0-1790000000000000", type: like.created, userId: carol, entityType: post, entityId: "42", ownerId: bob, count: 1,
+                    version: 1790000000000000, createdAt: "2026-09-21T14:13:20.000000Z"}
+                  - {id: "0-1790000000000001", type: request.created, userId: carol, entityType: user, entityId: alice, ownerId: alice,
+                    version: 1790000000000001, createdAt: "2026-09-21T14:13:20.000000Z"}
+                nextCursor: AQAGW_m5
+        "400": {$ref: "#/components/responses/BadList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
         "410": {$ref: "#/components/responses/CursorExpired"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /healthz:
@@ -547,7 +1423,12 @@ paths:
       description: It does not touch the store, so use it as a liveness probe.
       security: []
       responses:
-        "200": {$ref: "#/components/responses/Health"}
+        "200":
+          description: The process answers.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Health"}
+              example: {status: ok}
         default: {$ref: "#/components/responses/Problem"}
 
   /readyz:
@@ -555,10 +1436,17 @@ paths:
       operationId: getReadiness
       tags: [operations]
       summary: Check that the store answers
-      description: The status is `degraded` while only some partitions answer. When none does, the reply is 503.
+      description: |
+        The status is `degraded` while only some partitions answer, and after a loss of data until `socialsvc check --repair`
+        has run. When no partition answers, the reply is 503.
       security: []
       responses:
-        "200": {$ref: "#/components/responses/Health"}
+        "200":
+          description: The service can take requests.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Health"}
+              example: {status: ok}
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
@@ -577,7 +1465,10 @@ paths:
               schema: {type: string}
               example: |
                 # TYPE socialsvc_live_watchers gauge
-                socialsvc_live_watchers 2
+                socialsvc_live_watchers 0
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
         default: {$ref: "#/components/responses/Problem"}
 
   /openapi.yaml:
@@ -634,6 +1525,8 @@ components:
     Id: {name: id, in: path, required: true, description: The entity's id., schema: {$ref: "#/components/schemas/Id"}, example: "42"}
     FollowedId: {name: id, in: path, required: true, description: The entity's id., schema: {$ref: "#/components/schemas/Id"}, example: bob}
     DeletedId: {name: id, in: path, required: true, description: The entity's id., schema: {$ref: "#/components/schemas/Id"}, example: "99"}
+    DislikedType: {name: type, in: path, required: true, description: An entity type's name or code., schema: {type: string}, example: comment}
+    DislikedId: {name: id, in: path, required: true, description: The entity's id., schema: {$ref: "#/components/schemas/Id"}, example: "7"}
     OwnUserId: {name: id, in: path, required: true, description: Whose list it is., schema: {$ref: "#/components/schemas/Id"}, example: alice}
     OtherUserId: {name: id, in: path, required: true, description: The user's id., schema: {$ref: "#/components/schemas/Id"}, example: bob}
     Limit:
@@ -648,6 +1541,12 @@ components:
       description: The most rows to return.
       schema: {type: integer, minimum: 1, maximum: 100, default: 10}
       example: 10
+    ShortLimit:
+      name: limit
+      in: query
+      description: The most rows to return.
+      schema: {type: integer, minimum: 1, maximum: 100, default: 20}
+      example: 20
     Order:
       name: order
       in: query
@@ -685,91 +1584,220 @@ components:
       example: 1
 
   responses:
-    FollowChange:
-      description: The state after the write.
-      content:
-        application/json:
-          schema: {$ref: "#/components/schemas/FollowChange"}
-    LikeChange:
-      description: The state after the write.
-      content:
-        application/json:
-          schema: {$ref: "#/components/schemas/LikeChange"}
-    BlockChange:
-      description: The state after the write.
-      content:
-        application/json:
-          schema: {$ref: "#/components/schemas/BlockChange"}
-    Profile:
-      description: The profile, as the caller sees it.
-      content:
-        application/json:
-          schema: {$ref: "#/components/schemas/Profile"}
-    UserPage:
-      description: A page of users.
-      content:
-        application/json:
-          schema: {$ref: "#/components/schemas/UserPage"}
-    TargetPage:
-      description: A page of users when the type is `user`, and of entities otherwise.
-      content:
-        application/json:
-          schema:
-            anyOf:
-              - $ref: "#/components/schemas/UserPage"
-              - $ref: "#/components/schemas/EntityPage"
-    DeletionStarted:
-      description: The deletion has begun, or had already. It goes on through restarts.
-      headers:
-        Location:
-          description: Where to read its status.
-          required: true
-          schema: {type: string}
-          example: /v1/deletions/post/99
-      content:
-        application/json:
-          schema: {$ref: "#/components/schemas/Deletion"}
-    Health:
-      description: The service can take requests.
-      content:
-        application/json:
-          schema: {$ref: "#/components/schemas/Health"}
-    Blocked:
-      description: "`blocked`: there is a block, in either direction, between the caller and that user or owner. Or `forbidden` or `caller_not_registered`."
+    BadRequest:
+      description: "`invalid_request` or `invalid_id`."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
-          example: {type: "about:blank", title: Forbidden, status: 403, code: blocked, detail: one of these users has blocked the other}
+          examples:
+            invalid_request: {$ref: "#/components/examples/InvalidRequest"}
+            invalid_id: {$ref: "#/components/examples/InvalidId"}
+    BadEntity:
+      description: "`invalid_request`, `invalid_id` or `unknown_entity_type`."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            invalid_request: {$ref: "#/components/examples/InvalidRequest"}
+            invalid_id: {$ref: "#/components/examples/InvalidId"}
+            unknown_entity_type: {$ref: "#/components/examples/UnknownEntityType"}
+    BadReaction:
+      description: "`invalid_request`, `invalid_id` or `unknown_entity_type`. `unknown_reaction`: it is not in `--reactions`."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            invalid_request: {$ref: "#/components/examples/InvalidRequest"}
+            invalid_id: {$ref: "#/components/examples/InvalidId"}
+            unknown_entity_type: {$ref: "#/components/examples/UnknownEntityType"}
+            unknown_reaction: {$ref: "#/components/examples/UnknownReaction"}
+    BadList:
+      description: "`invalid_request`, `invalid_id` or `invalid_cursor`."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            invalid_request: {$ref: "#/components/examples/InvalidRequest"}
+            invalid_id: {$ref: "#/components/examples/InvalidId"}
+            invalid_cursor: {$ref: "#/components/examples/InvalidCursor"}
+    BadEntityList:
+      description: "`invalid_request`, `invalid_id`, `unknown_entity_type` or `invalid_cursor`."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            invalid_request: {$ref: "#/components/examples/InvalidRequest"}
+            invalid_id: {$ref: "#/components/examples/InvalidId"}
+            unknown_entity_type: {$ref: "#/components/examples/UnknownEntityType"}
+            invalid_cursor: {$ref: "#/components/examples/InvalidCursor"}
+    NotAnUpgrade:
+      description: "`invalid_request`: the request is not a WebSocket upgrade."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            invalid_request: {$ref: "#/components/examples/NotAnUpgrade"}
+    Unauthorized:
+      description: "`token_missing`: this is not open to visitors. `token_invalid`, `token_expired` or `api_key_invalid`: the credential was refused."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            token_missing: {$ref: "#/components/examples/TokenMissing"}
+            token_invalid: {$ref: "#/components/examples/TokenInvalid"}
+            token_expired: {$ref: "#/components/examples/TokenExpired"}
+            api_key_invalid: {$ref: "#/components/examples/ApiKeyInvalid"}
+    Forbidden:
+      description: "`forbidden`: this is not the caller's to ask, or `X-Act-As` came without the API key."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            forbidden: {$ref: "#/components/examples/Forbidden"}
+    PrivateList:
+      description: "`private`: the caller is an outsider. `forbidden`: the service's settings close this list to the caller."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            forbidden: {$ref: "#/components/examples/Forbidden"}
+            private: {$ref: "#/components/examples/Private"}
+    RefusedWrite:
+      description: "`caller_not_registered`, under `--registered-only`. `forbidden`: `X-Act-As` came without the API key."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            forbidden: {$ref: "#/components/examples/Forbidden"}
+            caller_not_registered: {$ref: "#/components/examples/CallerNotRegistered"}
+    RefusedAcceptance:
+      description: "`account_suspended`, `caller_not_registered` or `forbidden`."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            account_suspended: {$ref: "#/components/examples/AccountSuspended"}
+            forbidden: {$ref: "#/components/examples/Forbidden"}
+            caller_not_registered: {$ref: "#/components/examples/CallerNotRegistered"}
+    RefusedEdge:
+      description: |
+        The first that applies of `account_suspended`; `private`: the caller is an outsider; and `blocked`: there is a block, in either
+        direction, between the caller and that user or owner. Or `caller_not_registered` or `forbidden`.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            account_suspended: {$ref: "#/components/examples/AccountSuspended"}
+            private: {$ref: "#/components/examples/Private"}
+            blocked: {$ref: "#/components/examples/Blocked"}
+            forbidden: {$ref: "#/components/examples/Forbidden"}
+            caller_not_registered: {$ref: "#/components/examples/CallerNotRegistered"}
+    NotRegistered:
+      description: "`not_found`: under `--registered-only`, the backend has not registered that user or entity."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            not_found: {$ref: "#/components/examples/NotRegistered"}
+    NoDeletion:
+      description: "`not_found`: it has not been deleted."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            not_found: {$ref: "#/components/examples/NoDeletion"}
+    NoRequest:
+      description: "`not_found`: that user has neither asked nor follows."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            not_found: {$ref: "#/components/examples/NoRequest"}
+    NotificationsOff:
+      description: "`not_found`: the service runs with `--no-notifications`, or under `--registered-only` something named is not registered."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            not_found: {$ref: "#/components/examples/NotificationsOff"}
     FollowingLimit:
-      description: "`following_limit`: the caller already follows `--max-following` users."
+      description: "`following_limit`: the caller already follows or has asked `--max-following` users."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
-          example: {type: "about:blank", title: Conflict, status: 409, code: following_limit, detail: a user can follow at most 10000 users}
+          examples:
+            following_limit: {$ref: "#/components/examples/FollowingLimit"}
     DeletionRunning:
       description: "`deletion_running`: `restore` has to wait until the deletion is done."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
-          example: {type: "about:blank", title: Conflict, status: 409, code: deletion_running, detail: the deletion is still running}
+          examples:
+            deletion_running: {$ref: "#/components/examples/DeletionRunning"}
     Deleted:
-      description: "`deleted`: the user or entity was deleted. `account_deleted`: the caller was, which fails its writes and `/v1/me`."
+      description: "`deleted`: the user or entity was deleted."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
-          example: {type: "about:blank", title: Gone, status: 410, code: deleted, detail: post "99" was deleted}
+          examples:
+            deleted: {$ref: "#/components/examples/Deleted"}
+    AccountDeleted:
+      description: "`account_deleted`: the caller was deleted."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            account_deleted: {$ref: "#/components/examples/AccountDeleted"}
+    EitherDeleted:
+      description: "`deleted`: the user or entity was deleted. `account_deleted`: the caller was."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            deleted: {$ref: "#/components/examples/Deleted"}
+            account_deleted: {$ref: "#/components/examples/AccountDeleted"}
     CursorExpired:
       description: "`cursor_expired`: events after the cursor are no longer kept. Go on from `latest`, and read `/v1/state` again."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
-          example: {type: "about:blank", title: Gone, status: 410, code: cursor_expired, detail: the cursor is older than the events kept}
-    Self:
-      description: "`self_follow` or `self_block`: the id is the caller's own."
+          examples:
+            cursor_expired: {$ref: "#/components/examples/CursorExpired"}
+    TooLarge:
+      description: "`too_large`: the body is over 256 KiB."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
-          example: {type: "about:blank", title: Unprocessable Entity, status: 422, code: self_follow, detail: users cannot follow themselves}
+          examples:
+            too_large: {$ref: "#/components/examples/TooLarge"}
+    SelfFollow:
+      description: "`self_follow`: the id is the caller's own."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            self_follow: {$ref: "#/components/examples/SelfFollow"}
+    SelfBlock:
+      description: "`self_block`: the id is the caller's own."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            self_block: {$ref: "#/components/examples/SelfBlock"}
+    SelfMute:
+      description: "`self_mute`: the id is the caller's own."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            self_mute: {$ref: "#/components/examples/SelfMute"}
+    DislikesOff:
+      description: "`dislikes_off`: the type is not in `--dislikes`."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            dislikes_off: {$ref: "#/components/examples/DislikesOff"}
     RateLimited:
       description: "`rate_limited`: the user has used up `--rate-limit`, and nothing was written. The backend has no limit."
       headers:
@@ -777,21 +1805,102 @@ components:
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
-          example: {type: "about:blank", title: Too Many Requests, status: 429, code: rate_limited, detail: too many writes in a minute}
+          examples:
+            rate_limited: {$ref: "#/components/examples/RateLimited"}
     Unavailable:
+      description: "`unavailable`: the store does not answer, or this instance is too busy."
+      headers:
+        Retry-After: {$ref: "#/components/headers/RetryAfter"}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            unavailable: {$ref: "#/components/examples/Unavailable"}
+    WriteUnavailable:
       description: "`unavailable`: nothing was written. `outcome_unknown`: the write may have happened. Only a toggle without a key is unsafe to repeat."
       headers:
         Retry-After: {$ref: "#/components/headers/RetryAfter"}
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
-          example: {type: "about:blank", title: Service Unavailable, status: 503, code: unavailable, detail: the store does not answer}
+          examples:
+            unavailable: {$ref: "#/components/examples/Unavailable"}
+            outcome_unknown: {$ref: "#/components/examples/OutcomeUnknown"}
     Problem:
-      description: Any other failure. The schema `KnownErrorCode` explains each `code`.
+      description: "Any other failure, such as 500 `internal`. The schema `KnownErrorCode` explains each `code`."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
-          example: {type: "about:blank", title: Unauthorized, status: 401, code: token_expired, detail: the token has expired}
+          examples:
+            internal: {$ref: "#/components/examples/Internal"}
+
+  examples:
+    InvalidRequest:
+      value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_request, detail: 'X-Act-As was sent more than once'}
+    InvalidId:
+      value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_id, detail: 'X-Act-As: an id cannot be "." or ".."'}
+    UnknownEntityType:
+      value: {type: "about:blank", title: Bad Request, status: 400, code: unknown_entity_type, detail: 'there is no entity type "pots"'}
+    InvalidCursor:
+      value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_cursor, detail: 'this is not a cursor of this list'}
+    UnknownReaction:
+      value: {type: "about:blank", title: Bad Request, status: 400, code: unknown_reaction, detail: '"meh" is not one of --reactions'}
+    NotAnUpgrade:
+      value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_request, detail: 'this route takes only a WebSocket upgrade'}
+    TokenMissing:
+      value: {type: "about:blank", title: Unauthorized, status: 401, code: token_missing, detail: 'this route needs a credential, such as Authorization: Bearer JWT'}
+    TokenInvalid:
+      value: {type: "about:blank", title: Unauthorized, status: 401, code: token_invalid, detail: 'the token is malformed'}
+    TokenExpired:
+      value: {type: "about:blank", title: Unauthorized, status: 401, code: token_expired, detail: 'the token expired at 2026-01-01T00:00:00Z'}
+    ApiKeyInvalid:
+      value: {type: "about:blank", title: Unauthorized, status: 401, code: api_key_invalid, detail: 'X-API-Key is not one of this service''s keys'}
+    Forbidden:
+      value: {type: "about:blank", title: Forbidden, status: 403, code: forbidden, detail: 'X-Act-As needs the API key in X-API-Key'}
+    Private:
+      value: {type: "about:blank", title: Forbidden, status: 403, code: private, detail: 'post:13 is private'}
+    Blocked:
+      value: {type: "about:blank", title: Forbidden, status: 403, code: blocked, detail: 'a block stands between "spammer" and "alice"'}
+    AccountSuspended:
+      value: {type: "about:blank", title: Forbidden, status: 403, code: account_suspended, detail: 'the account "troll" is suspended'}
+    CallerNotRegistered:
+      value: {type: "about:blank", title: Forbidden, status: 403, code: caller_not_registered, detail: 'the user "nobody" is not registered'}
+    NotRegistered:
+      value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: 'user:nobody is not registered'}
+    NoDeletion:
+      value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: 'post:42 has not been deleted'}
+    NoRequest:
+      value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: '"bob" has not asked to follow'}
+    NotificationsOff:
+      value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: 'notifications are off'}
+    FollowingLimit:
+      value: {type: "about:blank", title: Conflict, status: 409, code: following_limit, detail: 'a user can follow at most 10000 users'}
+    DeletionRunning:
+      value: {type: "about:blank", title: Conflict, status: 409, code: deletion_running, detail: 'post:99 is still being deleted; restore it once that is done'}
+    Deleted:
+      value: {type: "about:blank", title: Gone, status: 410, code: deleted, detail: 'user:leaver has been deleted'}
+    AccountDeleted:
+      value: {type: "about:blank", title: Gone, status: 410, code: account_deleted, detail: 'the account "leaver" has been deleted'}
+    CursorExpired:
+      value: {type: "about:blank", title: Gone, status: 410, code: cursor_expired, detail: 'the events after this cursor are no longer kept'}
+    TooLarge:
+      value: {type: "about:blank", title: Request Entity Too Large, status: 413, code: too_large, detail: 'a request''s body is at most 256 KiB'}
+    SelfFollow:
+      value: {type: "about:blank", title: Unprocessable Entity, status: 422, code: self_follow, detail: '"alice" cannot follow itself'}
+    SelfBlock:
+      value: {type: "about:blank", title: Unprocessable Entity, status: 422, code: self_block, detail: '"alice" cannot block itself'}
+    SelfMute:
+      value: {type: "about:blank", title: Unprocessable Entity, status: 422, code: self_mute, detail: '"alice" cannot mute itself'}
+    DislikesOff:
+      value: {type: "about:blank", title: Unprocessable Entity, status: 422, code: dislikes_off, detail: 'post is not among --dislikes'}
+    RateLimited:
+      value: {type: "about:blank", title: Too Many Requests, status: 429, code: rate_limited, detail: 'a user may write 600 times a minute'}
+    Internal:
+      value: {type: "about:blank", title: Internal Server Error, status: 500, code: internal, detail: 'the service failed; its log has the cause'}
+    Unavailable:
+      value: {type: "about:blank", title: Service Unavailable, status: 503, code: unavailable, detail: 'the store does not answer'}
+    OutcomeUnknown:
+      value: {type: "about:blank", title: Service Unavailable, status: 503, code: outcome_unknown, detail: 'the store did not confirm the write'}
 
   schemas:
     Id:
@@ -824,6 +1933,20 @@ components:
     Name: {type: string, description: Left out when unset. Show it as text and never as markup., example: Bob}
     AvatarUrl: {type: string, description: Left out when unset., example: "https://example.com/bob.png"}
     NextCursor: {type: string, description: Pass it as `cursor` to get the next page. The last page has none.}
+    Reaction: {type: string, description: "A like's reaction, as `--reactions` spells it.", example: love}
+    Reactions:
+      type: object
+      description: Each reaction in use, with its count. `likeCount` counts every like, with a reaction or without.
+      additionalProperties: {$ref: "#/components/schemas/Count"}
+    IsHidden:
+      type: boolean
+      description: The caller is an outsider, so the counts read as zero. Drop the counts that you hold when this comes or goes.
+    Audience:
+      type: string
+      enum: [public, followers, owner]
+      description: |
+        Who may see an entity's counts and lists, and add edges to it, beside the backend: everyone, the owner and its
+        followers, or the owner. Unset, it is `followers` while the owner is private, and `public` otherwise.
 
     Entity:
       type: object
@@ -843,6 +1966,8 @@ components:
           required: [hasFollowed, followerCount, version]
           properties:
             hasFollowed: {type: boolean}
+            hasRequested: {type: boolean, description: The caller's follow request is waiting.}
+            isHidden: {$ref: "#/components/schemas/IsHidden"}
             followerCount: {$ref: "#/components/schemas/Count"}
             version: {$ref: "#/components/schemas/Version"}
     FollowChange:
@@ -865,6 +1990,11 @@ components:
           properties:
             hasLiked: {type: boolean}
             likeCount: {$ref: "#/components/schemas/Count"}
+            reaction: {$ref: "#/components/schemas/Reaction"}
+            hasDisliked: {type: boolean}
+            reactions: {$ref: "#/components/schemas/Reactions"}
+            dislikeCount: {$ref: "#/components/schemas/Count"}
+            isHidden: {$ref: "#/components/schemas/IsHidden"}
             version: {$ref: "#/components/schemas/Version"}
     LikeChange:
       allOf:
@@ -878,6 +2008,14 @@ components:
             userId: {$ref: "#/components/schemas/UserId"}
             hasBlocked: {type: boolean}
         - $ref: "#/components/schemas/Changed"
+    MuteChange:
+      allOf:
+        - $ref: "#/components/schemas/Changed"
+        - type: object
+          required: [userId, hasMuted]
+          properties:
+            userId: {$ref: "#/components/schemas/UserId"}
+            hasMuted: {type: boolean}
     Counts:
       allOf:
         - $ref: "#/components/schemas/Entity"
@@ -886,6 +2024,9 @@ components:
           properties:
             likeCount: {$ref: "#/components/schemas/Count"}
             followerCount: {$ref: "#/components/schemas/Count"}
+            reactions: {$ref: "#/components/schemas/Reactions"}
+            dislikeCount: {$ref: "#/components/schemas/Count"}
+            isHidden: {$ref: "#/components/schemas/IsHidden"}
             version: {$ref: "#/components/schemas/Version"}
     State:
       allOf:
@@ -895,12 +2036,17 @@ components:
           properties:
             hasLiked: {type: boolean}
             hasFollowed: {type: boolean}
+            hasRequested: {type: boolean, description: The caller's follow request is waiting.}
+            reaction: {$ref: "#/components/schemas/Reaction"}
+            hasDisliked: {type: boolean}
+            likers: {type: array, maxItems: 10, description: Only when `likers` was asked for., items: {$ref: "#/components/schemas/UserRow"}}
     OwnedState:
       allOf:
         - $ref: "#/components/schemas/State"
         - type: object
-          description: "`ownerId` is left out when the entity has no owner."
+          description: "`ownerId` and `audience` are left out when they are unset."
           properties:
+            audience: {$ref: "#/components/schemas/Audience"}
             ownerId: {$ref: "#/components/schemas/UserId"}
     States:
       type: object
@@ -924,18 +2070,36 @@ components:
         likesReceived: {type: integer, format: int64, minimum: 0, description: The likes of this user and of all that it owns., example: 7}
         hasFollowed: {type: boolean, description: The caller follows this user.}
         followsYou: {type: boolean, description: This user follows the caller.}
-        hasBlocked: {type: boolean, description: The caller has blocked this user., example: false}
+        hasBlocked: {type: boolean, description: The caller has blocked this user.}
+        hasMuted: {type: boolean, description: The caller has muted this user.}
+        hasRequested: {type: boolean, description: The caller's follow request is waiting.}
+        requestedYou: {type: boolean, description: This user's request waits for the caller.}
+        isPrivate: {type: boolean, description: Follows of this user need its acceptance.}
+        requestCount: {type: integer, format: int64, minimum: 0, description: "The requests that wait, in `/v1/me`."}
+        suspendedUntil: {type: string, format: date-time, description: Only this user and the backend see it.}
         version: {$ref: "#/components/schemas/Version"}
 
-    UserRow:
+    User:
       type: object
-      required: [userId, createdAt, hasFollowed]
+      required: [userId, hasFollowed]
       properties:
         userId: {$ref: "#/components/schemas/UserId"}
         name: {$ref: "#/components/schemas/Name"}
         avatarUrl: {$ref: "#/components/schemas/AvatarUrl"}
-        createdAt: {$ref: "#/components/schemas/Time"}
+        isPrivate: {type: boolean, description: Follows of this user need its acceptance.}
         hasFollowed: {type: boolean, description: The caller follows this user.}
+        followsYou: {type: boolean, description: This user follows the caller.}
+        hasRequested: {type: boolean, description: The caller's follow request is waiting.}
+        hasBlocked: {type: boolean, description: The caller has blocked this user.}
+        hasMuted: {type: boolean, description: The caller has muted this user.}
+    UserRow:
+      allOf:
+        - $ref: "#/components/schemas/User"
+        - type: object
+          required: [createdAt]
+          properties:
+            createdAt: {$ref: "#/components/schemas/Time"}
+            reaction: {$ref: "#/components/schemas/Reaction"}
     EntityRow:
       allOf:
         - $ref: "#/components/schemas/Entity"
@@ -943,6 +2107,32 @@ components:
           required: [createdAt]
           properties:
             createdAt: {$ref: "#/components/schemas/Time"}
+            reaction: {$ref: "#/components/schemas/Reaction"}
+    TargetRow:
+      type: object
+      description: A `UserRow` when the type is `user`, and an `EntityRow` otherwise.
+      required: [createdAt]
+      properties:
+        createdAt: {$ref: "#/components/schemas/Time"}
+        reaction: {$ref: "#/components/schemas/Reaction"}
+        entityType: {$ref: "#/components/schemas/TypeName"}
+        entityId: {$ref: "#/components/schemas/Id"}
+        userId: {$ref: "#/components/schemas/UserId"}
+        name: {$ref: "#/components/schemas/Name"}
+        avatarUrl: {$ref: "#/components/schemas/AvatarUrl"}
+        isPrivate: {type: boolean}
+        hasFollowed: {type: boolean}
+        followsYou: {type: boolean}
+        hasRequested: {type: boolean}
+        hasBlocked: {type: boolean}
+        hasMuted: {type: boolean}
+    TargetPage:
+      type: object
+      required: [items, total]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/TargetRow"}}
+        total: {$ref: "#/components/schemas/Count"}
+        nextCursor: {$ref: "#/components/schemas/NextCursor"}
     UserPage:
       type: object
       required: [items, total]
@@ -967,47 +2157,193 @@ components:
       allOf:
         - $ref: "#/components/schemas/Entity"
         - type: object
-          required: [likeCount]
           properties:
-            likeCount: {$ref: "#/components/schemas/Count"}
+            likeCount: {type: integer, format: int64, minimum: 0, description: With `by=likes`.}
+            followerCount: {type: integer, format: int64, minimum: 0, description: With `by=followers`.}
+            recentCount: {type: integer, format: int64, minimum: 0, description: With a `window`.}
     Leaderboard:
       type: object
       required: [items]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/LeaderboardRow"}}
+    Suggestion:
+      allOf:
+        - $ref: "#/components/schemas/User"
+        - type: object
+          required: [followedBy, followedByCount]
+          properties:
+            followedBy: {type: array, maxItems: 3, description: People whom the caller follows and who follow this user., items: {$ref: "#/components/schemas/User"}}
+            followedByCount: {$ref: "#/components/schemas/Count"}
+    Suggestions:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Suggestion"}}
+
+    Notification:
+      allOf:
+        - $ref: "#/components/schemas/Entity"
+        - type: object
+          required: [id, type, actors, actorCount, isUnread, updatedAt]
+          properties:
+            id: {type: string, description: Opaque. It stays the same as the row changes.}
+            type: {type: string, description: "`like`, `follow`, `request`, `accepted` or one of the app's own."}
+            actors: {type: array, maxItems: 3, description: Newest first. Never someone whom the caller has blocked or muted., items: {$ref: "#/components/schemas/UserRow"}}
+            actorCount: {$ref: "#/components/schemas/Count"}
+            isUnread: {type: boolean}
+            updatedAt: {$ref: "#/components/schemas/Time"}
+    UnreadCount:
+      type: object
+      required: [unreadCount]
+      properties:
+        unreadCount: {type: integer, minimum: 0, maximum: 100, description: "Unread rows, counted up to 100."}
+    NotificationPage:
+      allOf:
+        - $ref: "#/components/schemas/UnreadCount"
+        - type: object
+          required: [items, marker]
+          properties:
+            items: {type: array, items: {$ref: "#/components/schemas/Notification"}}
+            marker: {type: string, description: Opaque. Send it to `/v1/me/notifications/read` once the user has seen this page.}
+            nextCursor: {$ref: "#/components/schemas/NextCursor"}
+    ReadMark:
+      type: object
+      properties:
+        marker: {type: string, description: The `marker` of a page of notifications.}
+      example: {}
+    AppNotificationType:
+      type: string
+      pattern: '^[a-z0-9_.-]{1,32}$'
+      description: Any but `like`, `follow`, `request` and `accepted`.
+      example: comment
+    AppNotification:
+      type: object
+      description: "`userId` gets it, and `actorId` acted."
+      required: [userId, type, actorId, entityType, entityId]
+      properties:
+        userId: {$ref: "#/components/schemas/UserId"}
+        type: {$ref: "#/components/schemas/AppNotificationType"}
+        actorId: {$ref: "#/components/schemas/UserId"}
+        entityType: {$ref: "#/components/schemas/TypeName"}
+        entityId: {$ref: "#/components/schemas/Id"}
+      example: {userId: alice, type: comment, actorId: bob, entityType: post, entityId: "7"}
 
     StateQuery:
       type: object
       required: [entities]
       properties:
-        entities:
-          type: array
-          maxItems: 100
-          items:
-            type: object
-            required: [entityType, entityId]
-            properties:
-              entityType: {description: A type's name or code., oneOf: [{type: string}, {type: integer}]}
-              entityId: {description: An integer stands for its exact digits., oneOf: [{type: string}, {type: integer}]}
+        entities: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Entity"}}
+        likers:
+          type: integer
+          minimum: 1
+          maximum: 10
+          description: |
+            Gives each row up to this many `likers`: people whom the caller follows first, then others, each group newest first.
+            Never the caller or someone it has blocked or muted. It finds every followed liker when the entity has at most 200
+            likers or the caller follows at most 200.
       example:
         entities: [{entityType: post, entityId: "42"}, {entityType: user, entityId: bob}]
+        likers: 3
+    LikeUpdate:
+      type: object
+      properties:
+        reaction: {type: string, nullable: true, description: "One of `--reactions`, by default `love`, `laugh`, `wow`, `sad` and `angry`."}
+      example: {reaction: love}
+    Change:
+      allOf:
+        - $ref: "#/components/schemas/Entity"
+        - type: object
+          required: [kind, "on"]
+          properties:
+            kind: {type: string, enum: [follow, like, dislike]}
+            "on": {type: boolean, description: "True makes the edge, and false undoes it."}
+            reaction: {type: string, nullable: true, description: "For a like. `null` clears it, and left out it stays."}
+    ChangeBatch:
+      type: object
+      required: [changes]
+      properties:
+        changes: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Change"}}
+      example:
+        changes:
+          - {kind: follow, entityType: post, entityId: "42", "on": true}
+          - {kind: like, entityType: post, entityId: "99", "on": true, reaction: wow}
+    ChangeResult:
+      type: object
+      description: With status 200, the fields of a `FollowChange` or a `LikeChange`. With any other, `code` and `detail`.
+      required: [status]
+      properties:
+        status: {type: integer, description: The HTTP status of the single route.}
+        code: {$ref: "#/components/schemas/ErrorCode"}
+        detail: {type: string}
+        entityType: {$ref: "#/components/schemas/TypeName"}
+        entityId: {$ref: "#/components/schemas/Id"}
+        changed: {type: boolean}
+        version: {$ref: "#/components/schemas/Version"}
+        hasFollowed: {type: boolean}
+        hasRequested: {type: boolean}
+        followerCount: {$ref: "#/components/schemas/Count"}
+        hasLiked: {type: boolean}
+        likeCount: {$ref: "#/components/schemas/Count"}
+        reaction: {$ref: "#/components/schemas/Reaction"}
+        hasDisliked: {type: boolean}
+        reactions: {$ref: "#/components/schemas/Reactions"}
+        dislikeCount: {$ref: "#/components/schemas/Count"}
+        isHidden: {$ref: "#/components/schemas/IsHidden"}
+    ChangeResults:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/ChangeResult"}}
+    SocketRequest:
+      type: object
+      required: [type]
+      properties:
+        type: {type: string, enum: [auth, watch, unwatch]}
+        token: {type: string, description: "With `auth`, a user's JWT."}
+        entities: {type: array, maxItems: 1000, description: With `watch` and `unwatch`., items: {$ref: "#/components/schemas/Entity"}}
+    SocketMessage:
+      type: object
+      description: A `state` message also has the fields of `State`, and a `counts` message those of `Counts`.
+      required: [type]
+      properties:
+        type: {type: string, description: "`ready`, `state`, `counts`, `unread` or `error`. Skip any other."}
+        userId: {$ref: "#/components/schemas/UserId"}
+        unreadCount: {type: integer, minimum: 0, maximum: 100}
+        code: {$ref: "#/components/schemas/ErrorCode"}
+        detail: {type: string}
+
     UserUpdate:
       type: object
       properties:
         name: {type: string, nullable: true, maxLength: 256, description: Up to 256 bytes.}
         avatarUrl: {type: string, nullable: true, maxLength: 2048, description: An http or https address of up to 2048 bytes.}
+        isPrivate: {type: boolean, nullable: true, description: Going private keeps the followers. Going public accepts every request in the background.}
+        suspendedUntil:
+          type: string
+          format: date-time
+          nullable: true
+          description: |
+            Until this RFC 3339 time, the user's new follows, requests, likes, dislikes, reactions and acceptances are refused.
+            Its reads, undos, blocks and mutes work, and its edges stay.
         restore: {$ref: "#/components/schemas/Restore"}
       example: {name: Bob, avatarUrl: "https://example.com/bob.png"}
     EntityUpdate:
       type: object
       properties:
-        ownerId: {description: A user's id. An integer stands for its exact digits., nullable: true, oneOf: [{type: string}, {type: integer}]}
+        ownerId: {type: string, nullable: true, description: A user's id.}
+        audience: {type: string, nullable: true, enum: [public, followers, owner, null], description: See the schema `Audience`.}
         restore: {$ref: "#/components/schemas/Restore"}
-      example: {ownerId: bob}
+      example: {ownerId: bob, audience: public}
     Restore:
       type: boolean
       description: Starts a deleted user or entity afresh, once its deletion is done. Without it, a deleted one is 410.
 
+    EdgeRemoval:
+      type: object
+      required: [removed, more]
+      properties:
+        removed: {$ref: "#/components/schemas/Count"}
+        more: {type: boolean, description: Call again to remove the rest.}
     Deletion:
       type: object
       required: [status]
@@ -1015,22 +2351,30 @@ components:
         status: {type: string, enum: [running, done]}
     KnownEventType:
       type: string
-      enum: [follow.created, follow.deleted, like.created, like.deleted, block.created, block.deleted]
+      enum: [follow.created, follow.deleted, like.created, like.deleted, block.created, block.deleted, like.updated,
+        request.created, request.deleted, dislike.created, dislike.deleted, mute.created, mute.deleted, notification.created]
     Event:
       type: object
-      description: "`userId` is the edge's user. `ownerId` is the entity's owner, and is left out when there is none."
+      description: |
+        `userId` is the edge's user. `ownerId` is the entity's owner, and is left out when there is none. With
+        `--notification-events`, a row that turns unread logs `notification.created`, whose `userId` is who gets it.
       required: [id, type, userId, entityType, entityId, version, createdAt]
       properties:
         id: {type: string, description: "Opaque and unique, so use it to drop repeats."}
-        type:
-          description: Skip the events whose type you do not know.
-          anyOf: [{$ref: "#/components/schemas/KnownEventType"}, {type: string}]
-          example: like.created
+        type: {type: string, description: One of `KnownEventType`. Skip the events whose type you do not know., example: like.created}
         userId: {$ref: "#/components/schemas/UserId"}
         entityType: {$ref: "#/components/schemas/TypeName"}
         entityId: {$ref: "#/components/schemas/Id"}
         ownerId: {$ref: "#/components/schemas/UserId"}
-        count: {type: integer, format: int64, minimum: 0, description: The entity's followers or likes after the change. A block's event has none., example: 1}
+        count: {type: integer, format: int64, minimum: 0, description: "The entity's followers, likes or dislikes after the change. Other kinds have none.", example: 1}
+        reaction: {$ref: "#/components/schemas/Reaction"}
+        reason:
+          type: string
+          description: |
+            Why it happened, unless it was its user's own plain act: `accepted`, `removed` (by the followed user), `block`,
+            `deletion`, `moderation` or `replaced` (a like by a dislike, or the reverse).
+        actorId: {type: string, description: "In `notification.created`, who acted."}
+        notificationType: {type: string, description: "In `notification.created`, the row's type."}
         version: {$ref: "#/components/schemas/Version"}
         createdAt: {$ref: "#/components/schemas/Time"}
     EventPage:
@@ -1053,10 +2397,9 @@ components:
         type: {type: string, description: "Always `about:blank`."}
         title: {type: string, description: The name of the HTTP status.}
         status: {type: integer, minimum: 400, maximum: 599}
-        code:
-          description: Stable, so programs can switch on it. Treat an unknown one by its status.
-          anyOf: [{$ref: "#/components/schemas/KnownErrorCode"}, {type: string}]
+        code: {$ref: "#/components/schemas/ErrorCode"}
         detail: {type: string, description: "The cause, for a developer. Its wording may change."}
+    ErrorCode: {type: string, description: "One of `KnownErrorCode`, and stable, so programs can switch on it. Treat an unknown one by its status."}
     KnownErrorCode:
       type: string
       description: |
@@ -1065,20 +2408,24 @@ components:
         | 400 | `invalid_request` | A malformed body, or a parameter that is out of range. |
         | 400 | `invalid_id`, `unknown_entity_type` | An id breaks the rules, or a type is not configured. |
         | 400 | `invalid_cursor` | The cursor is damaged, or belongs to another list. |
+        | 400 | `unknown_reaction` | The reaction is not in `--reactions`. |
         | 401 | `token_missing` | A visitor called a route that is not public. |
         | 401 | `token_invalid`, `api_key_invalid` | The credential was refused. |
         | 401 | `token_expired` | Get a new token and send the request again. |
         | 403 | `forbidden` | The route or list is not this caller's. |
+        | 403 | `account_suspended` | The backend has suspended the caller. |
+        | 403 | `private` | The caller is an outsider to this user or entity. |
         | 403 | `blocked` | One of the two users has blocked the other. |
         | 403 | `caller_not_registered` | Under `--registered-only`, the backend has not registered the caller. |
-        | 404 | `not_found` | No such route or deletion; under `--registered-only`, no such user or entity. |
+        | 404 | `not_found` | No such route, deletion or request; under `--registered-only`, no such user or entity. |
         | 405 | `method_not_allowed` | The path does not take this method. |
         | 409 | `following_limit` | The caller follows as many users as it may. |
         | 409 | `deletion_running` | It is too early to restore. |
         | 410 | `deleted`, `account_deleted` | The target, or the caller, was deleted. |
         | 410 | `cursor_expired` | The events after this cursor are no longer kept. |
         | 413 | `too_large` | The body is over 256 KiB. |
-        | 422 | `self_follow`, `self_block` | The target is the caller. |
+        | 422 | `self_follow`, `self_block`, `self_mute` | The target is the caller. |
+        | 422 | `dislikes_off` | The type is not in `--dislikes`. |
         | 429 | `rate_limited` | Too many writes. Wait for `Retry-After`. |
         | 500 | `internal` | A fault in the service, whose log has the cause. |
         | 503 | `unavailable` | Nothing was written. Wait for `Retry-After`. |
@@ -1086,4 +2433,4 @@ components:
       enum: [invalid_request, invalid_id, unknown_entity_type, invalid_cursor, token_missing, token_invalid, token_expired,
         api_key_invalid, forbidden, blocked, caller_not_registered, not_found, method_not_allowed, following_limit,
         deletion_running, deleted, account_deleted, cursor_expired, too_large, self_follow, self_block, rate_limited,
-        internal, unavailable, outcome_unknown]
+        internal, unavailable, outcome_unknown, unknown_reaction, account_suspended, private, self_mute, dislikes_off]

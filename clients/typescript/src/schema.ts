@@ -25,12 +25,13 @@ export interface paths {
         get: operations["getFollowState"];
         /**
          * Follow a user or bookmark an entity
-         * @description Only follows of users count towards `--max-following`, and only those are stopped by a block.
+         * @description A follow of a private user becomes a request: the reply has `hasFollowed: false` and `hasRequested: true`.
+         *     Only follows of users and requests count towards `--max-following`, and only those are stopped by a block.
          */
         put: operations["follow"];
         post?: never;
         /**
-         * Undo a follow or bookmark
+         * Undo a follow or bookmark, or withdraw a request
          * @description Succeeds whether or not the edge exists. The count of a deleted entity reads 0.
          */
         delete: operations["unfollow"];
@@ -49,8 +50,29 @@ export interface paths {
         /**
          * List an entity's followers
          * @description Public for the types in `--public-follows`, which by default is `user`. For other types, the backend only.
+         *     A user can always read its own followers, and an outsider can never read a private user's.
          */
         get: operations["listFollowers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/me/requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the follow requests that wait for the caller
+         * @description A block removes the requests between two users, and going public accepts them all in the background.
+         */
+        get: operations["listRequests"];
         put?: never;
         post?: never;
         delete?: never;
@@ -63,15 +85,25 @@ export interface paths {
         parameters: {
             query?: never;
             header?: never;
-            path?: never;
+            path: {
+                /**
+                 * @description The follower's id.
+                 * @example carol
+                 */
+                id: components["schemas"]["Id"];
+            };
             cookie?: never;
         };
         get?: never;
-        put?: never;
+        /**
+         * Accept a follow request
+         * @description The follow has the time of its acceptance. If that user already follows the caller, `changed` is false.
+         */
+        put: operations["acceptFollower"];
         post?: never;
         /**
-         * Remove one of the caller's followers
-         * @description That user can follow again. To prevent it, block the user.
+         * Remove one of the caller's followers, or reject a request
+         * @description That user can follow or ask again. To prevent it, block the user.
          */
         delete: operations["removeFollower"];
         options?: never;
@@ -103,8 +135,11 @@ export interface paths {
          */
         get: operations["getLikeState"];
         /**
-         * Like an entity
-         * @description The like also counts towards the owner's `likesReceived`. Users can like what they own.
+         * Like an entity, or change the like's reaction
+         * @description The like also counts towards the owner's `likesReceived`, and replaces the caller's dislike. Users can like what they own.
+         *
+         *     Changing the reaction keeps the like's time and place, and `null` clears it. With no body, or any that is not a
+         *     JSON object with `reaction`, the reaction stays as it is.
          */
         put: operations["like"];
         post?: never;
@@ -130,7 +165,7 @@ export interface paths {
         /**
          * Like an entity, or undo the like
          * @description The flip is atomic, so concurrent toggles alternate. Send an `Idempotency-Key` if you might retry.
-         *     An offline queue should use `PUT` and `DELETE` instead, where the last to arrive wins.
+         *     An offline queue should use `POST /v1/changes` instead, where the last to arrive wins.
          */
         post: operations["toggleLike"];
         delete?: never;
@@ -148,7 +183,8 @@ export interface paths {
         };
         /**
          * List the first users to like an entity
-         * @description Public. The order is that in which the likes were committed. Who undoes a like and likes again goes to the back.
+         * @description For those who may list the entity's likers. The order is that in which the likes were committed. Who undoes a like
+         *     and likes again goes to the back.
          */
         get: operations["listEarliestLikers"];
         put?: never;
@@ -168,9 +204,66 @@ export interface paths {
         };
         /**
          * List an entity's likers
-         * @description Public. With `known=true` it is "liked by people you follow".
+         * @description Public, unless the entity is hidden. For the types in `--private-likers`, only the owner and the backend may read it.
+         *     With `known=true` it is "liked by people you follow".
          */
         get: operations["listLikers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/dislikes/{type}/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description An entity type's name or code.
+                 * @example comment
+                 */
+                type: components["parameters"]["DislikedType"];
+                /**
+                 * @description The entity's id.
+                 * @example 7
+                 */
+                id: components["parameters"]["DislikedId"];
+            };
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Dislike an entity
+         * @description For the types in `--dislikes`. It replaces the caller's like in the same step. Dislikes do not touch
+         *     `likesReceived` or leaderboards, and blocks stop them as they stop likes.
+         */
+        put: operations["dislike"];
+        post?: never;
+        /**
+         * Undo a dislike
+         * @description Succeeds whether or not the dislike exists, and on any type.
+         */
+        delete: operations["undislike"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/dislikes/{type}/{id}/dislikers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List an entity's dislikers
+         * @description No route tells a user who disliked something.
+         */
+        get: operations["listDislikers"];
         put?: never;
         post?: never;
         delete?: never;
@@ -187,8 +280,10 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List the most liked entities of a type
-         * @description For the backend only, because it reveals ids, unless the type is in `--public-leaderboards`.
+         * List the most liked, most followed or trending entities of a type
+         * @description For the backend only, because it reveals ids, unless the type is in `--public-leaderboards`. For anyone else it leaves
+         *     out private users and entities that are not public. It examines at most 1,000 rows, so it may be short.
+         *
          *     An entity is ranked by its own likes: a user's rank leaves out the likes of what it owns.
          */
         get: operations["getLeaderboard"];
@@ -209,12 +304,54 @@ export interface paths {
         };
         /**
          * Read the caller's profile
-         * @description Its `followingByType` includes the caller's bookmarks. A deleted caller gets 410 `account_deleted`.
+         * @description Its `followingByType` includes the caller's bookmarks, and `requestCount` says how many requests wait.
          */
         get: operations["getMe"];
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/me/suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List users whom the caller might follow
+         * @description Never the caller, or someone followed, asked, muted, dismissed, blocked in either direction, suspended or deleted.
+         *     It draws only on lists that the caller could read. With too little to go on, it fills up with the caller's followers and
+         *     then, if `user` is in `--public-leaderboards`, with the most followed.
+         */
+        get: operations["listSuggestions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/me/suggestions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Dismiss a suggestion
+         * @description It stays away for 90 days. A user's last 1,000 dismissals are kept.
+         */
+        delete: operations["dismissSuggestion"];
         options?: never;
         head?: never;
         patch?: never;
@@ -229,11 +366,11 @@ export interface paths {
         };
         /**
          * Read a profile
-         * @description Public. `me` is an id like any other here; the caller's profile is at `/v1/me`.
+         * @description Public, for a private user too. `me` is an id like any other here; the caller's profile is at `/v1/me`.
          */
         get: operations["getUser"];
         /**
-         * Register a user, and set its name and picture
+         * Register a user, and set its name, picture, privacy and suspension
          * @description A field that is left out keeps its value, and `null` clears it. Unknown fields are 400.
          */
         put: operations["putUser"];
@@ -242,6 +379,7 @@ export interface paths {
          * Delete a user
          * @description New edges from and to the user are refused at once. Its edges, counts, name and ownerships are then removed in
          *     the background; what it owned keeps its likes. A marker stays, and so do events until they age out.
+         *     If the user was private, what it owned with no `audience` has `owner` from then on.
          */
         delete: operations["deleteUser"];
         options?: never;
@@ -259,6 +397,7 @@ export interface paths {
         /**
          * List whom a user follows, or its bookmarks of one type
          * @description Public for the types in `--public-follows`, which by default is `user`. For other types, that user and the backend only.
+         *     An outsider can read none of a private user's.
          */
         get: operations["listFollows"];
         put?: never;
@@ -289,6 +428,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/users/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download a user's data
+         * @description For that user and the backend only. It streams what `socialsvc export --user` writes.
+         */
+        get: operations["exportUser"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/users/{id}/edges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove a user's own edges of one kind
+         * @description Each call removes up to 1,000, of every type, so repeat it while `more` is true. Their events have the reason `moderation`.
+         */
+        delete: operations["removeEdges"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/state": {
         parameters: {
             query?: never;
@@ -309,6 +488,60 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make up to 100 follows, likes and dislikes in one call
+         * @description One change's failure is not another's. Changes to one entity apply in order, and each counts against the rate limit.
+         *     Sending a batch again changes nothing, unless it changes one entity twice.
+         */
+        post: operations["applyChanges"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/socket": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Watch entities and the inbox over one WebSocket
+         * @description A WebSocket of JSON text messages: `SocketRequest` from the client, and `SocketMessage` from the service. It counts
+         *     towards `--max-watchers` and obeys `--cors-origins`. The upgrade needs no credential, and the URL takes none.
+         *
+         *     | From | `type` | With | Meaning |
+         *     |---|---|---|---|
+         *     | client | `auth` | `token` | Signs in, or renews the same user's token. Until then, and once it expires, the socket is a visitor's. |
+         *     | client | `watch`, `unwatch` | `entities` | Up to 1,000 at a time on one socket. |
+         *     | service | `ready` | `userId` | Answers `auth`. |
+         *     | service | `state` | the fields of `State` | For each newly watched entity, and when the user's own edge to it changes, on any device. |
+         *     | service | `counts` | the fields of `Counts` | After other changes. |
+         *     | service | `unread` | `unreadCount` | After `ready`, on news and on marking read. Other falls show at the next read. |
+         *     | service | `error` | `code`, `detail` | The socket stays open if it can. |
+         *
+         *     With `--require-auth`, only `auth` is accepted first. The socket closes after 10 seconds without it, and when its token expires.
+         */
+        get: operations["openSocket"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/live": {
         parameters: {
             query?: never;
@@ -322,13 +555,106 @@ export interface paths {
          *     connecting, and more as counts change. Changes that come close together may arrive as one event. A comment line
          *     is sent at least every 15 seconds. After a break, just connect again.
          *
-         *     This page waits for a reply to end, so it cannot show the stream. Try
-         *     `curl -N 'http://127.0.0.1:8080/v1/live?entity=post:42'` instead.
+         *     A browser allows six HTTP/1.1 connections to a host, so pages should prefer `/v1/socket`.
+         *     To see the stream, run `curl -N 'http://127.0.0.1:8080/v1/live?entity=post:42'`.
          */
         get: operations["watchCounts"];
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/me/notifications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the caller's notifications, latest news first
+         * @description | `type` | One row for | Its entity | Actors |
+         *     |---|---|---|---|
+         *     | `like` | each entity, while the caller owns it | that one | its present likers but the owner |
+         *     | `follow` | each UTC day | the caller | those who followed on that day and still do |
+         *     | `request` | the caller | the caller | those who are waiting |
+         *     | `accepted` | each user who accepted, while the follow lasts | that user | that user |
+         *     | the app's own | each type and entity | that one | the last 100 who were posted |
+         *
+         *     News moves its row to the top and makes it unread. What was undone, removed or deleted is gone from a row, and a
+         *     row with no actor to show is gone too. A user keeps its latest 500 rows, for 90 days each.
+         */
+        get: operations["listNotifications"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/me/notifications/unread": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count the caller's unread notifications
+         * @description For a badge. `/v1/socket` sends the same count as news arrives.
+         */
+        get: operations["getUnreadCount"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/me/notifications/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Mark notifications as read
+         * @description With a `marker`, it marks what that reply could show, and no later news. With none, it marks everything.
+         */
+        put: operations["markRead"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/notifications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Post one of the app's own notifications
+         * @description Those of one type and entity share a row. One's own acts, and those of a blocked or muted user, make no news.
+         */
+        post: operations["notify"];
+        /**
+         * Take back one of the app's own notifications
+         * @description The actor leaves the row, and the row goes with its last actor.
+         */
+        delete: operations["retractNotification"];
         options?: never;
         head?: never;
         patch?: never;
@@ -350,7 +676,7 @@ export interface paths {
         get?: never;
         /**
          * Block a user
-         * @description Ends the follows between the two users, both ways. Until it is undone, neither can follow the other or add a like
+         * @description Ends the follows and requests between the two users, both ways. Until it is undone, neither can follow the other or add a like
          *     to anything that the other owns. Nothing is hidden, and bookmarks and earlier likes stay.
          */
         put: operations["block"];
@@ -385,6 +711,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/mutes/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The other user's id.
+                 * @example chatterbox
+                 */
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Mute a user
+         * @description That user's acts make no news for the caller, and it is left out of `actors`, `likers` in state rows and suggestions.
+         *     Nothing else changes, and it is not told. Filter your own feed by `hasMuted`.
+         */
+        put: operations["mute"];
+        post?: never;
+        /**
+         * Undo a mute
+         * @description Succeeds whether or not the mute exists.
+         */
+        delete: operations["unmute"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/mutes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the users whom the caller has muted
+         * @description No route lists who has muted the caller.
+         */
+        get: operations["listMutes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/entities/{type}/{id}": {
         parameters: {
             query?: never;
@@ -394,9 +771,10 @@ export interface paths {
         };
         get?: never;
         /**
-         * Register an entity, and name its owner
-         * @description The likes that the entity already has move to the new owner. An `ownerId` that is left out keeps its value, and
-         *     `null` clears it. A user's owner can only be that user. Naming a deleted owner is 410. Unknown fields are 400.
+         * Register an entity, and set its owner and audience
+         * @description The likes that the entity already has move to the new owner. A field that is left out keeps its value, and `null`
+         *     clears it. A user's owner can only be that user, and a user takes no `audience`. Naming a deleted owner is 410.
+         *     Unknown fields are 400. Changing or clearing the owner of an entity with no `audience` can make it public.
          */
         put: operations["putEntity"];
         post?: never;
@@ -441,7 +819,8 @@ export interface paths {
         /**
          * Read the changes to edges, oldest first
          * @description Every edge that is made or removed gives one event, also when a block or a deletion removes it. Repeated writes,
-         *     imports and repairs give none. The events of one entity are in order. A webhook's body holds the same `items`.
+         *     imports, repairs and settings give none. An acceptance is `request.deleted` and then `follow.created`.
+         *     The events of one entity are in order. A webhook's body holds the same `items`.
          */
         get: operations["listEvents"];
         put?: never;
@@ -481,7 +860,8 @@ export interface paths {
         };
         /**
          * Check that the store answers
-         * @description The status is `degraded` while only some partitions answer. When none does, the reply is 503.
+         * @description The status is `degraded` while only some partitions answer, and after a loss of data until `socialsvc check --repair`
+         *     has run. When no partition answers, the reply is 503.
          */
         get: operations["getReadiness"];
         put?: never;
@@ -580,6 +960,23 @@ export interface components {
         AvatarUrl: string;
         /** @description Pass it as `cursor` to get the next page. The last page has none. */
         NextCursor: string;
+        /**
+         * @description A like's reaction, as `--reactions` spells it.
+         * @example love
+         */
+        Reaction: string;
+        /** @description Each reaction in use, with its count. `likeCount` counts every like, with a reaction or without. */
+        Reactions: {
+            [key: string]: components["schemas"]["Count"];
+        };
+        /** @description The caller is an outsider, so the counts read as zero. Drop the counts that you hold when this comes or goes. */
+        IsHidden: boolean;
+        /**
+         * @description Who may see an entity's counts and lists, and add edges to it, beside the backend: everyone, the owner and its
+         *     followers, or the owner. Unset, it is `followers` while the owner is private, and `public` otherwise.
+         * @enum {string}
+         */
+        Audience: "public" | "followers" | "owner";
         Entity: {
             entityType: components["schemas"]["TypeName"];
             entityId: components["schemas"]["Id"];
@@ -590,6 +987,9 @@ export interface components {
         };
         FollowState: components["schemas"]["Entity"] & {
             hasFollowed: boolean;
+            /** @description The caller's follow request is waiting. */
+            hasRequested?: boolean;
+            isHidden?: components["schemas"]["IsHidden"];
             followerCount: components["schemas"]["Count"];
             version: components["schemas"]["Version"];
         };
@@ -601,6 +1001,11 @@ export interface components {
         LikeState: components["schemas"]["Entity"] & {
             hasLiked: boolean;
             likeCount: components["schemas"]["Count"];
+            reaction?: components["schemas"]["Reaction"];
+            hasDisliked?: boolean;
+            reactions?: components["schemas"]["Reactions"];
+            dislikeCount?: components["schemas"]["Count"];
+            isHidden?: components["schemas"]["IsHidden"];
             version: components["schemas"]["Version"];
         };
         LikeChange: components["schemas"]["LikeState"] & components["schemas"]["Changed"];
@@ -608,16 +1013,30 @@ export interface components {
             userId: components["schemas"]["UserId"];
             hasBlocked: boolean;
         } & components["schemas"]["Changed"];
+        MuteChange: components["schemas"]["Changed"] & {
+            userId: components["schemas"]["UserId"];
+            hasMuted: boolean;
+        };
         Counts: components["schemas"]["Entity"] & {
             likeCount: components["schemas"]["Count"];
             followerCount: components["schemas"]["Count"];
+            reactions?: components["schemas"]["Reactions"];
+            dislikeCount?: components["schemas"]["Count"];
+            isHidden?: components["schemas"]["IsHidden"];
             version: components["schemas"]["Version"];
         };
         State: components["schemas"]["Counts"] & {
             hasLiked: boolean;
             hasFollowed: boolean;
+            /** @description The caller's follow request is waiting. */
+            hasRequested?: boolean;
+            reaction?: components["schemas"]["Reaction"];
+            hasDisliked?: boolean;
+            /** @description Only when `likers` was asked for. */
+            likers?: components["schemas"]["UserRow"][];
         };
         OwnedState: components["schemas"]["State"] & {
+            audience?: components["schemas"]["Audience"];
             ownerId?: components["schemas"]["UserId"];
         };
         States: {
@@ -653,23 +1072,73 @@ export interface components {
             hasFollowed: boolean;
             /** @description This user follows the caller. */
             followsYou: boolean;
-            /**
-             * @description The caller has blocked this user.
-             * @example false
-             */
+            /** @description The caller has blocked this user. */
             hasBlocked: boolean;
+            /** @description The caller has muted this user. */
+            hasMuted?: boolean;
+            /** @description The caller's follow request is waiting. */
+            hasRequested?: boolean;
+            /** @description This user's request waits for the caller. */
+            requestedYou?: boolean;
+            /** @description Follows of this user need its acceptance. */
+            isPrivate?: boolean;
+            /**
+             * Format: int64
+             * @description The requests that wait, in `/v1/me`.
+             */
+            requestCount?: number;
+            /**
+             * Format: date-time
+             * @description Only this user and the backend see it.
+             */
+            suspendedUntil?: string;
             version: components["schemas"]["Version"];
         };
-        UserRow: {
+        User: {
             userId: components["schemas"]["UserId"];
             name?: components["schemas"]["Name"];
             avatarUrl?: components["schemas"]["AvatarUrl"];
-            createdAt: components["schemas"]["Time"];
+            /** @description Follows of this user need its acceptance. */
+            isPrivate?: boolean;
             /** @description The caller follows this user. */
             hasFollowed: boolean;
+            /** @description This user follows the caller. */
+            followsYou?: boolean;
+            /** @description The caller's follow request is waiting. */
+            hasRequested?: boolean;
+            /** @description The caller has blocked this user. */
+            hasBlocked?: boolean;
+            /** @description The caller has muted this user. */
+            hasMuted?: boolean;
+        };
+        UserRow: components["schemas"]["User"] & {
+            createdAt: components["schemas"]["Time"];
+            reaction?: components["schemas"]["Reaction"];
         };
         EntityRow: components["schemas"]["Entity"] & {
             createdAt: components["schemas"]["Time"];
+            reaction?: components["schemas"]["Reaction"];
+        };
+        /** @description A `UserRow` when the type is `user`, and an `EntityRow` otherwise. */
+        TargetRow: {
+            createdAt: components["schemas"]["Time"];
+            reaction?: components["schemas"]["Reaction"];
+            entityType?: components["schemas"]["TypeName"];
+            entityId?: components["schemas"]["Id"];
+            userId?: components["schemas"]["UserId"];
+            name?: components["schemas"]["Name"];
+            avatarUrl?: components["schemas"]["AvatarUrl"];
+            isPrivate?: boolean;
+            hasFollowed?: boolean;
+            followsYou?: boolean;
+            hasRequested?: boolean;
+            hasBlocked?: boolean;
+            hasMuted?: boolean;
+        };
+        TargetPage: {
+            items: components["schemas"]["TargetRow"][];
+            total: components["schemas"]["Count"];
+            nextCursor?: components["schemas"]["NextCursor"];
         };
         UserPage: {
             items: components["schemas"]["UserRow"][];
@@ -686,10 +1155,80 @@ export interface components {
             total: components["schemas"]["Count"];
         };
         LeaderboardRow: components["schemas"]["Entity"] & {
-            likeCount: components["schemas"]["Count"];
+            /**
+             * Format: int64
+             * @description With `by=likes`.
+             */
+            likeCount?: number;
+            /**
+             * Format: int64
+             * @description With `by=followers`.
+             */
+            followerCount?: number;
+            /**
+             * Format: int64
+             * @description With a `window`.
+             */
+            recentCount?: number;
         };
         Leaderboard: {
             items: components["schemas"]["LeaderboardRow"][];
+        };
+        Suggestion: components["schemas"]["User"] & {
+            /** @description People whom the caller follows and who follow this user. */
+            followedBy: components["schemas"]["User"][];
+            followedByCount: components["schemas"]["Count"];
+        };
+        Suggestions: {
+            items: components["schemas"]["Suggestion"][];
+        };
+        Notification: components["schemas"]["Entity"] & {
+            /** @description Opaque. It stays the same as the row changes. */
+            id: string;
+            /** @description `like`, `follow`, `request`, `accepted` or one of the app's own. */
+            type: string;
+            /** @description Newest first. Never someone whom the caller has blocked or muted. */
+            actors: components["schemas"]["UserRow"][];
+            actorCount: components["schemas"]["Count"];
+            isUnread: boolean;
+            updatedAt: components["schemas"]["Time"];
+        };
+        UnreadCount: {
+            /** @description Unread rows, counted up to 100. */
+            unreadCount: number;
+        };
+        NotificationPage: components["schemas"]["UnreadCount"] & {
+            items: components["schemas"]["Notification"][];
+            /** @description Opaque. Send it to `/v1/me/notifications/read` once the user has seen this page. */
+            marker: string;
+            nextCursor?: components["schemas"]["NextCursor"];
+        };
+        /** @example {} */
+        ReadMark: {
+            /** @description The `marker` of a page of notifications. */
+            marker?: string;
+        };
+        /**
+         * @description Any but `like`, `follow`, `request` and `accepted`.
+         * @example comment
+         */
+        AppNotificationType: string;
+        /**
+         * @description `userId` gets it, and `actorId` acted.
+         * @example {
+         *       "userId": "alice",
+         *       "type": "comment",
+         *       "actorId": "bob",
+         *       "entityType": "post",
+         *       "entityId": "7"
+         *     }
+         */
+        AppNotification: {
+            userId: components["schemas"]["UserId"];
+            type: components["schemas"]["AppNotificationType"];
+            actorId: components["schemas"]["UserId"];
+            entityType: components["schemas"]["TypeName"];
+            entityId: components["schemas"]["Id"];
         };
         /**
          * @example {
@@ -702,16 +1241,98 @@ export interface components {
          *           "entityType": "user",
          *           "entityId": "bob"
          *         }
-         *       ]
+         *       ],
+         *       "likers": 3
          *     }
          */
         StateQuery: {
-            entities: {
-                /** @description A type's name or code. */
-                entityType: string | number;
-                /** @description An integer stands for its exact digits. */
-                entityId: string | number;
-            }[];
+            entities: components["schemas"]["Entity"][];
+            /**
+             * @description Gives each row up to this many `likers`: people whom the caller follows first, then others, each group newest first.
+             *     Never the caller or someone it has blocked or muted. It finds every followed liker when the entity has at most 200
+             *     likers or the caller follows at most 200.
+             */
+            likers?: number;
+        };
+        /**
+         * @example {
+         *       "reaction": "love"
+         *     }
+         */
+        LikeUpdate: {
+            /** @description One of `--reactions`, by default `love`, `laugh`, `wow`, `sad` and `angry`. */
+            reaction?: string | null;
+        };
+        Change: components["schemas"]["Entity"] & {
+            /** @enum {string} */
+            kind: "follow" | "like" | "dislike";
+            /** @description True makes the edge, and false undoes it. */
+            on: boolean;
+            /** @description For a like. `null` clears it, and left out it stays. */
+            reaction?: string | null;
+        };
+        /**
+         * @example {
+         *       "changes": [
+         *         {
+         *           "kind": "follow",
+         *           "entityType": "post",
+         *           "entityId": "42",
+         *           "on": true
+         *         },
+         *         {
+         *           "kind": "like",
+         *           "entityType": "post",
+         *           "entityId": "99",
+         *           "on": true,
+         *           "reaction": "wow"
+         *         }
+         *       ]
+         *     }
+         */
+        ChangeBatch: {
+            changes: components["schemas"]["Change"][];
+        };
+        /** @description With status 200, the fields of a `FollowChange` or a `LikeChange`. With any other, `code` and `detail`. */
+        ChangeResult: {
+            /** @description The HTTP status of the single route. */
+            status: number;
+            code?: components["schemas"]["ErrorCode"];
+            detail?: string;
+            entityType?: components["schemas"]["TypeName"];
+            entityId?: components["schemas"]["Id"];
+            changed?: boolean;
+            version?: components["schemas"]["Version"];
+            hasFollowed?: boolean;
+            hasRequested?: boolean;
+            followerCount?: components["schemas"]["Count"];
+            hasLiked?: boolean;
+            likeCount?: components["schemas"]["Count"];
+            reaction?: components["schemas"]["Reaction"];
+            hasDisliked?: boolean;
+            reactions?: components["schemas"]["Reactions"];
+            dislikeCount?: components["schemas"]["Count"];
+            isHidden?: components["schemas"]["IsHidden"];
+        };
+        ChangeResults: {
+            items: components["schemas"]["ChangeResult"][];
+        };
+        SocketRequest: {
+            /** @enum {string} */
+            type: "auth" | "watch" | "unwatch";
+            /** @description With `auth`, a user's JWT. */
+            token?: string;
+            /** @description With `watch` and `unwatch`. */
+            entities?: components["schemas"]["Entity"][];
+        };
+        /** @description A `state` message also has the fields of `State`, and a `counts` message those of `Counts`. */
+        SocketMessage: {
+            /** @description `ready`, `state`, `counts`, `unread` or `error`. Skip any other. */
+            type: string;
+            userId?: components["schemas"]["UserId"];
+            unreadCount?: number;
+            code?: components["schemas"]["ErrorCode"];
+            detail?: string;
         };
         /**
          * @example {
@@ -724,45 +1345,77 @@ export interface components {
             name?: string | null;
             /** @description An http or https address of up to 2048 bytes. */
             avatarUrl?: string | null;
+            /** @description Going private keeps the followers. Going public accepts every request in the background. */
+            isPrivate?: boolean | null;
+            /**
+             * Format: date-time
+             * @description Until this RFC 3339 time, the user's new follows, requests, likes, dislikes, reactions and acceptances are refused.
+             *     Its reads, undos, blocks and mutes work, and its edges stay.
+             */
+            suspendedUntil?: string | null;
             restore?: components["schemas"]["Restore"];
         };
         /**
          * @example {
-         *       "ownerId": "bob"
+         *       "ownerId": "bob",
+         *       "audience": "public"
          *     }
          */
         EntityUpdate: {
-            /** @description A user's id. An integer stands for its exact digits. */
-            ownerId?: (string | number) | null;
+            /** @description A user's id. */
+            ownerId?: string | null;
+            /**
+             * @description See the schema `Audience`.
+             * @enum {string|null}
+             */
+            audience?: "public" | "followers" | "owner" | null;
             restore?: components["schemas"]["Restore"];
         };
         /** @description Starts a deleted user or entity afresh, once its deletion is done. Without it, a deleted one is 410. */
         Restore: boolean;
+        EdgeRemoval: {
+            removed: components["schemas"]["Count"];
+            /** @description Call again to remove the rest. */
+            more: boolean;
+        };
         Deletion: {
             /** @enum {string} */
             status: "running" | "done";
         };
         /** @enum {string} */
-        KnownEventType: "follow.created" | "follow.deleted" | "like.created" | "like.deleted" | "block.created" | "block.deleted";
-        /** @description `userId` is the edge's user. `ownerId` is the entity's owner, and is left out when there is none. */
+        KnownEventType: "follow.created" | "follow.deleted" | "like.created" | "like.deleted" | "block.created" | "block.deleted" | "like.updated" | "request.created" | "request.deleted" | "dislike.created" | "dislike.deleted" | "mute.created" | "mute.deleted" | "notification.created";
+        /**
+         * @description `userId` is the edge's user. `ownerId` is the entity's owner, and is left out when there is none. With
+         *     `--notification-events`, a row that turns unread logs `notification.created`, whose `userId` is who gets it.
+         */
         Event: {
             /** @description Opaque and unique, so use it to drop repeats. */
             id: string;
             /**
-             * @description Skip the events whose type you do not know.
+             * @description One of `KnownEventType`. Skip the events whose type you do not know.
              * @example like.created
              */
-            type: components["schemas"]["KnownEventType"] | string;
+            type: string;
             userId: components["schemas"]["UserId"];
             entityType: components["schemas"]["TypeName"];
             entityId: components["schemas"]["Id"];
             ownerId?: components["schemas"]["UserId"];
             /**
              * Format: int64
-             * @description The entity's followers or likes after the change. A block's event has none.
+             * @description The entity's followers, likes or dislikes after the change. Other kinds have none.
              * @example 1
              */
             count?: number;
+            reaction?: components["schemas"]["Reaction"];
+            /**
+             * @description Why it happened, unless it was its user's own plain act: `accepted`, `removed` (by the followed user), `block`,
+             *     `deletion`, `moderation` or `replaced` (a like by a dislike, or the reverse).
+             */
+            reason?: string;
+            /** @description In `notification.created`, who acted. */
+            actorId?: string;
+            /** @description In `notification.created`, the row's type. */
+            notificationType?: string;
             version: components["schemas"]["Version"];
             createdAt: components["schemas"]["Time"];
         };
@@ -782,150 +1435,198 @@ export interface components {
             /** @description The name of the HTTP status. */
             title: string;
             status: number;
-            /** @description Stable, so programs can switch on it. Treat an unknown one by its status. */
-            code: components["schemas"]["KnownErrorCode"] | string;
+            code: components["schemas"]["ErrorCode"];
             /** @description The cause, for a developer. Its wording may change. */
             detail: string;
         };
+        /** @description One of `KnownErrorCode`, and stable, so programs can switch on it. Treat an unknown one by its status. */
+        ErrorCode: string;
         /**
          * @description | Status | Code | Cause |
          *     |---|---|---|
          *     | 400 | `invalid_request` | A malformed body, or a parameter that is out of range. |
          *     | 400 | `invalid_id`, `unknown_entity_type` | An id breaks the rules, or a type is not configured. |
          *     | 400 | `invalid_cursor` | The cursor is damaged, or belongs to another list. |
+         *     | 400 | `unknown_reaction` | The reaction is not in `--reactions`. |
          *     | 401 | `token_missing` | A visitor called a route that is not public. |
          *     | 401 | `token_invalid`, `api_key_invalid` | The credential was refused. |
          *     | 401 | `token_expired` | Get a new token and send the request again. |
          *     | 403 | `forbidden` | The route or list is not this caller's. |
+         *     | 403 | `account_suspended` | The backend has suspended the caller. |
+         *     | 403 | `private` | The caller is an outsider to this user or entity. |
          *     | 403 | `blocked` | One of the two users has blocked the other. |
          *     | 403 | `caller_not_registered` | Under `--registered-only`, the backend has not registered the caller. |
-         *     | 404 | `not_found` | No such route or deletion; under `--registered-only`, no such user or entity. |
+         *     | 404 | `not_found` | No such route, deletion or request; under `--registered-only`, no such user or entity. |
          *     | 405 | `method_not_allowed` | The path does not take this method. |
          *     | 409 | `following_limit` | The caller follows as many users as it may. |
          *     | 409 | `deletion_running` | It is too early to restore. |
          *     | 410 | `deleted`, `account_deleted` | The target, or the caller, was deleted. |
          *     | 410 | `cursor_expired` | The events after this cursor are no longer kept. |
          *     | 413 | `too_large` | The body is over 256 KiB. |
-         *     | 422 | `self_follow`, `self_block` | The target is the caller. |
+         *     | 422 | `self_follow`, `self_block`, `self_mute` | The target is the caller. |
+         *     | 422 | `dislikes_off` | The type is not in `--dislikes`. |
          *     | 429 | `rate_limited` | Too many writes. Wait for `Retry-After`. |
          *     | 500 | `internal` | A fault in the service, whose log has the cause. |
          *     | 503 | `unavailable` | Nothing was written. Wait for `Retry-After`. |
          *     | 503 | `outcome_unknown` | The write may have happened. Wait for `Retry-After`. |
          * @enum {string}
          */
-        KnownErrorCode: "invalid_request" | "invalid_id" | "unknown_entity_type" | "invalid_cursor" | "token_missing" | "token_invalid" | "token_expired" | "api_key_invalid" | "forbidden" | "blocked" | "caller_not_registered" | "not_found" | "method_not_allowed" | "following_limit" | "deletion_running" | "deleted" | "account_deleted" | "cursor_expired" | "too_large" | "self_follow" | "self_block" | "rate_limited" | "internal" | "unavailable" | "outcome_unknown";
+        KnownErrorCode: "invalid_request" | "invalid_id" | "unknown_entity_type" | "invalid_cursor" | "token_missing" | "token_invalid" | "token_expired" | "api_key_invalid" | "forbidden" | "blocked" | "caller_not_registered" | "not_found" | "method_not_allowed" | "following_limit" | "deletion_running" | "deleted" | "account_deleted" | "cursor_expired" | "too_large" | "self_follow" | "self_block" | "rate_limited" | "internal" | "unavailable" | "outcome_unknown" | "unknown_reaction" | "account_suspended" | "private" | "self_mute" | "dislikes_off";
     };
     responses: {
-        /** @description The state after the write. */
-        FollowChange: {
+        /** @description `invalid_request` or `invalid_id`. */
+        BadRequest: {
             headers: {
                 [name: string]: unknown;
             };
             content: {
-                "application/json": components["schemas"]["FollowChange"];
-            };
-        };
-        /** @description The state after the write. */
-        LikeChange: {
-            headers: {
-                [name: string]: unknown;
-            };
-            content: {
-                "application/json": components["schemas"]["LikeChange"];
-            };
-        };
-        /** @description The state after the write. */
-        BlockChange: {
-            headers: {
-                [name: string]: unknown;
-            };
-            content: {
-                "application/json": components["schemas"]["BlockChange"];
-            };
-        };
-        /** @description The profile, as the caller sees it. */
-        Profile: {
-            headers: {
-                [name: string]: unknown;
-            };
-            content: {
-                "application/json": components["schemas"]["Profile"];
-            };
-        };
-        /** @description A page of users. */
-        UserPage: {
-            headers: {
-                [name: string]: unknown;
-            };
-            content: {
-                "application/json": components["schemas"]["UserPage"];
-            };
-        };
-        /** @description A page of users when the type is `user`, and of entities otherwise. */
-        TargetPage: {
-            headers: {
-                [name: string]: unknown;
-            };
-            content: {
-                "application/json": components["schemas"]["UserPage"] | components["schemas"]["EntityPage"];
-            };
-        };
-        /** @description The deletion has begun, or had already. It goes on through restarts. */
-        DeletionStarted: {
-            headers: {
-                /**
-                 * @description Where to read its status.
-                 * @example /v1/deletions/post/99
-                 */
-                Location: string;
-                [name: string]: unknown;
-            };
-            content: {
-                "application/json": components["schemas"]["Deletion"];
-            };
-        };
-        /** @description The service can take requests. */
-        Health: {
-            headers: {
-                [name: string]: unknown;
-            };
-            content: {
-                "application/json": components["schemas"]["Health"];
-            };
-        };
-        /** @description `blocked`: there is a block, in either direction, between the caller and that user or owner. Or `forbidden` or `caller_not_registered`. */
-        Blocked: {
-            headers: {
-                [name: string]: unknown;
-            };
-            content: {
-                /**
-                 * @example {
-                 *       "type": "about:blank",
-                 *       "title": "Forbidden",
-                 *       "status": 403,
-                 *       "code": "blocked",
-                 *       "detail": "one of these users has blocked the other"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description `following_limit`: the caller already follows `--max-following` users. */
+        /** @description `invalid_request`, `invalid_id` or `unknown_entity_type`. */
+        BadEntity: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `invalid_request`, `invalid_id` or `unknown_entity_type`. `unknown_reaction`: it is not in `--reactions`. */
+        BadReaction: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `invalid_request`, `invalid_id` or `invalid_cursor`. */
+        BadList: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `invalid_request`, `invalid_id`, `unknown_entity_type` or `invalid_cursor`. */
+        BadEntityList: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `invalid_request`: the request is not a WebSocket upgrade. */
+        NotAnUpgrade: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `token_missing`: this is not open to visitors. `token_invalid`, `token_expired` or `api_key_invalid`: the credential was refused. */
+        Unauthorized: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `forbidden`: this is not the caller's to ask, or `X-Act-As` came without the API key. */
+        Forbidden: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `private`: the caller is an outsider. `forbidden`: the service's settings close this list to the caller. */
+        PrivateList: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `caller_not_registered`, under `--registered-only`. `forbidden`: `X-Act-As` came without the API key. */
+        RefusedWrite: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `account_suspended`, `caller_not_registered` or `forbidden`. */
+        RefusedAcceptance: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /**
+         * @description The first that applies of `account_suspended`; `private`: the caller is an outsider; and `blocked`: there is a block, in either
+         *     direction, between the caller and that user or owner. Or `caller_not_registered` or `forbidden`.
+         */
+        RefusedEdge: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `not_found`: under `--registered-only`, the backend has not registered that user or entity. */
+        NotRegistered: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `not_found`: it has not been deleted. */
+        NoDeletion: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `not_found`: that user has neither asked nor follows. */
+        NoRequest: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `not_found`: the service runs with `--no-notifications`, or under `--registered-only` something named is not registered. */
+        NotificationsOff: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `following_limit`: the caller already follows or has asked `--max-following` users. */
         FollowingLimit: {
             headers: {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "type": "about:blank",
-                 *       "title": "Conflict",
-                 *       "status": 409,
-                 *       "code": "following_limit",
-                 *       "detail": "a user can follow at most 10000 users"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
@@ -935,33 +1636,33 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "type": "about:blank",
-                 *       "title": "Conflict",
-                 *       "status": 409,
-                 *       "code": "deletion_running",
-                 *       "detail": "the deletion is still running"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description `deleted`: the user or entity was deleted. `account_deleted`: the caller was, which fails its writes and `/v1/me`. */
+        /** @description `deleted`: the user or entity was deleted. */
         Deleted: {
             headers: {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "type": "about:blank",
-                 *       "title": "Gone",
-                 *       "status": 410,
-                 *       "code": "deleted",
-                 *       "detail": "post \"99\" was deleted"
-                 *     }
-                 */
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `account_deleted`: the caller was deleted. */
+        AccountDeleted: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `deleted`: the user or entity was deleted. `account_deleted`: the caller was. */
+        EitherDeleted: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
@@ -971,33 +1672,51 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "type": "about:blank",
-                 *       "title": "Gone",
-                 *       "status": 410,
-                 *       "code": "cursor_expired",
-                 *       "detail": "the cursor is older than the events kept"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description `self_follow` or `self_block`: the id is the caller's own. */
-        Self: {
+        /** @description `too_large`: the body is over 256 KiB. */
+        TooLarge: {
             headers: {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "type": "about:blank",
-                 *       "title": "Unprocessable Entity",
-                 *       "status": 422,
-                 *       "code": "self_follow",
-                 *       "detail": "users cannot follow themselves"
-                 *     }
-                 */
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `self_follow`: the id is the caller's own. */
+        SelfFollow: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `self_block`: the id is the caller's own. */
+        SelfBlock: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `self_mute`: the id is the caller's own. */
+        SelfMute: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `dislikes_off`: the type is not in `--dislikes`. */
+        DislikesOff: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
@@ -1008,52 +1727,35 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "type": "about:blank",
-                 *       "title": "Too Many Requests",
-                 *       "status": 429,
-                 *       "code": "rate_limited",
-                 *       "detail": "too many writes in a minute"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description `unavailable`: nothing was written. `outcome_unknown`: the write may have happened. Only a toggle without a key is unsafe to repeat. */
+        /** @description `unavailable`: the store does not answer, or this instance is too busy. */
         Unavailable: {
             headers: {
                 "Retry-After": components["headers"]["RetryAfter"];
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "type": "about:blank",
-                 *       "title": "Service Unavailable",
-                 *       "status": 503,
-                 *       "code": "unavailable",
-                 *       "detail": "the store does not answer"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description Any other failure. The schema `KnownErrorCode` explains each `code`. */
+        /** @description `unavailable`: nothing was written. `outcome_unknown`: the write may have happened. Only a toggle without a key is unsafe to repeat. */
+        WriteUnavailable: {
+            headers: {
+                "Retry-After": components["headers"]["RetryAfter"];
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description Any other failure, such as 500 `internal`. The schema `KnownErrorCode` explains each `code`. */
         Problem: {
             headers: {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "type": "about:blank",
-                 *       "title": "Unauthorized",
-                 *       "status": 401,
-                 *       "code": "token_expired",
-                 *       "detail": "the token has expired"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
@@ -1085,6 +1787,16 @@ export interface components {
          */
         DeletedId: components["schemas"]["Id"];
         /**
+         * @description An entity type's name or code.
+         * @example comment
+         */
+        DislikedType: string;
+        /**
+         * @description The entity's id.
+         * @example 7
+         */
+        DislikedId: components["schemas"]["Id"];
+        /**
          * @description Whose list it is.
          * @example alice
          */
@@ -1104,6 +1816,11 @@ export interface components {
          * @example 10
          */
         TopLimit: number;
+        /**
+         * @description The most rows to return.
+         * @example 20
+         */
+        ShortLimit: number;
         /**
          * @description Which edges come first.
          * @example newest
@@ -1165,10 +1882,24 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    /**
+                     * @example {
+                     *       "entityType": "user",
+                     *       "entityId": "bob",
+                     *       "hasFollowed": true,
+                     *       "followerCount": 1,
+                     *       "version": 1790000000000000
+                     *     }
+                     */
                     "application/json": components["schemas"]["FollowState"];
                 };
             };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
             410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1199,13 +1930,34 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["FollowChange"];
-            403: components["responses"]["Blocked"];
+            /** @description The state after the write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "entityType": "user",
+                     *       "entityId": "bob",
+                     *       "hasFollowed": true,
+                     *       "followerCount": 1,
+                     *       "version": 1790000000000000,
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FollowChange"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedEdge"];
+            404: components["responses"]["NotRegistered"];
             409: components["responses"]["FollowingLimit"];
-            410: components["responses"]["Deleted"];
-            422: components["responses"]["Self"];
+            410: components["responses"]["EitherDeleted"];
+            422: components["responses"]["SelfFollow"];
             429: components["responses"]["RateLimited"];
-            503: components["responses"]["Unavailable"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1236,9 +1988,31 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["FollowChange"];
+            /** @description The state after the write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "entityType": "user",
+                     *       "entityId": "bob",
+                     *       "hasFollowed": false,
+                     *       "followerCount": 0,
+                     *       "version": 1790000000000000,
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FollowChange"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedWrite"];
+            410: components["responses"]["AccountDeleted"];
             429: components["responses"]["RateLimited"];
-            503: components["responses"]["Unavailable"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1284,21 +2058,114 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["UserPage"];
+            /** @description A page of users. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "userId": "alice",
+                     *           "name": "Alice",
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "hasFollowed": false,
+                     *           "isPrivate": true
+                     *         }
+                     *       ],
+                     *       "total": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["UserPage"];
+                };
+            };
+            400: components["responses"]["BadEntityList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["PrivateList"];
+            404: components["responses"]["NotRegistered"];
             410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
             default: components["responses"]["Problem"];
         };
     };
-    removeFollower: {
+    listRequests: {
+        parameters: {
+            query?: {
+                /**
+                 * @description Lists the users whom the caller has asked instead.
+                 * @example false
+                 */
+                sent?: boolean;
+                /**
+                 * @description The most rows to return.
+                 * @example 20
+                 */
+                limit?: components["parameters"]["Limit"];
+                /**
+                 * @description Which edges come first.
+                 * @example newest
+                 */
+                order?: components["parameters"]["Order"];
+                /**
+                 * @description The `nextCursor` of the page before, in the same list and order. An edge that lasts through a walk appears in it exactly once.
+                 * @example
+                 */
+                cursor?: components["parameters"]["Cursor"];
+                /**
+                 * @description Keeps only the users whom the caller follows, in `total` too. On the caller's own followers that gives its mutuals.
+                 *     A visitor gets an empty page, and on a page of entities `true` is 400.
+                 * @example false
+                 */
+                known?: components["parameters"]["Known"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of users. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "userId": "dave",
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "hasFollowed": false
+                     *         }
+                     *       ],
+                     *       "total": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["UserPage"];
+                };
+            };
+            400: components["responses"]["BadList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["AccountDeleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    acceptFollower: {
         parameters: {
             query?: never;
             header?: never;
             path: {
                 /**
-                 * @description The user's id.
-                 * @example bob
+                 * @description The follower's id.
+                 * @example carol
                  */
-                id: components["parameters"]["OtherUserId"];
+                id: components["schemas"]["Id"];
             };
             cookie?: never;
         };
@@ -1310,11 +2177,63 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    /**
+                     * @example {
+                     *       "changed": true,
+                     *       "followerCount": 1,
+                     *       "version": 1790000000000000
+                     *     }
+                     */
                     "application/json": components["schemas"]["FollowerRemoval"];
                 };
             };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedAcceptance"];
+            404: components["responses"]["NoRequest"];
+            410: components["responses"]["EitherDeleted"];
             429: components["responses"]["RateLimited"];
-            503: components["responses"]["Unavailable"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    removeFollower: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The follower's id.
+                 * @example carol
+                 */
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The caller's follower count afterwards. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "changed": true,
+                     *       "followerCount": 0,
+                     *       "version": 1790000000000000
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FollowerRemoval"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedWrite"];
+            410: components["responses"]["AccountDeleted"];
+            429: components["responses"]["RateLimited"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1344,10 +2263,28 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    /**
+                     * @example {
+                     *       "entityType": "post",
+                     *       "entityId": "42",
+                     *       "hasLiked": true,
+                     *       "likeCount": 2,
+                     *       "reaction": "love",
+                     *       "reactions": {
+                     *         "love": 1
+                     *       },
+                     *       "version": 1790000000000000
+                     *     }
+                     */
                     "application/json": components["schemas"]["LikeState"];
                 };
             };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
             410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1376,13 +2313,43 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["LikeUpdate"];
+            };
+        };
         responses: {
-            200: components["responses"]["LikeChange"];
-            403: components["responses"]["Blocked"];
-            410: components["responses"]["Deleted"];
+            /** @description The state after the write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "entityType": "post",
+                     *       "entityId": "42",
+                     *       "hasLiked": true,
+                     *       "likeCount": 2,
+                     *       "reaction": "love",
+                     *       "reactions": {
+                     *         "love": 1
+                     *       },
+                     *       "version": 1790000000000000,
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["LikeChange"];
+                };
+            };
+            400: components["responses"]["BadReaction"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedEdge"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["EitherDeleted"];
+            413: components["responses"]["TooLarge"];
             429: components["responses"]["RateLimited"];
-            503: components["responses"]["Unavailable"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1413,9 +2380,31 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["LikeChange"];
+            /** @description The state after the write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "entityType": "post",
+                     *       "entityId": "42",
+                     *       "hasLiked": false,
+                     *       "likeCount": 1,
+                     *       "version": 1790000000000000,
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["LikeChange"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedWrite"];
+            410: components["responses"]["AccountDeleted"];
             429: components["responses"]["RateLimited"];
-            503: components["responses"]["Unavailable"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1438,19 +2427,40 @@ export interface operations {
                 type: components["parameters"]["Type"];
                 /**
                  * @description The entity's id.
-                 * @example 42
+                 * @example 43
                  */
-                id: components["parameters"]["Id"];
+                id: components["schemas"]["Id"];
             };
             cookie?: never;
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["LikeChange"];
-            403: components["responses"]["Blocked"];
-            410: components["responses"]["Deleted"];
+            /** @description The state after the write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "entityType": "post",
+                     *       "entityId": "43",
+                     *       "hasLiked": true,
+                     *       "likeCount": 1,
+                     *       "version": 1790000000000000,
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["LikeChange"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedEdge"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["EitherDeleted"];
             429: components["responses"]["RateLimited"];
-            503: components["responses"]["Unavailable"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1486,16 +2496,48 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "userId": "carol",
+                     *           "name": "Carol",
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "hasFollowed": false,
+                     *           "followsYou": true
+                     *         },
+                     *         {
+                     *           "userId": "alice",
+                     *           "name": "Alice",
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "hasFollowed": false,
+                     *           "isPrivate": true,
+                     *           "reaction": "love"
+                     *         }
+                     *       ],
+                     *       "total": 2
+                     *     }
+                     */
                     "application/json": components["schemas"]["EarliestLikers"];
                 };
             };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["PrivateList"];
+            404: components["responses"]["NotRegistered"];
             410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
             default: components["responses"]["Problem"];
         };
     };
     listLikers: {
         parameters: {
             query?: {
+                /**
+                 * @description Keeps only the likes with this reaction.
+                 * @example
+                 */
+                reaction?: string;
                 /**
                  * @description The most rows to return.
                  * @example 20
@@ -1535,8 +2577,225 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["UserPage"];
+            /** @description A page of users. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "userId": "alice",
+                     *           "name": "Alice",
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "hasFollowed": false,
+                     *           "isPrivate": true,
+                     *           "reaction": "love"
+                     *         },
+                     *         {
+                     *           "userId": "carol",
+                     *           "name": "Carol",
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "hasFollowed": false,
+                     *           "followsYou": true
+                     *         }
+                     *       ],
+                     *       "total": 2
+                     *     }
+                     */
+                    "application/json": components["schemas"]["UserPage"];
+                };
+            };
+            400: components["responses"]["BadEntityList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["PrivateList"];
+            404: components["responses"]["NotRegistered"];
             410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    dislike: {
+        parameters: {
+            query?: never;
+            header?: {
+                /**
+                 * @description Up to 128 bytes, such as a UUID, new for each action. For an hour, a request with the same user, method, path and
+                 *     key changes nothing and gets the first successful reply again.
+                 * @example
+                 */
+                "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+            };
+            path: {
+                /**
+                 * @description An entity type's name or code.
+                 * @example comment
+                 */
+                type: components["parameters"]["DislikedType"];
+                /**
+                 * @description The entity's id.
+                 * @example 7
+                 */
+                id: components["parameters"]["DislikedId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The state after the write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "entityType": "comment",
+                     *       "entityId": "7",
+                     *       "hasLiked": false,
+                     *       "likeCount": 0,
+                     *       "hasDisliked": true,
+                     *       "dislikeCount": 1,
+                     *       "version": 1790000000000000,
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["LikeChange"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedEdge"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["EitherDeleted"];
+            422: components["responses"]["DislikesOff"];
+            429: components["responses"]["RateLimited"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    undislike: {
+        parameters: {
+            query?: never;
+            header?: {
+                /**
+                 * @description Up to 128 bytes, such as a UUID, new for each action. For an hour, a request with the same user, method, path and
+                 *     key changes nothing and gets the first successful reply again.
+                 * @example
+                 */
+                "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+            };
+            path: {
+                /**
+                 * @description An entity type's name or code.
+                 * @example comment
+                 */
+                type: components["parameters"]["DislikedType"];
+                /**
+                 * @description The entity's id.
+                 * @example 7
+                 */
+                id: components["parameters"]["DislikedId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The state after the write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "entityType": "comment",
+                     *       "entityId": "7",
+                     *       "hasLiked": false,
+                     *       "likeCount": 0,
+                     *       "version": 1790000000000000,
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["LikeChange"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedWrite"];
+            410: components["responses"]["AccountDeleted"];
+            429: components["responses"]["RateLimited"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    listDislikers: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The most rows to return.
+                 * @example 20
+                 */
+                limit?: components["parameters"]["Limit"];
+                /**
+                 * @description Which edges come first.
+                 * @example newest
+                 */
+                order?: components["parameters"]["Order"];
+                /**
+                 * @description The `nextCursor` of the page before, in the same list and order. An edge that lasts through a walk appears in it exactly once.
+                 * @example
+                 */
+                cursor?: components["parameters"]["Cursor"];
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description An entity type's name or code.
+                 * @example comment
+                 */
+                type: components["parameters"]["DislikedType"];
+                /**
+                 * @description The entity's id.
+                 * @example 7
+                 */
+                id: components["parameters"]["DislikedId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of users. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "userId": "alice",
+                     *           "name": "Alice",
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "hasFollowed": false,
+                     *           "isPrivate": true
+                     *         }
+                     *       ],
+                     *       "total": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["UserPage"];
+                };
+            };
+            400: components["responses"]["BadEntityList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1548,6 +2807,17 @@ export interface operations {
                  * @example 10
                  */
                 limit?: components["parameters"]["TopLimit"];
+                /**
+                 * @description What is counted. Rows have `likeCount` or `followerCount`.
+                 * @example likes
+                 */
+                by?: "likes" | "followers";
+                /**
+                 * @description Ranks by `recentCount`: the edges made in this window that still exist. Rows with none are left out. The ranking
+                 *     may be 5 seconds old, and the window may start early by a twelfth of its length.
+                 * @example day
+                 */
+                window?: "hour" | "day" | "week";
             };
             header?: never;
             path: {
@@ -1561,15 +2831,37 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Most likes first, and ties in the byte order of their ids. */
+            /** @description The highest count first, and ties in the byte order of their ids. */
             200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "entityType": "post",
+                     *           "entityId": "42",
+                     *           "likeCount": 2,
+                     *           "recentCount": 2
+                     *         },
+                     *         {
+                     *           "entityType": "post",
+                     *           "entityId": "43",
+                     *           "likeCount": 1,
+                     *           "recentCount": 1
+                     *         }
+                     *       ]
+                     *     }
+                     */
                     "application/json": components["schemas"]["Leaderboard"];
                 };
             };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["Unavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1582,8 +2874,132 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["Profile"];
-            410: components["responses"]["Deleted"];
+            /** @description The caller's profile. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "userId": "alice",
+                     *       "name": "Alice",
+                     *       "isPrivate": true,
+                     *       "requestCount": 1,
+                     *       "followerCount": 1,
+                     *       "followingCount": 1,
+                     *       "followingByType": {
+                     *         "user": 1,
+                     *         "post": 1
+                     *       },
+                     *       "likesReceived": 0,
+                     *       "hasFollowed": false,
+                     *       "followsYou": false,
+                     *       "hasBlocked": false,
+                     *       "version": 1790000000000000
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Profile"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["AccountDeleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    listSuggestions: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The most rows to return.
+                 * @example 20
+                 */
+                limit?: components["parameters"]["ShortLimit"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The best first. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "userId": "carol",
+                     *           "name": "Carol",
+                     *           "hasFollowed": false,
+                     *           "followsYou": true,
+                     *           "followedBy": [
+                     *             {
+                     *               "userId": "bob",
+                     *               "name": "Bob",
+                     *               "avatarUrl": "https://example.com/bob.png",
+                     *               "hasFollowed": true
+                     *             }
+                     *           ],
+                     *           "followedByCount": 1
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Suggestions"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["AccountDeleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    dismissSuggestion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The suggested user's id.
+                 * @example carol
+                 */
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The suggestion is dismissed. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Changed"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedWrite"];
+            410: components["responses"]["AccountDeleted"];
+            429: components["responses"]["RateLimited"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1602,8 +3018,38 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["Profile"];
+            /** @description The profile, as the caller sees it. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "userId": "bob",
+                     *       "name": "Bob",
+                     *       "avatarUrl": "https://example.com/bob.png",
+                     *       "followerCount": 1,
+                     *       "followingCount": 1,
+                     *       "followingByType": {
+                     *         "user": 1
+                     *       },
+                     *       "likesReceived": 2,
+                     *       "hasFollowed": true,
+                     *       "followsYou": false,
+                     *       "hasBlocked": false,
+                     *       "version": 1790000000000000
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Profile"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
             410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1626,10 +3072,37 @@ export interface operations {
             };
         };
         responses: {
-            200: components["responses"]["Profile"];
+            /** @description The profile afterwards. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "userId": "bob",
+                     *       "name": "Bob",
+                     *       "avatarUrl": "https://example.com/bob.png",
+                     *       "followerCount": 0,
+                     *       "followingCount": 0,
+                     *       "followingByType": {},
+                     *       "likesReceived": 0,
+                     *       "hasFollowed": false,
+                     *       "followsYou": false,
+                     *       "hasBlocked": false,
+                     *       "version": 1790000000000000
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Profile"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
             409: components["responses"]["DeletionRunning"];
             410: components["responses"]["Deleted"];
-            503: components["responses"]["Unavailable"];
+            413: components["responses"]["TooLarge"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1648,8 +3121,29 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            202: components["responses"]["DeletionStarted"];
-            503: components["responses"]["Unavailable"];
+            /** @description The deletion has begun, or had already. It goes on through restarts. */
+            202: {
+                headers: {
+                    /**
+                     * @description Where to read its status.
+                     * @example /v1/deletions/user/leaver
+                     */
+                    Location: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": "running"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1695,8 +3189,35 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["TargetPage"];
+            /** @description A page of users when the type is `user`, and of entities otherwise. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "userId": "bob",
+                     *           "name": "Bob",
+                     *           "avatarUrl": "https://example.com/bob.png",
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "hasFollowed": true
+                     *         }
+                     *       ],
+                     *       "total": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TargetPage"];
+                };
+            };
+            400: components["responses"]["BadEntityList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["PrivateList"];
+            404: components["responses"]["NotRegistered"];
             410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1742,8 +3263,121 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["TargetPage"];
+            /** @description A page of users when the type is `user`, and of entities otherwise. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "entityType": "post",
+                     *           "entityId": "43",
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z"
+                     *         },
+                     *         {
+                     *           "entityType": "post",
+                     *           "entityId": "42",
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "reaction": "love"
+                     *         }
+                     *       ],
+                     *       "total": 2
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TargetPage"];
+                };
+            };
+            400: components["responses"]["BadEntityList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
             410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    exportUser: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description Whose data it is.
+                 * @example alice
+                 */
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description JSON Lines, which `socialsvc import` can load. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/x-ndjson": unknown;
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    removeEdges: {
+        parameters: {
+            query: {
+                /**
+                 * @description The kind of edge. Bookmarks are follows.
+                 * @example like
+                 */
+                kind: "follow" | "request" | "like" | "dislike" | "block" | "mute";
+                /**
+                 * @description Removes only those made at or after this RFC 3339 time.
+                 * @example 2020-01-01T00:00:00Z
+                 */
+                since?: string;
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description The user's id.
+                 * @example spammer
+                 */
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description What this call removed. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "removed": 1,
+                     *       "more": false
+                     *     }
+                     */
+                    "application/json": components["schemas"]["EdgeRemoval"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            410: components["responses"]["Deleted"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1766,9 +3400,130 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "entityType": "post",
+                     *           "entityId": "42",
+                     *           "likeCount": 2,
+                     *           "followerCount": 1,
+                     *           "hasLiked": true,
+                     *           "hasFollowed": true,
+                     *           "version": 1790000000000000,
+                     *           "reaction": "love",
+                     *           "reactions": {
+                     *             "love": 1
+                     *           },
+                     *           "likers": [
+                     *             {
+                     *               "userId": "carol",
+                     *               "name": "Carol",
+                     *               "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *               "hasFollowed": false,
+                     *               "followsYou": true
+                     *             }
+                     *           ]
+                     *         },
+                     *         {
+                     *           "entityType": "user",
+                     *           "entityId": "bob",
+                     *           "likeCount": 0,
+                     *           "followerCount": 1,
+                     *           "hasLiked": false,
+                     *           "hasFollowed": true,
+                     *           "version": 1790000000000000
+                     *         }
+                     *       ]
+                     *     }
+                     */
                     "application/json": components["schemas"]["States"];
                 };
             };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            413: components["responses"]["TooLarge"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    applyChanges: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChangeBatch"];
+            };
+        };
+        responses: {
+            /** @description One row for each change, in the same order, with what the single route would answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "status": 200,
+                     *           "entityType": "post",
+                     *           "entityId": "42",
+                     *           "hasFollowed": true,
+                     *           "followerCount": 1,
+                     *           "version": 1790000000000000,
+                     *           "changed": true
+                     *         },
+                     *         {
+                     *           "status": 410,
+                     *           "code": "deleted",
+                     *           "detail": "post:99 has been deleted"
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ChangeResults"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            413: components["responses"]["TooLarge"];
+            429: components["responses"]["RateLimited"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    openSocket: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The connection is now a WebSocket. */
+            101: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["NotAnUpgrade"];
+            /** @description The page's origin is neither the service's own nor in `--cors-origins`. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            503: components["responses"]["Unavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1798,12 +3553,266 @@ export interface operations {
                 content: {
                     /**
                      * @example event: counts
-                     *     data: {"entityType":"post","entityId":"42","likeCount":1,"followerCount":0,"version":1790000000000000}
+                     *     data: {"entityType":"post","entityId":"42","likeCount":2,"followerCount":1,"reactions":{"love":1},"version":1790000000000000}
                      */
                     "text/event-stream": string;
                 };
             };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
             503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    listNotifications: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The most rows to return.
+                 * @example 20
+                 */
+                limit?: components["parameters"]["ShortLimit"];
+                /**
+                 * @description The `nextCursor` of the page before.
+                 * @example
+                 */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of the inbox. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "1",
+                     *           "type": "comment",
+                     *           "entityType": "post",
+                     *           "entityId": "7",
+                     *           "actorCount": 1,
+                     *           "isUnread": true,
+                     *           "updatedAt": "2026-09-21T14:13:20.000000Z",
+                     *           "actors": [
+                     *             {
+                     *               "userId": "bob",
+                     *               "name": "Bob",
+                     *               "avatarUrl": "https://example.com/bob.png",
+                     *               "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *               "hasFollowed": true
+                     *             }
+                     *           ]
+                     *         },
+                     *         {
+                     *           "id": "2",
+                     *           "type": "request",
+                     *           "entityType": "user",
+                     *           "entityId": "alice",
+                     *           "actorCount": 1,
+                     *           "isUnread": true,
+                     *           "updatedAt": "2026-09-21T14:13:20.000000Z",
+                     *           "actors": [
+                     *             {
+                     *               "userId": "dave",
+                     *               "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *               "hasFollowed": false
+                     *             }
+                     *           ]
+                     *         }
+                     *       ],
+                     *       "unreadCount": 2,
+                     *       "marker": "1790000000000000"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["NotificationPage"];
+                };
+            };
+            400: components["responses"]["BadList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotificationsOff"];
+            410: components["responses"]["AccountDeleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    getUnreadCount: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The count. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "unreadCount": 2
+                     *     }
+                     */
+                    "application/json": components["schemas"]["UnreadCount"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotificationsOff"];
+            410: components["responses"]["AccountDeleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    markRead: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ReadMark"];
+            };
+        };
+        responses: {
+            /** @description What is still unread. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "unreadCount": 0
+                     *     }
+                     */
+                    "application/json": components["schemas"]["UnreadCount"];
+                };
+            };
+            400: components["responses"]["BadList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedWrite"];
+            404: components["responses"]["NotificationsOff"];
+            410: components["responses"]["AccountDeleted"];
+            413: components["responses"]["TooLarge"];
+            429: components["responses"]["RateLimited"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    notify: {
+        parameters: {
+            query?: never;
+            header?: {
+                /**
+                 * @description Up to 128 bytes, such as a UUID, new for each action. For an hour, a request with the same user, method, path and
+                 *     key changes nothing and gets the first successful reply again.
+                 * @example
+                 */
+                "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AppNotification"];
+            };
+        };
+        responses: {
+            /** @description The notification is posted. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Changed"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotificationsOff"];
+            410: components["responses"]["Deleted"];
+            413: components["responses"]["TooLarge"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    retractNotification: {
+        parameters: {
+            query: {
+                /**
+                 * @description Who gets it.
+                 * @example alice
+                 */
+                userId: components["schemas"]["UserId"];
+                /**
+                 * @description The type that it was posted with.
+                 * @example comment
+                 */
+                type: components["schemas"]["AppNotificationType"];
+                /**
+                 * @description Who acted.
+                 * @example bob
+                 */
+                actorId: components["schemas"]["UserId"];
+                /**
+                 * @description The entity's type.
+                 * @example post
+                 */
+                entityType: components["schemas"]["TypeName"];
+                /**
+                 * @description The entity's id.
+                 * @example 7
+                 */
+                entityId: components["schemas"]["Id"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The notification is gone. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Changed"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotificationsOff"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1822,11 +3831,30 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["BlockChange"];
-            410: components["responses"]["Deleted"];
-            422: components["responses"]["Self"];
+            /** @description The state after the write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "userId": "spammer",
+                     *       "hasBlocked": true,
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["BlockChange"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedWrite"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["EitherDeleted"];
+            422: components["responses"]["SelfBlock"];
             429: components["responses"]["RateLimited"];
-            503: components["responses"]["Unavailable"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1845,9 +3873,28 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["BlockChange"];
+            /** @description The state after the write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "userId": "spammer",
+                     *       "hasBlocked": false,
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["BlockChange"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedWrite"];
+            410: components["responses"]["AccountDeleted"];
             429: components["responses"]["RateLimited"];
-            503: components["responses"]["Unavailable"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1882,7 +3929,178 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["UserPage"];
+            /** @description A page of users. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "userId": "spammer",
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "hasFollowed": false,
+                     *           "hasBlocked": true
+                     *         }
+                     *       ],
+                     *       "total": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["UserPage"];
+                };
+            };
+            400: components["responses"]["BadList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["AccountDeleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    mute: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The other user's id.
+                 * @example chatterbox
+                 */
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The state after the write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "userId": "chatterbox",
+                     *       "hasMuted": true,
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MuteChange"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedWrite"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["EitherDeleted"];
+            422: components["responses"]["SelfMute"];
+            429: components["responses"]["RateLimited"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    unmute: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The other user's id.
+                 * @example chatterbox
+                 */
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The state after the write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "userId": "chatterbox",
+                     *       "hasMuted": false,
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MuteChange"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedWrite"];
+            410: components["responses"]["AccountDeleted"];
+            429: components["responses"]["RateLimited"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    listMutes: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The most rows to return.
+                 * @example 20
+                 */
+                limit?: components["parameters"]["Limit"];
+                /**
+                 * @description Which edges come first.
+                 * @example newest
+                 */
+                order?: components["parameters"]["Order"];
+                /**
+                 * @description The `nextCursor` of the page before, in the same list and order. An edge that lasts through a walk appears in it exactly once.
+                 * @example
+                 */
+                cursor?: components["parameters"]["Cursor"];
+                /**
+                 * @description Keeps only the users whom the caller follows, in `total` too. On the caller's own followers that gives its mutuals.
+                 *     A visitor gets an empty page, and on a page of entities `true` is 400.
+                 * @example false
+                 */
+                known?: components["parameters"]["Known"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of users. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "userId": "chatterbox",
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "hasFollowed": false,
+                     *           "hasMuted": true
+                     *         }
+                     *       ],
+                     *       "total": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["UserPage"];
+                };
+            };
+            400: components["responses"]["BadList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["AccountDeleted"];
+            503: components["responses"]["Unavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1916,12 +4134,30 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    /**
+                     * @example {
+                     *       "entityType": "post",
+                     *       "entityId": "42",
+                     *       "likeCount": 0,
+                     *       "followerCount": 0,
+                     *       "hasLiked": false,
+                     *       "hasFollowed": false,
+                     *       "version": 1790000000000000,
+                     *       "ownerId": "bob",
+                     *       "audience": "public"
+                     *     }
+                     */
                     "application/json": components["schemas"]["OwnedState"];
                 };
             };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
             409: components["responses"]["DeletionRunning"];
             410: components["responses"]["Deleted"];
-            503: components["responses"]["Unavailable"];
+            413: components["responses"]["TooLarge"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1945,8 +4181,29 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            202: components["responses"]["DeletionStarted"];
-            503: components["responses"]["Unavailable"];
+            /** @description The deletion has begun, or had already. It goes on through restarts. */
+            202: {
+                headers: {
+                    /**
+                     * @description Where to read its status.
+                     * @example /v1/deletions/post/99
+                     */
+                    Location: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": "running"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1976,9 +4233,19 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    /**
+                     * @example {
+                     *       "status": "done"
+                     *     }
+                     */
                     "application/json": components["schemas"]["Deletion"];
                 };
             };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NoDeletion"];
+            503: components["responses"]["Unavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -1992,7 +4259,7 @@ export interface operations {
                 after?: string;
                 /**
                  * @description The most events to return.
-                 * @example 100
+                 * @example 2
                  */
                 limit?: number;
                 /**
@@ -2013,10 +4280,42 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "0-1790000000000000",
+                     *           "type": "like.created",
+                     *           "userId": "carol",
+                     *           "entityType": "post",
+                     *           "entityId": "42",
+                     *           "ownerId": "bob",
+                     *           "count": 1,
+                     *           "version": 1790000000000000,
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z"
+                     *         },
+                     *         {
+                     *           "id": "0-1790000000000001",
+                     *           "type": "request.created",
+                     *           "userId": "carol",
+                     *           "entityType": "user",
+                     *           "entityId": "alice",
+                     *           "ownerId": "alice",
+                     *           "version": 1790000000000001,
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z"
+                     *         }
+                     *       ],
+                     *       "nextCursor": "AQAGW_m5"
+                     *     }
+                     */
                     "application/json": components["schemas"]["EventPage"];
                 };
             };
+            400: components["responses"]["BadList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
             410: components["responses"]["CursorExpired"];
+            503: components["responses"]["Unavailable"];
             default: components["responses"]["Problem"];
         };
     };
@@ -2029,7 +4328,20 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["Health"];
+            /** @description The process answers. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": "ok"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Health"];
+                };
+            };
             default: components["responses"]["Problem"];
         };
     };
@@ -2042,7 +4354,20 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            200: components["responses"]["Health"];
+            /** @description The service can take requests. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": "ok"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Health"];
+                };
+            };
             503: components["responses"]["Unavailable"];
             default: components["responses"]["Problem"];
         };
@@ -2064,11 +4389,14 @@ export interface operations {
                 content: {
                     /**
                      * @example # TYPE socialsvc_live_watchers gauge
-                     *     socialsvc_live_watchers 2
+                     *     socialsvc_live_watchers 0
                      */
                     "text/plain": string;
                 };
             };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
             default: components["responses"]["Problem"];
         };
     };
