@@ -57,7 +57,7 @@ func fail(c *gin.Context, err error) {
 	status := statuses[known.Code]
 	switch status {
 	case http.StatusUnauthorized:
-		c.Header("WWW-Authenticate", "Bearer")
+		c.Header("WWW-Authenticate", challenge(known.Code))
 	case http.StatusServiceUnavailable:
 		c.Header("Retry-After", "1")
 	}
@@ -66,6 +66,14 @@ func fail(c *gin.Context, err error) {
 	c.Abort()
 	c.Status(status)
 	render(c, "application/problem+json", problem{"about:blank", http.StatusText(status), status, known.Code, known.Detail})
+}
+
+// challenge tells a client that follows RFC 6750 whether it needs another token.
+func challenge(code social.Code) string {
+	if code == social.TokenInvalid || code == social.TokenExpired {
+		return `Bearer error="invalid_token"`
+	}
+	return "Bearer"
 }
 
 // recoverPanic stands in for Gin's own recovery, which can log a request's headers.

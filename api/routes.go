@@ -1,8 +1,6 @@
 package api
 
 import (
-	"net/http"
-
 	"github.com/gin-gonic/gin"
 
 	"socialsvc/internal/edge"
@@ -48,10 +46,12 @@ func (s *server) route(engine *gin.Engine) {
 
 	engine.GET("/healthz", serve(getHealth))
 	engine.GET("/readyz", serve(s.getReadiness))
+	engine.HEAD("/healthz", serve(getHealth))
+	engine.HEAD("/readyz", serve(s.getReadiness))
 	engine.GET("/metrics", s.getMetrics())
 	engine.GET("/openapi.yaml", getDescription)
 	engine.GET("/swagger/*file", swaggerUI())
-	engine.GET("/", func(c *gin.Context) { c.Redirect(http.StatusFound, swaggerPage) })
+	engine.GET("/", redirect("swagger/index.html"))
 
 	engine.NoRoute(func(c *gin.Context) {
 		fail(c, social.Errorf(social.NotFound, "there is no such route; /swagger/index.html lists them"))

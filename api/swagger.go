@@ -17,6 +17,15 @@ var description []byte
 
 func getDescription(c *gin.Context) { c.Data(http.StatusOK, "application/yaml", description) }
 
+// redirect sends a relative address as it is, so that it keeps a proxy's prefix. http.Redirect
+// would resolve it against the path that the proxy passed on.
+func redirect(relative string) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		c.Header("Location", relative)
+		c.Status(http.StatusFound)
+	}
+}
+
 func swaggerUI() gin.HandlerFunc {
 	ui := ginswagger.WrapHandler(swaggerfiles.NewHandler(),
 		ginswagger.URL("../openapi.yaml"))
@@ -28,7 +37,7 @@ func swaggerUI() gin.HandlerFunc {
 
 	return func(c *gin.Context) {
 		if c.Param("file") == "/" {
-			c.Redirect(http.StatusFound, swaggerPage)
+			redirect("index.html")(c)
 			return
 		}
 		ui(c)

@@ -21,8 +21,8 @@ const (
 // authConfig gives the JWT settings. With none, the embedded store gets a generated secret.
 func (j jwtSettings) authConfig(s storeSettings) (config auth.Config, generated bool, err error) {
 	config = auth.Config{
-		Secret: j.JWTSecret, SecretBase64: j.JWTSecretBase64, PublicKeyFile: j.JWTPublicKey, JWKSURL: j.JWKSURL,
-		Issuer: j.JWTIssuer, Audience: j.JWTAudience, UserClaim: j.JWTUserClaim, AudienceClaim: j.JWTAudienceClaim,
+		Secrets: j.JWTSecret, SecretBase64: j.JWTSecretBase64, PublicKeyFile: j.JWTPublicKey, JWKSURL: j.JWKSURL,
+		Issuers: j.JWTIssuer, Audiences: j.JWTAudience, UserClaim: j.JWTUserClaim, AudienceClaim: j.JWTAudienceClaim,
 	}
 	switch {
 	case config.HasJWTKey():
@@ -31,7 +31,8 @@ func (j jwtSettings) authConfig(s storeSettings) (config auth.Config, generated 
 		return config, false, errors.New("with --redis-url, set one of --jwt-secret, --jwt-secret-base64, " +
 			"--jwt-public-key and --jwks-url; instances that share a Redis cannot each generate a secret")
 	}
-	config.Secret, err = auth.LoadOrCreateSecret(filepath.Join(s.DataDir, secretFile))
+	secret, err := auth.LoadOrCreateSecret(filepath.Join(s.DataDir, secretFile))
+	config.Secrets = []string{secret}
 	return config, true, err
 }
 

@@ -13,8 +13,12 @@ type healthCommand struct {
 }
 
 func (c *healthCommand) Run() error {
+	address, err := c.Address.address()
+	if err != nil {
+		return err
+	}
 	client := http.Client{Timeout: healthTimeout, Transport: &http.Transport{}} // No proxy.
-	response, err := client.Get(urlOf(c.Address.Listen) + "/readyz")
+	response, err := client.Get(urlOf(address) + "/readyz")
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,8 @@ import (
 )
 
 type cli struct {
-	LogLevel slog.Level `default:"info" help:"The least level to log: debug, info, warn or error."`
+	LogLevel  slog.Level `default:"info" help:"The least level to log: debug, info, warn or error."`
+	LogFormat string     `default:"text" enum:"text,json" help:"The form of log lines: ${enum}."`
 
 	Serve   serveCommand   `cmd:"" default:"withargs" help:"Run the API. This is the default."`
 	Token   tokenCommand   `cmd:"" help:"Print a JWT for a user, signed with the configured or generated secret."`
@@ -35,20 +36,32 @@ func newParser(commands *cli) *kong.Kong {
 		kong.DefaultEnvars("SOCIALSVC"))
 }
 
+func (c *cli) logHandler() slog.Handler {
+	options := &slog.HandlerOptions{Level: c.LogLevel}
+	if c.LogFormat == "json" {
+		return slog.NewJSONHandler(os.Stderr, options)
+	}
+	return slog.NewTextHandler(os.Stderr, options)
+}
+
 func main() {
 	var commands cli
 	parser := newParser(&commands)
 	command, err := parser.Parse(os.Args[1:])
 	parser.FatalIfErrorf(err)
 
-	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: commands.LogLevel})))
+	slog.SetDefault(slog.New(commands.logHandler()))
 	redis.SetLogger(store.ClientLog{})
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 	command.BindTo(ctx, (*context.Context)(nil))
 	if err := command.Run(); err != nil {
-		fmt.Fprintln(os.Stderr, "socialsvc:", err)
+		if commands.LogFormat == "json" {
+			slog.Error(err.Error())
+		} else {
+			fmt.Fprintln(os.Stderr, "socialsvc:", err)
+		}
 		os.Exit(1)
 	}
 }

@@ -2,18 +2,23 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"strings"
 	"time"
+
+	"socialsvc/internal/headers"
 )
 
 const (
-	// maxHeaderBytes has room for a /v1/live request with 100 of the longest ids, escaped.
-	maxHeaderBytes = 128 << 10
-	headerTimeout  = 10 * time.Second
-	idleTimeout    = 2 * time.Minute
+	headerTimeout = 10 * time.Second
+	// idleTimeout outlasts the 600 s for which load balancers keep a connection. If the service
+	// closed one first, a request that was sent on it just then would get a 502.
+	idleTimeout = 620 * time.Second
 	// stopTimeout is how long a graceful stop waits for requests: longer than the store's timeouts,
 	// and within the ten seconds that container runtimes allow.
 	stopTimeout = 8 * time.Second
@@ -44,12 +49,26 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	return serveHTTP(ctx, listener, s.handler, c.API.HTTPTimeout)
 }
 
-func (s listenSetting) listen() (net.Listener, error) {
-	listener, err := net.Listen("tcp", s.Listen)
+// address fills in $PORT, which hosts set, and which the image has no shell to expand.
+func (s listenSetting) address() (string, error) {
+	port := os.Getenv("PORT")
+	address := strings.NewReplacer("$PORT", port, "${PORT}", port).Replace(s.Listen)
+	if address != s.Listen && port == "" {
+		return "", errors.New("--listen has $PORT, but that variable is not set")
+	}
+	return address, nil
+}
+
+func (s listenSetting) listen() (*net.TCPListener, error) {
+	address, err := s.address()
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("%w; --listen takes a free address and port, such as 127.0.0.1:8081", err)
 	}
-	return listener, nil
+	return listener.(*net.TCPListener), nil
 }
 
 // urlOf gives the address at which this machine reaches a listener.
@@ -62,13 +81,14 @@ func urlOf(address string) string {
 }
 
 // serveHTTP serves until ctx ends, and then finishes the requests that it has accepted.
-func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, timeout time.Duration) error {
+func serveHTTP(ctx context.Context, listener *net.TCPListener, handler http.Handler, timeout time.Duration) error {
 	server := &http.Server{
-		Handler: handler, MaxHeaderBytes: maxHeaderBytes,
+		Handler:           handler,
 		ReadHeaderTimeout: min(headerTimeout, timeout), ReadTimeout: timeout, WriteTimeout: timeout, IdleTimeout: idleTimeout,
 	}
+	limited := headers.Limit(server, listener)
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- server.Serve(limited) }()
 	select {
 	case err := <-failed:
 		return err

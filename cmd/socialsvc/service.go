@@ -131,6 +131,7 @@ func (s *service) warnOfRisks(ctx context.Context) {
 
 func (s apiSettings) options(types social.Types) (options api.Options, err error) {
 	options = api.Options{RequireAuth: s.RequireAuth, CORSOrigins: filled(s.CORSOrigins), RateLimit: s.RateLimit, Timeout: s.HTTPTimeout}
+	options.AccessLog = s.AccessLog
 	if options.PublicFollows, err = pick(types, "--public-follows", s.PublicFollows); err != nil {
 		return options, err
 	}

@@ -28,18 +28,18 @@ type storeSettings struct {
 }
 
 type jwtSettings struct {
-	JWTSecret        string `name:"jwt-secret" placeholder:"TEXT" help:"Secret of HS256, HS384 or HS512 tokens, of at least 32 bytes."`
-	JWTSecretBase64  string `name:"jwt-secret-base64" env:"SOCIALSVC_JWT_SECRET_BASE64" placeholder:"BASE64" help:"Such a secret, in base64."`
-	JWTPublicKey     string `name:"jwt-public-key" placeholder:"FILE" help:"PEM file of RSA, ECDSA or Ed25519 public keys or certificates."`
-	JWKSURL          string `name:"jwks-url" placeholder:"URL" help:"Address of a JWKS. It needs --jwt-issuer."`
-	JWTIssuer        string `name:"jwt-issuer" placeholder:"TEXT" help:"The issuer that tokens must have."`
-	JWTAudience      string `name:"jwt-audience" placeholder:"TEXT" help:"The audience that tokens must have."`
-	JWTUserClaim     string `name:"jwt-user-claim" default:"sub" help:"The claim with the user's id."`
-	JWTAudienceClaim string `name:"jwt-audience-claim" default:"aud" help:"The claim with the audience."`
+	JWTSecret        repeated `name:"jwt-secret" placeholder:"TEXT" help:"Secret of HS256, HS384 or HS512 tokens, of at least 32 bytes. Repeat it to rotate; the first signs."`
+	JWTSecretBase64  string   `name:"jwt-secret-base64" env:"SOCIALSVC_JWT_SECRET_BASE64" placeholder:"BASE64" help:"Such a secret, in base64."`
+	JWTPublicKey     string   `name:"jwt-public-key" placeholder:"FILE" help:"PEM file of RSA, ECDSA or Ed25519 public keys or certificates."`
+	JWKSURL          string   `name:"jwks-url" placeholder:"URL" help:"Address of a JWKS. It needs --jwt-issuer."`
+	JWTIssuer        repeated `name:"jwt-issuer" placeholder:"TEXT" help:"The issuer that tokens must have. Repeat it to accept several."`
+	JWTAudience      repeated `name:"jwt-audience" placeholder:"TEXT" help:"The audience that tokens must have. Repeat it to accept several."`
+	JWTUserClaim     string   `name:"jwt-user-claim" default:"sub" help:"The claim with the user's id; user.id reads a nested one."`
+	JWTAudienceClaim string   `name:"jwt-audience-claim" default:"aud" help:"The claim with the audience."`
 }
 
 type listenSetting struct {
-	Listen string `default:"127.0.0.1:8080" help:"Address and port of the service."`
+	Listen string `default:"127.0.0.1:8080" help:"Address and port of the service. $PORT in it stands for that variable."`
 }
 
 type apiSettings struct {
@@ -51,10 +51,11 @@ type apiSettings struct {
 	CORSOrigins        []string      `name:"cors-origins" default:"*" help:"Origins whose pages may call the API."`
 	RateLimit          int           `default:"600" help:"Writes a minute for one user on one instance; 0 is no limit."`
 	MaxFollowing       int64         `default:"10000" help:"Users that one user can follow; 0 is no limit."`
-	MaxWatchers        int           `default:"20000" help:"Connections to /v1/live on one instance."`
+	MaxWatchers        int           `default:"20000" help:"Connections to /v1/live on one instance; 0 turns live connections off."`
+	AccessLog          bool          `help:"Log each request, without its query or headers."`
 	HTTPTimeout        time.Duration `name:"http-timeout" default:"30s" help:"Time allowed to read a request, and to answer it."`
 	WebhookURL         string        `name:"webhook-url" placeholder:"URL" help:"Deliver events to this address."`
-	WebhookSecret      string        `placeholder:"SECRET" help:"Secret that signs webhooks: whsec_ and the base64 of at least 24 bytes."`
+	WebhookSecret      repeated      `placeholder:"SECRET" help:"Secret that signs webhooks: whsec_ and the base64 of at least 24 bytes. Repeat it to rotate; each signs."`
 }
 
 func (s storeSettings) embedded() bool { return s.RedisURL == "" }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"socialsvc/internal/social"
 )
@@ -19,10 +20,12 @@ const (
 )
 
 // Caller is who made a request. A visitor is the zero value, the backend has only HasKey, and the
-// backend acting as a user has both fields.
+// backend acting as a user has User too.
 type Caller struct {
 	User   social.ID
 	HasKey bool
+	// Expires is when the token that proved User stops being accepted. It is zero if there was none.
+	Expires time.Time
 }
 
 // IsBackend reports whether the caller has the backend's rights, which acting as a user gives up.
@@ -45,6 +48,7 @@ func New(ctx context.Context, c Config) (*Authenticator, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.warn()
 	return &Authenticator{apiKeys: keys, tokens: tokens}, nil
 }
 
@@ -56,7 +60,7 @@ func (a *Authenticator) Authenticate(ctx context.Context, header http.Header) (C
 	if err != nil {
 		return Caller{}, err
 	}
-	user, err := a.tokenUser(ctx, header[authorizationHeader])
+	user, err := a.tokenCaller(ctx, header[authorizationHeader])
 	if err != nil {
 		return Caller{}, err
 	}
@@ -67,7 +71,12 @@ func (a *Authenticator) Authenticate(ctx context.Context, header http.Header) (C
 	case len(actAs) > 0:
 		return Caller{}, social.Errorf(social.Forbidden, "X-Act-As needs the API key in X-API-Key")
 	}
-	return Caller{User: user}, nil
+	return user, nil
+}
+
+// AuthenticateToken names the user of a JWT that did not come in a header. It may have its scheme.
+func (a *Authenticator) AuthenticateToken(ctx context.Context, token string) (Caller, error) {
+	return a.tokens.caller(ctx, trimBearer(token))
 }
 
 // AuthenticateScraper is Authenticate, except that the API key may also come as a bearer token,
@@ -90,15 +99,15 @@ func (a *Authenticator) AuthenticateScraper(ctx context.Context, header http.Hea
 	return a.Authenticate(ctx, header)
 }
 
-// tokenUser returns the user that the Authorization header proves, or nobody if there is none.
-func (a *Authenticator) tokenUser(ctx context.Context, values []string) (social.ID, error) {
+// tokenCaller returns the user that the Authorization header proves, or nobody if there is none.
+func (a *Authenticator) tokenCaller(ctx context.Context, values []string) (Caller, error) {
 	switch len(values) {
 	case 0:
-		return "", nil
+		return Caller{}, nil
 	case 1:
-		return a.tokens.user(ctx, trimBearer(values[0]))
+		return a.AuthenticateToken(ctx, values[0])
 	}
-	return "", invalidToken("Authorization was sent more than once")
+	return Caller{}, invalidToken("Authorization was sent more than once")
 }
 
 // keyHolder is the backend, or the user that it names. An empty X-Act-As is refused, so that a

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/golang-jwt/jwt/v5"
 
@@ -18,6 +19,7 @@ type callerCase struct {
 
 func (c callerCase) check(t *testing.T, got Caller, err error) {
 	t.Helper()
+	got.Expires = time.Time{}
 	if got != c.want || social.CodeOf(err) != c.code {
 		t.Errorf("got %+v, %q (%v); want %+v, %q", got, social.CodeOf(err), err, c.want, c.code)
 	}
@@ -28,7 +30,7 @@ func (c callerCase) check(t *testing.T, got Caller, err error) {
 
 func TestCallers(t *testing.T) {
 	const nextKey = "the-key-that-replaces-it"
-	a := start(t, Config{Secret: testSecret, APIKeys: []string{testAPIKey, nextKey}})
+	a := start(t, Config{Secrets: []string{testSecret}, APIKeys: []string{testAPIKey, nextKey}})
 	good, expired := mintHS256(nil), mintHS256(jwt.MapClaims{"exp": 1})
 	alice, backend := Caller{User: "alice"}, Caller{HasKey: true}
 	actAs := func(id string) http.Header { return headers("X-API-Key", testAPIKey, "X-Act-As", id) }
@@ -67,7 +69,7 @@ func TestCallers(t *testing.T) {
 }
 
 func TestOnlyAScraperMaySendTheKeyAsABearerToken(t *testing.T) {
-	a := start(t, Config{Secret: testSecret, APIKeys: []string{testAPIKey}})
+	a := start(t, Config{Secrets: []string{testSecret}, APIKeys: []string{testAPIKey}})
 	wantRefusal(t, a, testAPIKey, social.TokenInvalid, "well-formed JWT")
 
 	for name, c := range map[string]callerCase{

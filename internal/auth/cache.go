@@ -34,20 +34,20 @@ func newTokenCache() tokenCache {
 		Weigher: func(text string, p proof) uint32 {
 			return uint32(len(text) + len(p.user) + entryOverhead)
 		},
-		// This only frees room. Whether an entry still holds is decided in user, by the wall clock.
+		// This only frees room. Whether an entry still holds is decided in find, by the wall clock.
 		ExpiryCalculator: otter.ExpiryWritingFunc(func(entry otter.Entry[string, proof]) time.Duration {
 			return min(time.Until(entry.Value.until), maxCacheAge)
 		}),
 	})}
 }
 
-// user returns a token's user if it was verified, has not expired, and its key is still in use.
-func (c tokenCache) user(text string, now time.Time) (social.ID, bool) {
+// find returns a token's proof if it was verified, has not expired, and its key is still in use.
+func (c tokenCache) find(text string, now time.Time) (proof, bool) {
 	p, ok := c.proofs.GetIfPresent(text)
 	if !ok || !now.Before(p.until) || p.signer.retired.Load() {
-		return "", false
+		return proof{}, false
 	}
-	return p.user, true
+	return p, true
 }
 
 func (c tokenCache) add(text string, p proof) {

@@ -14,13 +14,13 @@ import (
 )
 
 func TestACachedTokenExpiresWithTheLeeway(t *testing.T) {
-	a := start(t, Config{Secret: testSecret})
+	a := start(t, Config{Secrets: []string{testSecret}})
 	expires := time.Now().Add(time.Minute).Truncate(time.Second)
 	text := mintHS256(jwt.MapClaims{"exp": expires.Unix()})
 	wantUser(t, a, text, "alice")
 
 	a.tokens.now = func() time.Time { return expires.Add(leeway - time.Millisecond) }
-	if user, _ := a.tokens.cache.user(text, a.tokens.now()); user != "alice" {
+	if p, _ := a.tokens.cache.find(text, a.tokens.now()); p.user != "alice" {
 		t.Error("the token is not served from the cache")
 	}
 	a.tokens.now = func() time.Time { return expires.Add(leeway) }
@@ -58,7 +58,7 @@ func heapBytes() int64 {
 func BenchmarkAuthenticate(b *testing.B) {
 	private := rsaKey(2048)
 	config := newProvider(b, jwk("1", private)).config()
-	config.Secret, config.APIKeys = testSecret, []string{testAPIKey}
+	config.Secrets, config.APIKeys = []string{testSecret}, []string{testAPIKey}
 	a := start(b, config)
 	users := make([]http.Header, 10_000)
 	for i := range users {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -14,7 +16,7 @@ import (
 // leeway allows for the difference between the issuer's clock and ours.
 const leeway = 30 * time.Second
 
-// claims also keeps each claim as it was written. Decoding would round a 64-bit user id, or mend a
+// claims also keeps each claim as it was written. Decoding would round a 64-bit user id, or repair a
 // broken string, into another user's id.
 type claims struct {
 	jwt.MapClaims
@@ -47,13 +49,24 @@ func (c claims) checkTimes(now time.Time) (time.Time, error) {
 
 // checkParties checks who issued the token and for whom, as far as the settings say.
 func (c claims) checkParties(config Config) error {
-	if config.Issuer != "" && c.MapClaims["iss"] != config.Issuer {
-		return invalidToken("the token's issuer (iss) is not %q", config.Issuer)
+	issuer, _ := c.MapClaims["iss"].(string)
+	if len(config.Issuers) > 0 && !slices.Contains(config.Issuers, issuer) {
+		return invalidToken("the token's issuer (iss) is not %s", anyOf(config.Issuers))
 	}
-	if name := config.audienceClaim(); config.Audience != "" && !c.includes(name, config.Audience) {
-		return invalidToken("the token's audience (%s) does not include %q", name, config.Audience)
+	name := config.audienceClaim()
+	named := func(audience string) bool { return c.includes(name, audience) }
+	if len(config.Audiences) > 0 && !slices.ContainsFunc(config.Audiences, named) {
+		return invalidToken("the token's audience (%s) does not include %s", name, anyOf(config.Audiences))
 	}
 	return nil
+}
+
+func anyOf(values []string) string {
+	quoted := make([]string, len(values))
+	for i, value := range values {
+		quoted[i] = strconv.Quote(value)
+	}
+	return strings.Join(quoted, " or ")
 }
 
 // includes reports whether a claim is the wanted string, or a list that has it.
@@ -66,7 +79,7 @@ func (c claims) includes(name, want string) bool {
 
 // user reads a claim as an id: a string, or an integer's exact digits.
 func (c claims) user(name string) (social.ID, error) {
-	raw, ok := c.raw[name]
+	raw, ok := findClaim(c.raw, name)
 	if !ok {
 		return "", invalidToken("the token has no user claim (%s)", name)
 	}
@@ -79,4 +92,21 @@ func (c claims) user(name string) (social.ID, error) {
 		return "", invalidToken("the token's user claim (%s) is not an id: %v", name, err)
 	}
 	return user, nil
+}
+
+// findClaim returns the claim of that very name, or else reads the name as a path with dots. The
+// names along the path may have dots too, as those that are URLs do.
+func findClaim(object map[string]json.RawMessage, name string) (json.RawMessage, bool) {
+	if raw, ok := object[name]; ok {
+		return raw, true
+	}
+	for i, letter := range name {
+		var inner map[string]json.RawMessage
+		if letter == '.' && json.Unmarshal(object[name[:i]], &inner) == nil {
+			if raw, ok := findClaim(inner, name[i+1:]); ok {
+				return raw, true
+			}
+		}
+	}
+	return nil, false
 }

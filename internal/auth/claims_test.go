@@ -13,7 +13,7 @@ import (
 
 func TestTheUserClaimIsKeptExact(t *testing.T) {
 	const name = "https://app.example/uid"
-	a := start(t, Config{Secret: testSecret, UserClaim: name})
+	a := start(t, Config{Secrets: []string{testSecret}, UserClaim: name})
 	with := func(raw string) string { return mintHS256(jwt.MapClaims{name: json.RawMessage(raw)}) }
 
 	for raw, want := range map[string]social.ID{
@@ -34,7 +34,7 @@ func TestTheUserClaimIsKeptExact(t *testing.T) {
 }
 
 func TestTimesHaveThirtySecondsOfLeeway(t *testing.T) {
-	a := start(t, Config{Secret: testSecret})
+	a := start(t, Config{Secrets: []string{testSecret}})
 	now := time.Now().Unix()
 	a.tokens.now = func() time.Time { return time.Unix(now, 0) }
 
@@ -49,9 +49,9 @@ func TestTimesHaveThirtySecondsOfLeeway(t *testing.T) {
 }
 
 func TestIssuerAndAudienceAreCheckedWhenSet(t *testing.T) {
-	wantUser(t, start(t, Config{Secret: testSecret}), mintHS256(jwt.MapClaims{"iss": 7, "aud": "other"}), "alice")
+	wantUser(t, start(t, Config{Secrets: []string{testSecret}}), mintHS256(jwt.MapClaims{"iss": 7, "aud": "other"}), "alice")
 
-	a := start(t, Config{Secret: testSecret, Issuer: testIssuer, Audience: "app"})
+	a := start(t, Config{Secrets: []string{testSecret}, Issuers: []string{testIssuer}, Audiences: []string{"app"}})
 	for _, audience := range []any{"app", []any{[]any{}, "other", "app"}} {
 		wantUser(t, a, mintHS256(jwt.MapClaims{"aud": audience}), "alice")
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 )
 
@@ -13,12 +14,12 @@ const minSecretBytes = 32
 
 // Config holds the authentication settings. The four sources of JWT keys may be combined.
 type Config struct {
-	Secret        string   // --jwt-secret
+	Secrets       []string // --jwt-secret
 	SecretBase64  string   // --jwt-secret-base64
 	PublicKeyFile string   // --jwt-public-key
 	JWKSURL       string   // --jwks-url
-	Issuer        string   // --jwt-issuer; checked when set
-	Audience      string   // --jwt-audience; checked when set
+	Issuers       []string // --jwt-issuer; checked when set
+	Audiences     []string // --jwt-audience; checked when set
 	UserClaim     string   // --jwt-user-claim; sub when empty
 	AudienceClaim string   // --jwt-audience-claim; aud when empty
 	APIKeys       []string // --api-key
@@ -26,20 +27,20 @@ type Config struct {
 
 // HasJWTKey reports whether any source of JWT keys is set.
 func (c Config) HasJWTKey() bool {
-	return c.Secret != "" || c.SecretBase64 != "" || c.PublicKeyFile != "" || c.JWKSURL != ""
+	return len(c.Secrets) > 0 || c.SecretBase64 != "" || c.PublicKeyFile != "" || c.JWKSURL != ""
 }
 
 func (c Config) userClaim() string { return cmp.Or(c.UserClaim, "sub") }
 
 func (c Config) audienceClaim() string { return cmp.Or(c.AudienceClaim, "aud") }
 
-// secrets returns the HMAC secrets that are set, the raw one first.
+// secrets returns the HMAC secrets that are set, the raw ones first.
 func (c Config) secrets() ([][]byte, error) {
 	var secrets [][]byte
-	if c.Secret != "" {
-		secret := []byte(c.Secret)
+	for i, text := range c.Secrets {
+		secret := []byte(text)
 		if err := checkSecret(secret); err != nil {
-			return nil, fmt.Errorf("--jwt-secret %w", err)
+			return nil, fmt.Errorf("%s %w", c.secretName(i), err)
 		}
 		secrets = append(secrets, secret)
 	}
@@ -54,6 +55,26 @@ func (c Config) secrets() ([][]byte, error) {
 		secrets = append(secrets, secret)
 	}
 	return secrets, nil
+}
+
+// secretName tells one --jwt-secret from the others, without showing it.
+func (c Config) secretName(i int) string {
+	if len(c.Secrets) == 1 {
+		return "--jwt-secret"
+	}
+	return fmt.Sprintf("--jwt-secret number %d", i+1)
+}
+
+// warn logs each setting that works, but probably not as it was meant to.
+func (c Config) warn() {
+	for i, secret := range c.Secrets {
+		if strings.HasSuffix(secret, "\n") || strings.HasSuffix(secret, "\r") {
+			slog.Warn(c.secretName(i) + " ends in a newline, which counts as part of it; remove that unless your app signs with it too")
+		}
+	}
+	if c.JWKSURL != "" && len(c.Audiences) == 0 {
+		slog.Warn("--jwks-url is set without --jwt-audience, so tokens that the issuer made for any other app are accepted")
+	}
 }
 
 func checkSecret(secret []byte) error {

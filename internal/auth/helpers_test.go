@@ -95,7 +95,7 @@ func bearer(text string) http.Header { return headers("Authorization", "Bearer "
 
 func wantUser(t *testing.T, a *Authenticator, text string, want social.ID) {
 	t.Helper()
-	if got, err := a.Authenticate(t.Context(), bearer(text)); err != nil || got != (Caller{User: want}) {
+	if got, err := a.Authenticate(t.Context(), bearer(text)); err != nil || got.User != want || got.HasKey {
 		t.Errorf("got %+v, %v; want the user %q", got, err, want)
 	}
 }

@@ -68,7 +68,7 @@ func TestACachedTokenLastsOnlyAsLongAsItsKey(t *testing.T) {
 			a := start(t, p.config())
 			wantUser(t, a, text, "alice")
 			a.tokens.jwks.refresh(t.Context())
-			if _, ok := a.tokens.cache.user(text, time.Now()); !ok {
+			if _, ok := a.tokens.cache.find(text, time.Now()); !ok {
 				t.Error("a refresh that changed nothing dropped the token")
 			}
 			p.publish(after...)
@@ -113,7 +113,7 @@ func TestAProviderThatIsDownAtStartSignsNobodyOut(t *testing.T) {
 	defer log.SetOutput(os.Stderr)
 	private, p := edKey(), newProvider(t)
 	p.handle(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
-	a := start(t, Config{JWKSURL: p.URL + "?key=hunter2", Issuer: testIssuer, Secret: testSecret})
+	a := start(t, Config{JWKSURL: p.URL + "?key=hunter2", Issuers: []string{testIssuer}, Secrets: []string{testSecret}})
 	if text := logged.String(); !strings.Contains(text, "WARN cannot fetch --jwks-url") || strings.Contains(text, "hunter2") {
 		t.Errorf("want a warning without the address, got %q", text)
 	}

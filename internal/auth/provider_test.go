@@ -33,7 +33,7 @@ func newProvider(t testing.TB, keys ...map[string]any) *provider {
 	return p
 }
 
-func (p *provider) config() Config { return Config{JWKSURL: p.URL, Issuer: testIssuer} }
+func (p *provider) config() Config { return Config{JWKSURL: p.URL, Issuers: []string{testIssuer}} }
 
 func (p *provider) handle(handler http.HandlerFunc) { p.handler.Store(&handler) }
 
@@ -68,6 +68,7 @@ func jwk(id string, k crypto.Signer, namesAndValues ...string) map[string]any {
 func TestProviderRecipes(t *testing.T) {
 	const uuid = "5f0c8f4e-3b1a-4c57-9d42-7a6e1b2c3d4e"
 	const pool = "https://cognito-idp.eu-west-1.amazonaws.com/eu-west-1_POOL"
+	const updated = "https://issuer-cognito-idp.eu-west-1.amazonaws.com/eu-west-1_POOL"
 	signers := map[string]crypto.Signer{"RS256": rsaKey(2048), "ES256": ecKey(elliptic.P256())}
 	p := newProvider(t,
 		jwk("encryption", rsaKey(2048), "use", "enc", "alg", "RSA-OAEP"), // Keycloak publishes one
@@ -83,39 +84,49 @@ func TestProviderRecipes(t *testing.T) {
 		foreign   string // of a token that the same keys signed for another purpose
 	}{
 		"Auth0": {
-			Config{Issuer: "https://tenant.auth0.com/", Audience: "https://api.example"}, "RS256", "google-oauth2|104729",
+			Config{Issuers: []string{"https://tenant.auth0.com/"}, Audiences: []string{"https://api.example"}}, "RS256", "google-oauth2|104729",
 			`{"aud": ["https://api.example", "https://tenant.auth0.com/userinfo"], "azp": "client", "scope": "openid"}`,
 			`{"aud": "client", "nonce": "n"}`,
 		},
 		"Firebase": {
-			Config{Issuer: "https://securetoken.google.com/project", Audience: "project"}, "RS256", "Xk3v9QmZ7aTb2LwR8cYd5NfH1pGs",
+			Config{Issuers: []string{"https://securetoken.google.com/project"}, Audiences: []string{"project"}}, "RS256", "Xk3v9QmZ7aTb2LwR8cYd5NfH1pGs",
 			`{"aud": "project", "auth_time": 1700000000, "firebase": {"identities": {}, "sign_in_provider": "password"}}`,
 			`{"aud": "other", "iss": "https://securetoken.google.com/other"}`,
 		},
 		"Supabase": {
-			Config{Issuer: "https://ref.supabase.co/auth/v1", Audience: "authenticated"}, "ES256", uuid,
+			Config{Issuers: []string{"https://ref.supabase.co/auth/v1"}, Audiences: []string{"authenticated"}}, "ES256", uuid,
 			`{"aud": "authenticated", "role": "authenticated", "aal": "aal1", "is_anonymous": false}`,
 			`{"iss": "supabase", "ref": "ref", "role": "anon", "sub": null}`,
 		},
 		"Keycloak": {
-			Config{Issuer: "https://sso.example/realms/main", Audience: "web", AudienceClaim: "azp"}, "RS256", uuid,
+			Config{Issuers: []string{"https://sso.example/realms/main"}, Audiences: []string{"web"}, AudienceClaim: "azp"}, "RS256", uuid,
 			`{"aud": "account", "azp": "web", "typ": "Bearer", "nbf": 0, "realm_access": {"roles": ["offline_access"]}}`,
 			`{"aud": "account", "azp": "admin-cli", "typ": "Bearer"}`,
 		},
+		"Keycloak with an audience mapper": {
+			Config{Issuers: []string{"https://sso.example/realms/main"}, Audiences: []string{"socialsvc"}}, "RS256", uuid,
+			`{"aud": ["socialsvc", "account"], "azp": "web", "typ": "Bearer"}`,
+			`{"aud": "web", "azp": "web", "typ": "ID"}`,
+		},
+		"Cognito's updated issuer": {
+			Config{Issuers: []string{pool, updated}, Audiences: []string{"client"}, AudienceClaim: "client_id"}, "RS256", uuid,
+			`{"iss": "` + updated + `", "client_id": "client", "token_use": "access"}`,
+			`{"iss": "` + updated + `2", "client_id": "client", "token_use": "access"}`,
+		},
 		"Cognito access token": {
-			Config{Issuer: pool, Audience: "client", AudienceClaim: "client_id"}, "RS256", uuid,
+			Config{Issuers: []string{pool}, Audiences: []string{"client"}, AudienceClaim: "client_id"}, "RS256", uuid,
 			`{"client_id": "client", "token_use": "access", "username": "alice", "cognito:groups": ["members"]}`,
 			`{"aud": "client", "token_use": "id"}`,
 		},
 		"Cognito ID token": {
-			Config{Issuer: pool, Audience: "client"}, "RS256", uuid,
+			Config{Issuers: []string{pool}, Audiences: []string{"client"}}, "RS256", uuid,
 			`{"aud": "client", "token_use": "id", "cognito:username": "alice"}`,
 			`{"client_id": "client", "token_use": "access"}`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			issue := func(text string) string {
-				payload := jwt.MapClaims{"iss": c.config.Issuer, "sub": c.user}
+				payload := jwt.MapClaims{"iss": c.config.Issuers[0], "sub": c.user}
 				if err := json.Unmarshal([]byte(text), &payload); err != nil {
 					t.Fatal(err)
 				}

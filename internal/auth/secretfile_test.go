@@ -15,7 +15,7 @@ func TestAGeneratedSecretIsStrongPrivateAndKept(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "new", "data")
 	path := filepath.Join(folder, "jwt-secret")
 	secret, apiKey := must(LoadOrCreateSecret(path)), must(LoadOrCreateSecret(filepath.Join(folder, "api-key")))
-	start(t, Config{Secret: secret, APIKeys: []string{apiKey}})
+	start(t, Config{Secrets: []string{secret}, APIKeys: []string{apiKey}})
 	if secret == apiKey {
 		t.Error("two files hold the same secret")
 	}

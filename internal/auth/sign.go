@@ -9,8 +9,8 @@ import (
 	"socialsvc/internal/social"
 )
 
-// Sign makes an HS256 token for a user, which an Authenticator with the same settings accepts. With
-// both secrets set, it uses the raw one.
+// Sign makes an HS256 token for a user, which an Authenticator with the same settings accepts. It
+// uses the first secret, issuer and audience.
 func Sign(c Config, user social.ID, lifetime time.Duration) (string, error) {
 	secrets, err := c.secrets()
 	if err != nil {
@@ -21,11 +21,11 @@ func Sign(c Config, user social.ID, lifetime time.Duration) (string, error) {
 	}
 	now := time.Now()
 	payload := jwt.MapClaims{"iat": now.Unix(), "exp": now.Add(lifetime).Unix(), c.userClaim(): user}
-	if c.Issuer != "" {
-		payload["iss"] = c.Issuer
+	if len(c.Issuers) > 0 {
+		payload["iss"] = c.Issuers[0]
 	}
-	if c.Audience != "" {
-		payload[c.audienceClaim()] = c.Audience
+	if len(c.Audiences) > 0 {
+		payload[c.audienceClaim()] = c.Audiences[0]
 	}
 	return jwt.NewWithClaims(jwt.SigningMethodHS256, payload).SignedString(secrets[0])
 }

@@ -2,6 +2,7 @@ package auth
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -15,6 +16,7 @@ const maxTokenBytes = 32 << 10
 type token struct {
 	method    jwt.SigningMethod
 	keyID     string
+	kind      string // typ in its header
 	signed    string
 	signature []byte
 	claims    claims
@@ -30,15 +32,46 @@ func parseToken(text string) (*token, error) {
 		return nil, invalidToken("the token's algorithm (alg) is missing or unknown")
 	}
 	if err != nil {
-		return nil, invalidToken("Authorization does not hold a well-formed JWT; send Bearer and the token")
+		return nil, malformed(text)
 	}
 	if _, ok := parsed.Header["crit"]; ok {
 		return nil, invalidToken("the token demands an extension (crit) that this service does not have")
 	}
 	t.method, t.signature = parsed.Method, parsed.Signature
 	t.keyID, _ = parsed.Header["kid"].(string)
+	t.kind, _ = parsed.Header["typ"].(string)
 	t.signed = text[:strings.LastIndexByte(text, '.')]
 	return &t, nil
+}
+
+// malformed names the mistake behind a token that does not parse, if it is a common one.
+func malformed(text string) error {
+	switch {
+	case trimBearer(text) != text:
+		return invalidToken("Authorization has Bearer twice; the token that the app stored probably has it already")
+	case strings.Count(text, ".") == 2 && (strings.Contains(text, "=.") || strings.HasSuffix(text, "=")):
+		return invalidToken("the token has base64 padding (=), which a well-formed JWT leaves out")
+	}
+	return invalidToken("Authorization does not hold a well-formed JWT; send Bearer and the token")
+}
+
+// refreshKind matches what issuers call a refresh token.
+var refreshKind = regexp.MustCompile(`(?i)^(refresh([ _-]?token)?|(application/)?(refresh|rt)\+jwt)$`)
+
+// checkPurpose refuses a refresh token. Many apps sign those with the same key, and they last long.
+func (t *token) checkPurpose() error {
+	const refusal = "the token's %s says that it is a refresh token; send the access token"
+	if refreshKind.MatchString(t.kind) {
+		return invalidToken(refusal, "header (typ)")
+	}
+	for _, name := range []string{"token_type", "type", "typ", "token_use"} {
+		kind, _ := t.claims.MapClaims[name].(string)
+		// Offline is Keycloak's refresh token that outlives its session.
+		if refreshKind.MatchString(kind) || name == "typ" && strings.EqualFold(kind, "Offline") {
+			return invalidToken(refusal, "claim "+name)
+		}
+	}
+	return nil
 }
 
 // signer returns the one among keys that made the token's signature.

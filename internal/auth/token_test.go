@@ -28,14 +28,14 @@ func TestTheKindOfKeyDecidesTheAlgorithms(t *testing.T) {
 	pkcs1 := x509.MarshalPKCS1PublicKey(r.Public().(*rsa.PublicKey))
 	file := func(blocks ...*pem.Block) Config { return Config{PublicKeyFile: writePEM(t, blocks...)} }
 	combined := newProvider(t, jwk("", p521)).config()
-	combined.Secret, combined.PublicKeyFile = testSecret, writePEM(t, publicPEM(ed))
+	combined.Secrets, combined.PublicKeyFile = []string{testSecret}, writePEM(t, publicPEM(ed))
 	const hmacs, rsas = "HS256 HS384 HS512 ", "RS256 RS384 RS512 PS256 PS384 PS512 "
 
 	for name, c := range map[string]struct {
 		config  Config
 		allowed string
 	}{
-		"secret":           {Config{Secret: testSecret}, hmacs},
+		"secret":           {Config{Secrets: []string{testSecret}}, hmacs},
 		"RSA":              {file(publicPEM(r)), rsas},
 		"RSA in PKCS 1":    {file(&pem.Block{Type: "RSA PUBLIC KEY", Bytes: pkcs1}), rsas},
 		"certificate":      {file(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}), "ES256"},
@@ -59,14 +59,14 @@ func TestTheKindOfKeyDecidesTheAlgorithms(t *testing.T) {
 
 func TestAPublicKeyIsNeverASecret(t *testing.T) {
 	block := publicPEM(edKey())
-	a := start(t, Config{Secret: testSecret, PublicKeyFile: writePEM(t, block)})
+	a := start(t, Config{Secrets: []string{testSecret}, PublicKeyFile: writePEM(t, block)})
 	for _, secret := range [][]byte{pem.EncodeToMemory(block), block.Bytes, block.Bytes[len(block.Bytes)-32:]} {
 		wantRefusal(t, a, mint("HS256", secret, "", nil), social.TokenInvalid, "signature")
 	}
 }
 
 func TestDamagedTokens(t *testing.T) {
-	a := start(t, Config{Secret: testSecret})
+	a := start(t, Config{Secrets: []string{testSecret}})
 	good := mintHS256(nil)
 	wantUser(t, a, good, "alice") // a cached token must not vouch for its near copies
 	parts := strings.Split(good, ".")

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	"socialsvc/internal/social"
 )
 
 // verifier turns a JWT into a user.
@@ -35,7 +33,7 @@ func newVerifier(ctx context.Context, c Config) (*verifier, error) {
 		v.keys = append(v.keys, keys...)
 	}
 	if c.JWKSURL != "" {
-		if c.Issuer == "" {
+		if len(c.Issuers) == 0 {
 			return nil, errors.New("--jwks-url needs --jwt-issuer, because a provider may sign other customers' tokens with the same keys")
 		}
 		if v.jwks, err = newKeySet(ctx, c.JWKSURL, refreshEvery); err != nil {
@@ -45,16 +43,16 @@ func newVerifier(ctx context.Context, c Config) (*verifier, error) {
 	return v, nil
 }
 
-func (v *verifier) user(ctx context.Context, text string) (social.ID, error) {
-	if user, ok := v.cache.user(text, v.now()); ok {
-		return user, nil
+func (v *verifier) caller(ctx context.Context, text string) (Caller, error) {
+	p, cached := v.cache.find(text, v.now())
+	if !cached {
+		var err error
+		if p, err = v.verify(ctx, text); err != nil {
+			return Caller{}, err
+		}
+		v.cache.add(text, p)
 	}
-	p, err := v.verify(ctx, text)
-	if err != nil {
-		return "", err
-	}
-	v.cache.add(text, p)
-	return p.user, nil
+	return Caller{User: p.user, Expires: p.until}, nil
 }
 
 // verify checks the signature first and the times last, so that token_expired always means that a
@@ -69,6 +67,9 @@ func (v *verifier) verify(ctx context.Context, text string) (proof, error) {
 		signer, err = v.jwks.signer(ctx, t)
 	}
 	if err != nil {
+		return proof{}, err
+	}
+	if err := t.checkPurpose(); err != nil {
 		return proof{}, err
 	}
 	if err := t.claims.checkParties(v.config); err != nil {

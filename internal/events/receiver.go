@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -23,35 +24,66 @@ const (
 	minSecretBytes  = 24
 )
 
-// Receiver is the address to which webhooks go, with the secret that signs them.
+// Receiver is the address to which webhooks go, with the secrets that sign them.
 type Receiver struct {
-	url    string
-	signer *standardwebhooks.Webhook
-	client *http.Client
+	url     string
+	signers []*standardwebhooks.Webhook
+	client  *http.Client
 }
 
-// NewReceiver checks the settings. A secret is whsec_ and base64, as Standard Webhooks writes them,
-// or else its own bytes.
-func NewReceiver(address, secret string) (*Receiver, error) {
+// NewReceiver checks the settings.
+func NewReceiver(address string, secrets []string) (*Receiver, error) {
 	if u, err := url.Parse(address); err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https") {
 		return nil, errors.New("--webhook-url must be an http or https address")
 	}
+	if len(secrets) == 0 {
+		return nil, errWeakSecret
+	}
+	r := &Receiver{url: address, client: &http.Client{
+		Timeout:       receiverTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+	for _, secret := range secrets {
+		signer, err := newSigner(secret)
+		if err != nil {
+			return nil, err
+		}
+		r.signers = append(r.signers, signer)
+	}
+	return r, nil
+}
+
+var errWeakSecret = fmt.Errorf("--webhook-url needs a --webhook-secret of at least %d bytes, such as whsec_$(openssl rand -base64 32)", minSecretBytes)
+
+// newSigner takes whsec_ and base64, as Standard Webhooks writes a secret, or else its own bytes.
+func newSigner(secret string) (*standardwebhooks.Webhook, error) {
 	key := []byte(secret)
-	if encoded, standard := strings.CutPrefix(secret, "whsec_"); standard {
+	encoded, standard := strings.CutPrefix(secret, "whsec_")
+	if standard {
 		var err error
 		if key, err = base64.StdEncoding.DecodeString(encoded); err != nil {
 			return nil, errors.New("--webhook-secret starts with whsec_, but the rest is not base64")
 		}
 	}
 	if len(key) < minSecretBytes {
-		return nil, fmt.Errorf("--webhook-url needs a --webhook-secret of at least %d bytes, such as whsec_$(openssl rand -base64 32)", minSecretBytes)
+		return nil, errWeakSecret
 	}
-	signer, err := standardwebhooks.NewWebhookRaw(key)
-	client := &http.Client{
-		Timeout:       receiverTimeout,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	if !standard {
+		slog.Warn("a --webhook-secret does not start with whsec_, so its own bytes sign. The Standard Webhooks libraries " +
+			"would decode it as base64 and fail to verify; give them whsec_ and the base64 of this secret")
 	}
-	return &Receiver{url: address, signer: signer, client: client}, err
+	return standardwebhooks.NewWebhookRaw(key)
+}
+
+// sign gives a signature for each secret, so that a receiver that knows any of them can verify.
+func (r *Receiver) sign(id string, now time.Time, body []byte) (_ string, err error) {
+	signatures := make([]string, len(r.signers))
+	for i, signer := range r.signers {
+		if signatures[i], err = signer.Sign(id, now, body); err != nil {
+			return "", err
+		}
+	}
+	return strings.Join(signatures, " "), nil
 }
 
 // post sends one signed batch, and succeeds on a 2xx. The same events always get the same webhook-id.
@@ -61,7 +93,7 @@ func (r *Receiver) post(ctx context.Context, events []Event) error {
 		return err
 	}
 	id, now := fmt.Sprintf("msg_%.16x", sha256.Sum256(body)), time.Now()
-	signature, err := r.signer.Sign(id, now, body)
+	signature, err := r.sign(id, now, body)
 	if err != nil {
 		return err
 	}

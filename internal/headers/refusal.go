@@ -1,0 +1,41 @@
+package headers
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+
+	"socialsvc/internal/social"
+)
+
+// refusal is a problem in the API's form, for a request that never reaches the API.
+type refusal struct {
+	status int
+	code   social.Code
+	detail string // in ASCII
+}
+
+func tooMany() refusal {
+	return refusal{http.StatusRequestHeaderFieldsTooLarge, social.TooLarge, fmt.Sprintf("a request has at most %d headers", MaxCount)}
+}
+
+func tooBusy() refusal {
+	return refusal{http.StatusServiceUnavailable, social.Unavailable,
+		fmt.Sprintf("too many open requests have over %d bytes of address and headers", freeBytes)}
+}
+
+func (r refusal) parts() (http.Header, []byte) {
+	header := http.Header{"Content-Type": {"application/problem+json"}, "Connection": {"close"}}
+	if r.status == http.StatusServiceUnavailable {
+		header.Set("Retry-After", "1")
+	}
+	return header, fmt.Appendf(nil, `{"type":"about:blank","title":%q,"status":%d,"code":%q,"detail":%q}`+"\n",
+		http.StatusText(r.status), r.status, r.code, r.detail)
+}
+
+func (r refusal) answer(w http.ResponseWriter) {
+	header, body := r.parts()
+	maps.Copy(w.Header(), header)
+	w.WriteHeader(r.status)
+	_, _ = w.Write(body) // Only a caller who has gone makes this fail.
+}
