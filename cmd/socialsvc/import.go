@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 
-	"socialsvc/internal/edge"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 	"socialsvc/internal/transfer"
@@ -65,9 +64,9 @@ func (c *importCommand) importFile(ctx context.Context) (err error) {
 			progress.add(int(position - progress.done))
 		}
 	}
-	return c.load(ctx, progress, advance, func(types social.Types) transfer.Source {
+	return c.load(ctx, progress, advance, func(types social.Types, kinds social.Kinds) transfer.Source {
 		return file.Items(edgelist.Options{
-			Types: types, Kind: social.Kind(c.Kind), Type: social.Type{Name: c.Type}, Columns: c.Columns, Header: c.Header,
+			Types: types, Kinds: kinds, Kind: social.Kind(c.Kind), Type: social.Type{Name: c.Type}, Columns: c.Columns, Header: c.Header,
 		})
 	})
 }
@@ -83,39 +82,7 @@ func (c *importCommand) importRedis(ctx context.Context) error {
 	}
 	progress := newProgress("importing", -1)
 	note := func(text string) { progress.println(os.Stdout, text) }
-	return c.load(ctx, progress, progress.add, func(types social.Types) transfer.Source {
+	return c.load(ctx, progress, progress.add, func(types social.Types, _ social.Kinds) transfer.Source {
 		return transfer.ForeignRedis{Client: client, Types: types, Note: note}.Items(ctx)
 	})
-}
-
-func (c *importCommand) load(ctx context.Context, progress *progress, advance func(int), source func(social.Types) transfer.Source) error {
-	if c.Store.dryRun = c.DryRun; c.DryRun {
-		c.Store.WaitReplicas = 0 // A commit that waits for replicas always writes.
-	}
-	s, err := c.Store.open(ctx, edge.Options{})
-	if err != nil {
-		return err
-	}
-	defer s.close()
-
-	summary, err := transfer.Importer{
-		Edges: s.edges, Relay: s.relay, Deletions: s.deletions, DryRun: c.DryRun, Progress: advance,
-		Refuse: func(reason string) { progress.println(os.Stderr, reason) },
-	}.Import(ctx, source(s.edges.Types))
-	progress.end()
-
-	if c.DryRun {
-		fmt.Print("dry run, nothing written: ")
-	}
-	fmt.Printf("%d created, %d already there, %d refused\n", summary.Created, summary.AlreadyThere, summary.Refused)
-	if c.FromRedis != "" && summary.AlreadyThere > 0 {
-		fmt.Println(`an edge that the source holds in two keys is stored once; its second key counts as "already there"`)
-	}
-	if summary.Untimed > 0 {
-		fmt.Printf("%d of the new edges had no time, and got the present one\n", summary.Untimed)
-	}
-	if err == nil && summary.Refused > 0 {
-		return errors.New("not everything was loaded; mend what is listed above and run the import again")
-	}
-	return err
 }

@@ -52,7 +52,7 @@ func (f *File) Items(options edgelist.Options) Source {
 			if bad, ok := errors.AsType[*edgelist.RowError](err); ok {
 				more, err = yield(Item{Line: bad.Line, Fault: errors.New(bad.Reason)}, nil), nil
 			} else if err == nil {
-				more = yield(Item{Line: row.Line, Edge: row.Edge, Time: row.Time, Timed: row.Timed}, nil)
+				more = yield(Item{Line: row.Line, Edge: row.Edge, Time: row.Time, Timed: row.Timed, Value: row.Value}, nil)
 			}
 		}
 		if err != nil && !errors.Is(err, io.EOF) {

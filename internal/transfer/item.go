@@ -22,6 +22,7 @@ type Item struct {
 	social.Edge
 	Time  social.Stamp
 	Timed bool
+	Value string // an edge's reaction, as written
 	Card  registry.Card
 	Owner social.ID
 

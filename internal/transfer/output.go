@@ -33,13 +33,13 @@ func JSONLines(w io.Writer, types social.Types) Output {
 
 // CSV starts an export of the edges alone.
 func CSV(w io.Writer) Output {
-	table := edgelist.NewWriter(w)
+	table := edgelist.NewWriter(w, false)
 	return Output{
 		Write: func(item Item) error {
 			if !item.isEdge() {
 				return nil
 			}
-			return table.Write(item.Edge, item.Time)
+			return table.Write(item.Edge, item.Time, item.Value)
 		},
 		End: table.Flush,
 	}

@@ -3,7 +3,6 @@ package edgelist_test
 import (
 	"testing"
 
-	"socialsvc/internal/social"
 	"socialsvc/internal/transfer/edgelist"
 )
 
@@ -20,7 +19,7 @@ func TestJoinedFiles(t *testing.T) {
 }
 
 func TestHeadersOfRealTables(t *testing.T) {
-	follow, like := edgelist.Options{Kind: social.Follow}, edgelist.Options{Kind: social.Like}
+	follow, like := edgelist.Options{Kind: "follow"}, edgelist.Options{Kind: "like"}
 	expect(t, "id,followee_id,follower_id\n1,b,a\n", follow, "2 follow <a> user <b>")
 	expect(t, "user_id,post_id,liked_at\na,1,1706695200\n", like, "2 like <a> post <1> 2024-01-31T10:00:00.000000Z")
 	expect(t, "user_id,likeable_type,likeable_id,candidate\na,Post,1,x\n", like, "2 like <a> post <1>")

@@ -17,7 +17,8 @@ type layout struct {
 	kindAt, userAt, typeAt, entityAt, timeAt int // -1 for a column that the table lacks
 
 	types       social.Types
-	defaultKind social.Kind
+	kinds       social.Kinds
+	defaultKind social.KindInfo
 	defaultType social.Type
 }
 
@@ -28,15 +29,16 @@ func newLayout(cs columns, opts Options) (*layout, error) {
 		columns: cs, width: len(cs),
 		kindAt: cs.index(kindRole), userAt: cs.index(userRole), typeAt: cs.index(typeRole),
 		entityAt: cs.index(entityRole), timeAt: cs.index(timeRole),
-		types: opts.Types, defaultKind: opts.Kind, defaultType: cmp.Or(entity.implies, opts.Type),
+		types: opts.Types, kinds: opts.Kinds, defaultType: cmp.Or(entity.implies, opts.Type),
 	}
+	l.defaultKind, _ = opts.Kinds.Find(string(opts.Kind)) // It was checked, and may be absent.
 	for cs[l.width-1].name == "" {
 		l.width--
 	}
 	switch {
-	case l.kindAt < 0 && l.defaultKind == "":
-		return nil, errors.New("there is no kind column; pass --kind follow, like or block")
-	case l.kindAt < 0 && l.typeAt < 0 && l.defaultKind != social.Block && l.defaultType == social.Type{}:
+	case l.kindAt < 0 && l.defaultKind.Name == "":
+		return nil, fmt.Errorf("there is no kind column; pass --kind with one of %s", l.kinds)
+	case l.kindAt < 0 && l.typeAt < 0 && !l.defaultKind.UsersOnly && l.defaultType == social.Type{}:
 		return nil, fmt.Errorf("there is no entityType column; pass --type with one of %s", l.types)
 	case opts.Type != social.Type{} && opts.Type != l.defaultType:
 		return nil, fmt.Errorf("the column %.80q disagrees with --type %s; leave --type out, or call the column entityId", entity.name, opts.Type.Name)
@@ -56,13 +58,15 @@ func (l *layout) fits(cells []cell) bool {
 // row reads the edge and the time in cells that fit.
 func (l *layout) row(cells []cell) (row Row, err error) {
 	edge := &row.Edge
-	if edge.Kind, err = l.kind(wordAt(cells, l.kindAt)); err != nil {
+	kind, err := l.kind(wordAt(cells, l.kindAt))
+	if err != nil {
 		return Row{}, err
 	}
+	edge.Kind = kind.Name
 	if edge.User, err = parseID(cells[l.userAt]); err != nil {
 		return Row{}, fmt.Errorf("%s: %w", userRole, err)
 	}
-	if edge.Entity.Type, err = l.entityType(wordAt(cells, l.typeAt), edge.Kind); err != nil {
+	if edge.Entity.Type, err = l.entityType(wordAt(cells, l.typeAt), kind); err != nil {
 		return Row{}, err
 	}
 	if edge.Entity.ID, err = parseID(cells[l.entityAt]); err != nil {
@@ -77,27 +81,27 @@ func (l *layout) row(cells []cell) (row Row, err error) {
 	return row, nil
 }
 
-func (l *layout) kind(word string) (social.Kind, error) {
+func (l *layout) kind(word string) (social.KindInfo, error) {
 	switch {
 	case word != "":
-		return social.ParseKind(word)
-	case l.defaultKind == "":
-		return "", errors.New("the row has no kind; fill it in, or pass --kind")
+		return l.kinds.Find(word)
+	case l.defaultKind.Name == "":
+		return social.KindInfo{}, errors.New("the row has no kind; fill it in, or pass --kind")
 	}
 	return l.defaultKind, nil
 }
 
-func (l *layout) entityType(word string, kind social.Kind) (social.Type, error) {
+func (l *layout) entityType(word string, kind social.KindInfo) (social.Type, error) {
 	switch {
 	case word != "":
 		t, err := l.types.Find(word)
-		if err == nil && kind == social.Block && !t.IsUser() {
-			err = fmt.Errorf("only a user can be blocked, not a %s; correct the kind or the type", t.Name)
+		if err == nil && kind.UsersOnly && !t.IsUser() {
+			err = fmt.Errorf("a %s is always of a user, not of a %s; correct the kind or the type", kind.Name, t.Name)
 		}
 		return t, err
-	case kind == social.Block:
+	case kind.UsersOnly:
 		if entity := l.columns[l.entityAt]; entity.implies != (social.Type{}) && !entity.implies.IsUser() {
-			return social.Type{}, fmt.Errorf("only a user can be blocked, not an id under %.80q; correct the kind", entity.name)
+			return social.Type{}, fmt.Errorf("a %s is always of a user, not of an id under %.80q; correct the kind", kind.Name, entity.name)
 		}
 		return userType(l.types), nil
 	case l.defaultType == social.Type{}:

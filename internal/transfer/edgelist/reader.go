@@ -13,10 +13,11 @@ import (
 // Options say what a file does not say itself. Messages call them by their flags.
 type Options struct {
 	Types   social.Types // must have the user type
-	Kind    social.Kind  // --kind: for rows without a kind
-	Type    social.Type  // --type: for rows without a type
-	Columns []string     // --columns: names by position, where "-" skips one
-	Header  bool         // --header: with Columns, skip the first row
+	Kinds   social.Kinds
+	Kind    social.Kind // --kind: for rows without a kind
+	Type    social.Type // --type: for rows without a type
+	Columns []string    // --columns: names by position, where "-" skips one
+	Header  bool        // --header: with Columns, skip the first row
 }
 
 // Row is an edge and where it was found. Its ids and type are valid, but whether the edge is
@@ -25,7 +26,8 @@ type Row struct {
 	Line  int // where the row starts, counted from 1
 	Edge  social.Edge
 	Time  social.Stamp
-	Timed bool // whether the row has a time
+	Timed bool   // whether the row has a time
+	Value string // the reaction, as written
 }
 
 // RowError is a row that cannot be read. The rows after it still can.
@@ -73,10 +75,12 @@ func (o *Options) check() (err error) {
 	if _, err = o.Types.Find("user"); err != nil {
 		return err
 	}
+	var kind social.KindInfo
 	if o.Kind != "" {
-		if o.Kind, err = social.ParseKind(string(o.Kind)); err != nil {
+		if kind, err = o.Kinds.Find(string(o.Kind)); err != nil {
 			return fmt.Errorf("--kind: %w", err)
 		}
+		o.Kind = kind.Name
 	}
 	if o.Type == (social.Type{}) {
 		return nil
@@ -84,8 +88,8 @@ func (o *Options) check() (err error) {
 	if o.Type, err = o.Types.Find(o.Type.Name); err != nil {
 		return fmt.Errorf("--type: %w", err)
 	}
-	if o.Kind == social.Block && !o.Type.IsUser() {
-		return errors.New("only a user can be blocked; leave --type out with --kind block")
+	if kind.UsersOnly && !o.Type.IsUser() {
+		return fmt.Errorf("a %s is always of a user; leave --type out with --kind %[1]s", o.Kind)
 	}
 	return nil
 }

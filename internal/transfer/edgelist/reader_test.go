@@ -17,16 +17,17 @@ var (
 	post  = social.Type{Name: "post", Code: "1"}
 	user  = social.Type{Name: "user", Code: "3"}
 	types = social.Types{post, user}
+	kinds = social.Kinds{{Name: "follow", Aliases: []string{"bookmark"}}, {Name: "like", Valued: true}, {Name: "block", UsersOnly: true}}
 )
 
 // likes are the options for likes of posts, in the given columns or else under a header.
 func likes(columns ...string) edgelist.Options {
-	return edgelist.Options{Kind: social.Like, Type: post, Columns: columns}
+	return edgelist.Options{Kind: "like", Type: post, Columns: columns}
 }
 
 // readAll gives a line of text for each row and error in a file.
 func readAll(file io.Reader, opts edgelist.Options) []string {
-	opts.Types = types
+	opts.Types, opts.Kinds = types, kinds
 	r, err := edgelist.NewReader(edgelist.Text(file), opts)
 	if err != nil {
 		return []string{"options: " + err.Error()}
@@ -98,7 +99,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestMissingKindsAndTypes(t *testing.T) {
 	const file = "kind,userId,entityType,entityId\nblock,a,,b\n,a,post,1\nbookmark,a,NULL,2\nblock,a,post,3\nlike,a,video,4\npoke,a,user,b\n"
 	const (
-		blockedPost = "line 5: only a user can be blocked, not a post; correct the kind or the type"
+		blockedPost = "line 5: a block is always of a user, not of a post; correct the kind or the type"
 		badType     = `line 6: "video" is not an entity type; the types are post=1,user=3`
 		badKind     = `line 7: "poke" is not a kind of edge; the kinds are follow, like and block`
 	)
@@ -106,9 +107,9 @@ func TestMissingKindsAndTypes(t *testing.T) {
 	expect(t, file, edgelist.Options{}, "2 block <a> user <b>",
 		"line 3: the row has no kind; fill it in, or pass --kind",
 		"line 4: the row has no entityType; fill it in, or pass --type", blockedPost, badType, badKind)
-	expect(t, "userId,entityId\na,b\n", edgelist.Options{Kind: social.Block}, "2 block <a> user <b>")
-	expect(t, "userId,post_id\na,1\n", edgelist.Options{Kind: social.Block},
-		`line 2: only a user can be blocked, not an id under "post_id"; correct the kind`)
+	expect(t, "userId,entityId\na,b\n", edgelist.Options{Kind: "block"}, "2 block <a> user <b>")
+	expect(t, "userId,post_id\na,1\n", edgelist.Options{Kind: "block"},
+		`line 2: a block is always of a user, not of an id under "post_id"; correct the kind`)
 }
 
 func TestBadOptions(t *testing.T) {
@@ -116,9 +117,9 @@ func TestBadOptions(t *testing.T) {
 	for want, opts := range map[string]edgelist.Options{
 		`--kind: "poke" is not a kind of edge; the kinds are follow, like and block`:                                          {Kind: "poke"},
 		`--type: "video" is not an entity type; the types are post=1,user=3`:                                                  {Type: social.Type{Name: "video", Code: "9"}},
-		"only a user can be blocked; leave --type out with --kind block":                                                      {Kind: social.Block, Type: post},
-		"--columns: there is no kind column; pass --kind follow, like or block":                                               {Columns: pair},
-		"--columns: there is no entityType column; pass --type with one of post=1,user=3":                                     {Kind: social.Like, Columns: pair},
+		"a block is always of a user; leave --type out with --kind block":                                                     {Kind: "block", Type: post},
+		"--columns: there is no kind column; pass --kind with one of follow, like and block":                                  {Columns: pair},
+		"--columns: there is no entityType column; pass --type with one of post=1,user=3":                                     {Kind: "like", Columns: pair},
 		"--columns: both userId and entityId are needed":                                                                      likes("userId", "-"),
 		`--columns: both "userId" and "user_id" could be userId`:                                                              likes("userId", "user_id", "entityId"),
 		`--columns: "who" is not a column; the columns are kind, userId, entityType, entityId and createdAt, and - skips one`: likes("who"),
@@ -143,7 +144,7 @@ func BenchmarkRead(b *testing.B) {
 		"five columns": {"like,12345,post,67890,2024-01-31T10:00:00.123456Z\n", likes("kind", "userId", "entityType", "entityId", "createdAt")},
 	} {
 		b.Run(name, func(b *testing.B) {
-			table.opts.Types = types
+			table.opts.Types, table.opts.Kinds = types, kinds
 			r, err := edgelist.NewReader(edgelist.Text(&endless{text: strings.Repeat(table.row, 1000)}), table.opts)
 			for err == nil && b.Loop() {
 				_, err = r.Read()

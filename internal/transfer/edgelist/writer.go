@@ -10,22 +10,30 @@ import (
 
 // Writer writes edges as CSV that a Reader reads back exact, with no options but the types.
 type Writer struct {
-	out *bufio.Writer
+	out           *bufio.Writer
+	withReactions bool
 }
 
 // NewWriter starts a table. Flush writes its header even if it has no rows.
-func NewWriter(w io.Writer) *Writer {
+func NewWriter(w io.Writer, withReactions bool) *Writer {
 	out := bufio.NewWriter(w)
 	// A bufio.Writer keeps its first error for Write and Flush to return.
-	_, _ = out.WriteString("kind,userId,entityType,entityId,createdAt\n")
-	return &Writer{out: out}
+	_, _ = out.WriteString("kind,userId,entityType,entityId,createdAt")
+	if withReactions {
+		_, _ = out.WriteString(",reaction")
+	}
+	_ = out.WriteByte('\n')
+	return &Writer{out: out, withReactions: withReactions}
 }
 
 // Write adds a row, which may wait in a buffer until Flush. An id that a spreadsheet would run as
 // a formula gets an apostrophe before it.
-func (w *Writer) Write(e social.Edge, at social.Stamp) error {
-	_, err := fmt.Fprintf(w.out, "%s,%s,%s,%s,%s\n", e.Kind, formatID(e.User), e.Entity.Type.Name, formatID(e.Entity.ID), at)
-	return err
+func (w *Writer) Write(e social.Edge, at social.Stamp, value string) error {
+	_, _ = fmt.Fprintf(w.out, "%s,%s,%s,%s,%s", e.Kind, formatID(e.User), e.Entity.Type.Name, formatID(e.Entity.ID), at)
+	if w.withReactions {
+		_, _ = w.out.WriteString("," + formatID(social.ID(value)))
+	}
+	return w.out.WriteByte('\n')
 }
 
 // Flush writes what is buffered, and returns the first error that any write met.

@@ -19,9 +19,9 @@ const header = "kind,userId,entityType,entityId,createdAt\n"
 
 func write(t rapid.TB, rows ...edgelist.Row) string {
 	var file strings.Builder
-	w := edgelist.NewWriter(&file)
+	w := edgelist.NewWriter(&file, false)
 	for _, row := range rows {
-		if err := w.Write(row.Edge, row.Time); err != nil {
+		if err := w.Write(row.Edge, row.Time, row.Value); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -39,7 +39,7 @@ func TestWrittenCells(t *testing.T) {
 		"007": "007", "#go": "#go", "'tis": "'tis", "a,b": `"a,b"`, `a"b`: `"a""b"`, " a": `" a"`, "NULL": `"NULL"`,
 		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@x": "'@x", "'=1": "''=1", " =1": `"' =1"`,
 	} {
-		edge := social.Edge{Kind: social.Like, User: id, Entity: social.Entity{Type: post, ID: id}}
+		edge := social.Edge{Kind: "like", User: id, Entity: social.Entity{Type: post, ID: id}}
 		want := header + "like," + cell + ",post," + cell + ",1970-01-01T00:00:00.000001Z\n"
 		if got := write(t, edgelist.Row{Edge: edge, Time: 1}); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -51,7 +51,7 @@ func TestFlushReportsAFailedWrite(t *testing.T) {
 	r, w := io.Pipe()
 	full := errors.New("disk full")
 	r.CloseWithError(full)
-	if err := edgelist.NewWriter(w).Flush(); !errors.Is(err, full) {
+	if err := edgelist.NewWriter(w, false).Flush(); !errors.Is(err, full) {
 		t.Errorf("got %v, want %v", err, full)
 	}
 }
@@ -70,7 +70,7 @@ func TestRoundTrip(t *testing.T) {
 		var want []string
 		for i := range rapid.IntRange(0, 10).Draw(t, "rows") {
 			from, to := ids.Draw(t, "user"), ids.Draw(t, "entity")
-			kind := rapid.SampledFrom([]social.Kind{social.Follow, social.Like, social.Block}).Draw(t, "kind")
+			kind := rapid.SampledFrom([]social.Kind{"follow", "like", "block"}).Draw(t, "kind")
 			at := social.Stamp(rapid.Int64Range(0, int64(social.MaxStamp)).Draw(t, "time"))
 			rows = append(rows, edgelist.Row{Edge: social.Edge{Kind: kind, User: social.ID(from), Entity: types.User(social.ID(to))}, Time: at})
 			want = append(want, fmt.Sprintf("%d %s <%s> user <%s> %s", i+2, kind, from, to, at))

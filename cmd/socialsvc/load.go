@@ -1,0 +1,46 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"socialsvc/internal/edge"
+	"socialsvc/internal/social"
+	"socialsvc/internal/transfer"
+)
+
+// load opens the store, imports a source into it and prints the totals.
+func (c *importCommand) load(ctx context.Context, progress *progress, advance func(int), source func(social.Types, social.Kinds) transfer.Source) error {
+	if c.Store.dryRun = c.DryRun; c.DryRun {
+		c.Store.WaitReplicas = 0 // A commit that waits for replicas always writes.
+	}
+	s, err := c.Store.open(ctx, edge.Options{})
+	if err != nil {
+		return err
+	}
+	defer s.close()
+
+	kinds := social.Kinds{{Name: "follow", Aliases: []string{"bookmark"}}, {Name: "like", Valued: true}, {Name: "block", UsersOnly: true}}
+	summary, err := transfer.Importer{
+		Edges: s.edges, Relay: s.relay, Deletions: s.deletions, DryRun: c.DryRun, Progress: advance,
+		Refuse: func(reason string) { progress.println(os.Stderr, reason) },
+	}.Import(ctx, source(s.edges.Types, kinds))
+	progress.end()
+
+	if c.DryRun {
+		fmt.Print("dry run, nothing written: ")
+	}
+	fmt.Printf("%d created, %d already there, %d refused\n", summary.Created, summary.AlreadyThere, summary.Refused)
+	if c.FromRedis != "" && summary.AlreadyThere > 0 {
+		fmt.Println(`an edge that the source holds in two keys is stored once; its second key counts as "already there"`)
+	}
+	if summary.Untimed > 0 {
+		fmt.Printf("%d of the new edges had no time, and got the present one\n", summary.Untimed)
+	}
+	if err == nil && summary.Refused > 0 {
+		return errors.New("not everything was loaded; fix what is listed above and run the import again")
+	}
+	return err
+}
