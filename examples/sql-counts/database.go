@@ -14,7 +14,7 @@ PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS posts (
 	id           TEXT PRIMARY KEY,
 	like_count   INTEGER NOT NULL DEFAULT 0,
-	like_version INTEGER NOT NULL DEFAULT 0
+	like_version BIGINT  NOT NULL DEFAULT 0
 );
 CREATE TABLE IF NOT EXISTS feed (
 	id     INTEGER PRIMARY KEY CHECK (id = 1),
@@ -64,9 +64,14 @@ func (db database) overwrite(ctx context.Context, counts []likeCount) error {
 	return db.transact(ctx, func(tx *sql.Tx) error { return update(ctx, tx, setCount, counts) })
 }
 
-// postIDs returns the next ids in order.
+// postIDs returns the next ids in order, or the first ones if after is empty. Those get no condition,
+// since no one value is below every key, whatever its type.
 func (db database) postIDs(ctx context.Context, after string, limit int) ([]string, error) {
-	rows, err := db.QueryContext(ctx, `SELECT id FROM posts WHERE id > ? ORDER BY id LIMIT ?`, after, limit)
+	query, args := `SELECT id FROM posts ORDER BY id LIMIT ?`, []any{limit}
+	if after != "" {
+		query, args = `SELECT id FROM posts WHERE id > ? ORDER BY id LIMIT ?`, []any{after, limit}
+	}
+	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 )
@@ -54,5 +55,24 @@ func TestCountsAndCursorAreStoredTogether(t *testing.T) {
 		if count, cursor := storedCount(t, db, 0), storedCursor(t, db); err == nil || count != 0 || cursor != "" {
 			t.Errorf("refusing %s gave %v, and left the count %d at %q", refused, err, count, cursor)
 		}
+	}
+}
+
+func TestIntegerKeysAreListedAndUpdated(t *testing.T) {
+	db, _ := newPosts(t, 1)
+	_, err := db.Exec(`DROP TABLE posts;
+		CREATE TABLE posts (id INTEGER PRIMARY KEY, like_count INTEGER DEFAULT 0, like_version BIGINT DEFAULT 0);
+		INSERT INTO posts (id) VALUES (10), (-1), (9), (0)`)
+	check(t, err)
+	first, err := db.postIDs(t.Context(), "", 3)
+	check(t, err)
+	rest, err := db.postIDs(t.Context(), "9", 3)
+	check(t, err)
+	if !slices.Equal(first, []string{"-1", "0", "9"}) || !slices.Equal(rest, []string{"10"}) {
+		t.Errorf("the pages are %q and %q", first, rest)
+	}
+	check(t, db.apply(t.Context(), []likeCount{{PostID: "10", Count: 3, Version: 1 << 50}}, "next"))
+	if count := storedCount(t, db, 10); count != 3 {
+		t.Errorf("the count is %d; want 3", count)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/url"
 	"os"
 	"strings"
@@ -99,7 +100,25 @@ func connectSentinel(config Config) (redis.UniversalClient, error) {
 	o.MaxRetries, o.DialerRetries, o.PipelinePoolSize, o.Protocol = noRetries, 1, onePool, resp2
 	o.DialTimeout, o.ReadTimeout = cmp.Or(o.DialTimeout, dialTimeout), cmp.Or(o.ReadTimeout, ioTimeout)
 	o.PoolSize = cmp.Or(o.PoolSize, poolSize)
+	if o.TLSConfig != nil {
+		o.Dialer = dialByOwnName(o.TLSConfig, o.DialTimeout)
+	}
 	return redis.NewFailoverClient(o), nil
+}
+
+// dialByOwnName verifies each host by the name that it is dialled at, where go-redis would hold all
+// to the name in the URL. Sentinels announce IP addresses unless they are told otherwise, and few
+// certificates list those, so a host that has only an address may show the URL's name instead.
+func dialByOwnName(ofURL *tls.Config, timeout time.Duration) func(context.Context, string, string) (net.Conn, error) {
+	own, dialer := ofURL.Clone(), &net.Dialer{Timeout: timeout}
+	own.ServerName = ""
+	return func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := (&tls.Dialer{NetDialer: dialer, Config: own}).DialContext(ctx, network, address)
+		if wrong, ok := errors.AsType[x509.HostnameError](err); ok && net.ParseIP(wrong.Host) != nil {
+			return (&tls.Dialer{NetDialer: dialer, Config: ofURL}).DialContext(ctx, network, address)
+		}
+		return conn, err
+	}
 }
 
 func connectCluster(config Config) (redis.UniversalClient, error) {

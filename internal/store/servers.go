@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,26 +13,80 @@ import (
 
 const oldestRedis = 7
 
-// checkServers refuses a server that is too old, or is not what the mode says. A server that
-// withholds INFO passes, and on a cluster one master that answers is enough.
-func (s *Store) checkServers(ctx context.Context) error {
+// checkServers refuses a server that is too old, is not what the mode says, or would fail our
+// writes. A server that withholds INFO passes, and on a cluster one master that answers is enough.
+func (s *Store) checkServers(ctx context.Context, config Config) error {
 	masters, err := mastersOf(ctx, s.client)
 	if err != nil {
-		return err
+		return cmp.Or(checkSeedVersion(ctx, s.client), err)
 	}
+	answered := false
 	for _, master := range masters {
-		if err = master.Ping(ctx).Err(); err == nil {
-			return s.checkServer(infoOf(ctx, master))
+		if err = master.Ping(ctx).Err(); err != nil {
+			continue
 		}
+		answered = true
+		if err := s.checkServer(infoOf(ctx, master)); err != nil {
+			return err
+		}
+		if config.DryRun {
+			break
+		}
+		if err := s.checkWrites(ctx, master, config); err != nil {
+			return err
+		}
+	}
+	if answered {
+		return nil
 	}
 	return err
 }
 
-func (s *Store) checkServer(info map[string]string) error {
+// checkSeedVersion asks the first node of a cluster's URL, since one that is too old cannot list
+// the masters.
+func checkSeedVersion(ctx context.Context, client redis.UniversalClient) error {
+	o := client.(*redis.ClusterClient).Options()
+	seed := redis.NewClient(&redis.Options{
+		Addr: o.Addrs[0], Username: o.Username, Password: o.Password, TLSConfig: o.TLSConfig,
+		DialTimeout: o.DialTimeout, ReadTimeout: o.ReadTimeout, MaxRetries: noRetries, DialerRetries: 1, Protocol: resp2,
+	})
+	defer func() { _ = seed.Close() }()
+	return checkVersion(infoOf(ctx, seed))
+}
+
+func checkVersion(info map[string]string) error {
 	version := info["redis_version"]
 	major, _, _ := strings.Cut(version, ".")
 	if n, err := strconv.Atoi(major); err == nil && n < oldestRedis {
 		return fmt.Errorf("it is version %s, and socialsvc needs %d or later", version, oldestRedis)
+	}
+	return nil
+}
+
+// checkWrites finds, without writing, what would make writes fail: the user's ACL, or an endpoint
+// that looks like one server and spreads keys over shards.
+func (s *Store) checkWrites(ctx context.Context, master *redis.Client, config Config) error {
+	_, cluster := s.client.(*redis.ClusterClient)
+	tagged := newPartitions(2, true, s.prefix)
+	keys := []string{tagged[0].Meta(), tagged[1].Meta()}
+	if !cluster && config.Partitions <= 1 && !master.HExists(ctx, keys[0], "format").Val() {
+		key := newPartitions(1, false, s.prefix)[0].Meta()
+		keys = []string{key, key + ":other"}
+	}
+	if err := checkPermissions(ctx, master, config, keys[0]); err != nil || cluster {
+		return err
+	}
+	// Such endpoints let EXISTS and a few others span shards, but no script.
+	if err := master.EvalRO(ctx, "return 1", keys).Err(); err != nil && strings.Contains(err.Error(), "CROSSSLOT") {
+		return errors.New("it spreads keys over shards behind one address, so writes would fail with CROSSSLOT. " +
+			"Keep them on one shard with --key-prefix '{s}' and one partition, or pass --redis-mode cluster if it speaks that protocol")
+	}
+	return nil
+}
+
+func (s *Store) checkServer(info map[string]string) error {
+	if err := checkVersion(info); err != nil {
+		return err
 	}
 	if _, cluster := s.client.(*redis.ClusterClient); !cluster && info["cluster_enabled"] == "1" {
 		return errors.New("it is a node of a cluster; pass --redis-mode cluster")

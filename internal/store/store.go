@@ -43,7 +43,7 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{client: client, prefix: config.Prefix, WaitReplicas: config.WaitReplicas}
-	if err := s.checkServers(ctx); err != nil {
+	if err := s.checkServers(ctx, config); err != nil {
 		_ = client.Close()
 		return nil, fmt.Errorf("cannot use Redis: %w", err)
 	}

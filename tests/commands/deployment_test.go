@@ -114,14 +114,18 @@ func TestNoWatchersTurnsLiveConnectionsOff(t *testing.T) {
 	Start(t, Options{Flags: []string{"--max-watchers", "0"}}).Visitor().Do("GET", Live(Post("1")), nil).Refused(503, "unavailable")
 }
 
-func TestTheLimitOnHeadersLeavesRoomForTheLongestWatch(t *testing.T) {
-	t.Parallel()
-	visitor := Start(t, Options{}).Visitor()
-	var entities []Entity
+// longestEntities has 100 ids of 255 bytes, each of which a URL must escape.
+func longestEntities() (entities []Entity) {
 	for i := range 100 {
 		entities = append(entities, Post(strings.Repeat("語", 84)+string(rune('一'+i))))
 	}
-	if stream := visitor.Watch(entities...); len(stream.Counts().ID) != 255 {
+	return entities
+}
+
+func TestTheLimitOnHeadersLeavesRoomForTheLongestWatch(t *testing.T) {
+	t.Parallel()
+	visitor := Start(t, Options{}).Visitor()
+	if stream := visitor.Watch(longestEntities()...); len(stream.Counts().ID) != 255 {
 		t.Error("the stream does not begin with one of the ids")
 	}
 	for i := range 100 {

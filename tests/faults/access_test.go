@@ -12,7 +12,7 @@ import (
 
 // aclRule is the rule that the manual gives, for --key-prefix app:.
 const aclRule = "~app:* ~{*}app:* -@all +@sortedset +@hash +@stream +@transaction +exists +scan " +
-	"+eval +evalsha +eval_ro +evalsha_ro +time +ping +info +wait +command +cluster|shards"
+	"+eval +evalsha +eval_ro +evalsha_ro +time +select +ping +info +wait +command +cluster|shards"
 
 func TestTLSAndAnACLUser(t *testing.T) {
 	t.Parallel()
@@ -39,6 +39,9 @@ func testAccess(t *testing.T, store storetest.Deployment, mode, ca string, serve
 	}
 	as := func(login string, flags ...string) servicetest.Options {
 		url := strings.Replace(store.URL(), "://", "://"+login+"@", 1)
+		if mode == "standalone" {
+			url += "/1"
+		}
 		return servicetest.Options{Store: append(flags, "--redis-url", url, "--redis-mode", mode, "--key-prefix", "app:")}
 	}
 	for cause, options := range map[string]servicetest.Options{

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"strconv"
+	"testing"
 )
 
 // Ports come from below the range that systems give to outgoing connections, so a server that is
@@ -36,6 +37,17 @@ func claimPort() (*port, error) {
 		p.release()
 	}
 	return nil, fmt.Errorf("no free port: %w", err)
+}
+
+// FreeAddress claims a loopback address until the test ends, for a server that cannot pick its own.
+func FreeAddress(t testing.TB) string {
+	t.Helper()
+	p, err := claimPort()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(p.release)
+	return p.addr()
 }
 
 func (p *port) addr() string { return net.JoinHostPort(loopback, p.number) }

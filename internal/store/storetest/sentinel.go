@@ -110,3 +110,9 @@ func (g *SentinelGroup) Close() {
 		}
 	}
 }
+
+// StartLoneSentinel starts one Sentinel, which announces master at host. It need not reach it.
+func (o Options) StartLoneSentinel(host string, master *Server) (*Server, error) {
+	return o.start("sentinel resolve-hostnames yes\nsentinel announce-hostnames yes\n"+
+		fmt.Sprintf(sentinelConfig, host, master.port.number), "--sentinel")
+}

@@ -197,5 +197,5 @@ func (o Options) clientTLS() *tls.Config {
 	if o.Certificate == nil {
 		return nil
 	}
-	return &tls.Config{RootCAs: o.Certificate.pool}
+	return &tls.Config{RootCAs: o.Certificate.pool, ServerName: o.Certificate.name}
 }

@@ -1,0 +1,33 @@
+package store
+
+import (
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestEveryCommandOfTheScriptsIsCheckedAtStart(t *testing.T) {
+	checked := []string{"RENAME"} // Only a migration needs it.
+	for _, sample := range neededCommands(Config{}) {
+		checked = append(checked, strings.Fields(sample.(string))[0])
+	}
+	call, calls, internal := regexp.MustCompile(`call\('([A-Z]+)'`), 0, os.DirFS("..")
+	err := fs.WalkDir(internal, ".", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(path, ".lua") {
+			return err
+		}
+		source, err := fs.ReadFile(internal, path)
+		for _, match := range call.FindAllStringSubmatch(string(source), -1) {
+			if calls++; !slices.Contains(checked, match[1]) {
+				t.Errorf("%s calls %s; add it to neededCommands, if the manual's ACL rule allows it", path, match[1])
+			}
+		}
+		return err
+	})
+	if err != nil || calls == 0 {
+		t.Fatalf("found %d calls: %v", calls, err)
+	}
+}
