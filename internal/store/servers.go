@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +17,7 @@ const oldestRedis = 7
 func (s *Store) checkServers(ctx context.Context, config Config) error {
 	masters, err := mastersOf(ctx, s.client)
 	if err != nil {
-		return cmp.Or(checkSeedVersion(ctx, s.client), err)
+		return err
 	}
 	answered := false
 	for _, master := range masters {
@@ -40,27 +39,6 @@ func (s *Store) checkServers(ctx context.Context, config Config) error {
 		return nil
 	}
 	return err
-}
-
-// checkSeedVersion asks the first node of a cluster's URL, since one that is too old cannot list
-// the masters.
-func checkSeedVersion(ctx context.Context, client redis.UniversalClient) error {
-	o := client.(*redis.ClusterClient).Options()
-	seed := redis.NewClient(&redis.Options{
-		Addr: o.Addrs[0], Username: o.Username, Password: o.Password, TLSConfig: o.TLSConfig,
-		DialTimeout: o.DialTimeout, ReadTimeout: o.ReadTimeout, MaxRetries: noRetries, DialerRetries: 1, Protocol: resp2,
-	})
-	defer func() { _ = seed.Close() }()
-	return checkVersion(infoOf(ctx, seed))
-}
-
-func checkVersion(info map[string]string) error {
-	version := info["redis_version"]
-	major, _, _ := strings.Cut(version, ".")
-	if n, err := strconv.Atoi(major); err == nil && n < oldestRedis {
-		return fmt.Errorf("it is version %s, and socialsvc needs %d or later", version, oldestRedis)
-	}
-	return nil
 }
 
 // checkWrites finds, without writing, what would make writes fail: the user's ACL, or an endpoint
@@ -85,8 +63,10 @@ func (s *Store) checkWrites(ctx context.Context, master *redis.Client, config Co
 }
 
 func (s *Store) checkServer(info map[string]string) error {
-	if err := checkVersion(info); err != nil {
-		return err
+	version := info["redis_version"]
+	major, _, _ := strings.Cut(version, ".")
+	if n, err := strconv.Atoi(major); err == nil && n < oldestRedis {
+		return fmt.Errorf("it is version %s, and socialsvc needs %d or later", version, oldestRedis)
 	}
 	if _, cluster := s.client.(*redis.ClusterClient); !cluster && info["cluster_enabled"] == "1" {
 		return errors.New("it is a node of a cluster; pass --redis-mode cluster")

@@ -62,12 +62,9 @@ func TestRedis6IsNamed(t *testing.T) {
 	const unknown = "-ERR unknown command\r\n"
 	for info, cause := range map[string]string{"redis_version:6.2.6": "version 6.2.6", "withheld:1": "came with version 7"} {
 		_, url := mockRedis(t, func(name string, _ []string) string {
-			return map[string]string{"INFO": fmt.Sprintf("$%d\r\n%s\r\n", len(info), info), "EVAL_RO": unknown, "CLUSTER": unknown}[name]
+			return map[string]string{"INFO": fmt.Sprintf("$%d\r\n%s\r\n", len(info), info), "EVAL_RO": unknown}[name]
 		})
 		refused(t, tryServing(t, "--redis-url", url), cause)
-		if strings.HasPrefix(info, "redis_version") {
-			refused(t, tryServing(t, "--redis-url", url, "--redis-mode", "cluster"), cause)
-		}
 	}
 }
 
