@@ -29,6 +29,9 @@ info:
     A bad credential is 401 on every route under `/v1`, public or not. To an outsider, a hidden entity has `isHidden`
     and zero counts, and its lists and a private user's are refused. Your app still guards the content itself.
 
+    Any route may answer 431 `too_large` to more than 100 headers. A 401 has `WWW-Authenticate`, with `error="invalid_token"`
+    for a token that is invalid or expired.
+
     Ids and types are strings. In a JSON body an integer is accepted too, and stands for its exact digits. An optional
     field of a reply is left out when it is false, zero or empty.
 
@@ -38,7 +41,7 @@ info:
     Later releases may add fields, event types and error codes, so ignore those that you do not know, and read
     `hasFollowed` from the reply instead of assuming that a follow took effect.
 servers:
-  - url: /
+  - url: ./
 tags:
   - {name: follows, description: Follows of users and bookmarks of everything else.}
   - {name: likes, description: "Likes, reactions, dislikes and leaderboards."}
@@ -1420,7 +1423,7 @@ paths:
       operationId: getHealth
       tags: [operations]
       summary: Check that the process answers
-      description: It does not touch the store, so use it as a liveness probe.
+      description: It does not touch the store, so use it as a liveness probe. `HEAD` works too.
       security: []
       responses:
         "200":
@@ -1438,7 +1441,7 @@ paths:
       summary: Check that the store answers
       description: |
         The status is `degraded` while only some partitions answer, and after a loss of data until `socialsvc check --repair`
-        has run. When no partition answers, the reply is 503.
+        has run. When no partition answers, the reply is 503. `HEAD` works too.
       security: []
       responses:
         "200":
@@ -2427,6 +2430,7 @@ components:
         | 422 | `self_follow`, `self_block`, `self_mute` | The target is the caller. |
         | 422 | `dislikes_off` | The type is not in `--dislikes`. |
         | 429 | `rate_limited` | Too many writes. Wait for `Retry-After`. |
+        | 431 | `too_large` | The request has over 100 headers. |
         | 500 | `internal` | A fault in the service, whose log has the cause. |
         | 503 | `unavailable` | Nothing was written. Wait for `Retry-After`. |
         | 503 | `outcome_unknown` | The write may have happened. Wait for `Retry-After`. |

@@ -36,7 +36,7 @@ execFileSync('npm', ['run', '--silent', 'build'], { stdio: 'inherit' });
 
 const modules = new Map(
   readdirSync('dist')
-    .filter((name) => name.endsWith('.js') && !['schema.js', 'types.js'].includes(name)) // those hold only types
+    .filter((name) => name.endsWith('.js') && !['schema.js', 'types.js', 'react.js'].includes(name)) // only types, and React's hooks
     .map((name) => [name, notice('clients/typescript/src') + readFileSync(join('dist', name), 'utf8')]),
 );
 mkdirSync(demoCopy, { recursive: true });

@@ -1,6 +1,8 @@
-import { SocialClient } from './client.js';
+import { keyed, SocialClient, type WriteOptions } from './client.js';
 import { idText } from './ids.js';
+import { List, type ListOptions } from './list.js';
 import type { ClientOptions } from './transport.js';
+import type * as api from './types.js';
 import type { Deletion, EntityUpdate, EventPage, Id, OwnedState, Profile, UserUpdate } from './types.js';
 
 export interface BackendOptions extends Omit<ClientOptions, 'token'> {
@@ -37,8 +39,9 @@ export class SocialBackend extends SocialClient {
   }
 
   /** Registers an entity. Its likes move to a new owner. */
-  putEntity(type: string, id: Id, update: EntityUpdate = {}): Promise<OwnedState> {
-    return this.transport.json({ method: 'PUT', path: ['entities', type, id], body: update });
+  async putEntity(type: string, id: Id, update: EntityUpdate = {}): Promise<OwnedState> {
+    const ownerId = update.ownerId === undefined || update.ownerId === null ? update.ownerId : idText(update.ownerId);
+    return this.transport.json({ method: 'PUT', path: ['entities', type, id], body: { ...update, ownerId } });
   }
 
   /** Starts a deletion, which `deletion('user', userId)` follows. */
@@ -54,7 +57,30 @@ export class SocialBackend extends SocialClient {
     return this.transport.json({ method: 'GET', path: ['deletions', type, id] });
   }
 
+  /** Removes up to 1,000 of a user's own edges of one kind. Repeat it while `more` is true. */
+  async removeEdges(userId: Id, kind: api.EdgeKind, { since }: { since?: Date | string } = {}): Promise<api.EdgeRemoval> {
+    const query = { kind, since: since instanceof Date ? since.toISOString() : since };
+    return this.transport.json({ method: 'DELETE', path: ['users', userId, 'edges'], query });
+  }
+
+  dislikers(type: string, id: Id, options?: ListOptions): List<api.UserRow> {
+    return new List(this.transport, ['dislikes', type, id, 'dislikers'], options);
+  }
+
+  /** Posts one of the app's own notifications, such as of a comment. */
+  async notify(notification: api.AppNotification, options?: WriteOptions): Promise<api.Changed> {
+    return this.transport.json({ method: 'POST', path: ['notifications'], body: fieldsOf(notification), headers: keyed(options) });
+  }
+
+  async retractNotification(notification: api.AppNotification): Promise<api.Changed> {
+    return this.transport.json({ method: 'DELETE', path: ['notifications'], query: fieldsOf(notification) });
+  }
+
   events(options: EventOptions = {}): Promise<EventPage> {
     return this.transport.json({ method: 'GET', path: ['events'], query: { ...options }, heldMs: (options.wait ?? 0) * 1000 });
   }
+}
+
+function fieldsOf({ userId, type, actorId, entityType, entityId }: api.AppNotification): Record<string, string> {
+  return { userId: idText(userId), type, actorId: idText(actorId), entityType, entityId: idText(entityId) };
 }

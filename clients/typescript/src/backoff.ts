@@ -1,8 +1,11 @@
+import { SocialError } from './errors.js';
+
 const FIRST_DELAY_MS = 250;
 export const LONGEST_DELAY_MS = 10_000;
 
 /** Milliseconds to wait after so many earlier failures: any `Retry-After`, plus a jittered delay that doubles. */
-export function delayAfter(earlierFailures: number, retryAfter = 0): number {
+export function delayAfter(earlierFailures: number, error?: unknown): number {
+  const retryAfter = error instanceof SocialError ? (error.retryAfter ?? 0) : 0;
   const ceiling = Math.min(FIRST_DELAY_MS * 2 ** earlierFailures, LONGEST_DELAY_MS);
   return retryAfter * 1000 + (ceiling * (1 + Math.random())) / 2;
 }
@@ -18,4 +21,25 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
     const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
     signal?.addEventListener('abort', wake);
   });
+}
+
+/** A wait that something else can cut short, even before it has begun. */
+export class Alarm {
+  #controller = new AbortController();
+
+  ring(): void {
+    this.#controller.abort();
+  }
+
+  /** Forgets any ringing so far. */
+  reset(): void {
+    if (this.#controller.signal.aborted) this.#controller = new AbortController();
+  }
+
+  /** Resolves after a time, or once it has rung, and says whether it has. */
+  async wait(ms: number): Promise<boolean> {
+    const { signal } = this.#controller;
+    await sleep(ms, signal);
+    return signal.aborted;
+  }
 }

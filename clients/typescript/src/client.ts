@@ -1,40 +1,81 @@
-import { entityOf, requestSized } from './ids.js';
+import { entityOf, idText } from './ids.js';
 import { List, type ListOptions, type UserListOptions } from './list.js';
-import { watch, type Watcher } from './live.js';
+import { Live } from './live.js';
 import { StateReader } from './states.js';
 import { type Call, type ClientOptions, Transport } from './transport.js';
 import type * as api from './types.js';
 import type { Id } from './types.js';
+import type { UnreadWatcher, Watcher } from './watcher.js';
+
+/** The time that an export gets beyond `timeoutMs`. */
+const EXPORT_MS = 120_000;
 
 export interface WriteOptions {
   /** Names the action, so that repeating it within an hour changes nothing. Each call has a new one unless it is set. */
   idempotencyKey?: string;
 }
 
+export interface LikeOptions extends WriteOptions {
+  /** Sets the like's reaction, and `null` clears it. Left out, the reaction stays. */
+  reaction?: string | null;
+}
+
+export interface LeaderboardOptions {
+  limit?: number;
+  /** Ranks by `recentCount`, the edges made in this window that still exist. */
+  window?: 'hour' | 'day' | 'week';
+}
+
+export interface ChangesOptions {
+  /** Sends nothing, and fails with `wrong_user`, unless the token is this user's. */
+  userId?: Id;
+  /** Stands in for the client's `retries`. */
+  retries?: number;
+}
+
 /** The routes of one user or visitor. A call that fails rejects with a `SocialError`. */
 export class SocialClient {
+  /** True if the client was given no credential. */
+  readonly isVisitor: boolean;
   protected readonly transport: Transport;
-  readonly #states: StateReader;
+  /** By the number of likers asked for. */
+  readonly #readers = new Map<number | undefined, StateReader>();
+  readonly #live: Live;
 
   constructor(options: ClientOptions) {
+    // A socket carries a token, but no headers.
+    const signsInByHeader = Object.keys(options.headers ?? {}).some((name) => /^(x-api-key|authorization)$/i.test(name));
+    const { WebSocket = (globalThis as Pick<ClientOptions, 'WebSocket'>).WebSocket } = options;
+    this.isVisitor = !options.token && !signsInByHeader;
     this.transport = new Transport(options);
-    this.#states = new StateReader(this.transport);
+    this.#live = new Live(this.transport, signsInByHeader ? null : WebSocket);
   }
 
-  /** Reads an entity's counts and the caller's edges to it. The reads of one tick share a request. */
-  async state(type: string, id: Id): Promise<api.State> {
-    return this.#states.read(entityOf(type, id));
+  /** Reads an entity's counts, the caller's edges to it and up to 10 `likers`. The reads of one tick share a request. */
+  async state(type: string, id: Id, { likers }: { likers?: number } = {}): Promise<api.State> {
+    const reader = this.#readers.get(likers) ?? new StateReader(this.transport, likers);
+    this.#readers.set(likers, reader);
+    return reader.read(entityOf(type, id));
   }
 
   /** Reports counts as they change, reconnecting as needed, until the returned function is called. */
   watch(entities: readonly api.EntityRef[], watcher: Watcher): () => void {
     const checked = entities.map(({ entityType, entityId }) => entityOf(entityType, entityId));
-    const controller = new AbortController();
-    for (const group of requestSized(checked)) void watch(this.transport, group, watcher, controller.signal);
-    return () => controller.abort();
+    return checked.length > 0 ? this.#live.add(checked, watcher) : () => undefined;
   }
 
-  /** Follows a user, or bookmarks an entity of another type. */
+  /** Reports the number of unread notifications, at first and on news, until the returned function is called. */
+  watchUnread(watcher: UnreadWatcher): () => void {
+    return this.#live.add([], watcher);
+  }
+
+  /** Makes up to 100 changes in one call. Each has a row, in the same order, and one's failure is not another's. */
+  async changes(changes: readonly api.Change[], { userId, retries }: ChangesOptions = {}): Promise<{ items: api.ChangeResult[] }> {
+    const body = { changes: changes.map(({ kind, entityType, entityId, on, reaction }) => ({ kind, ...entityOf(entityType, entityId), on, reaction })) };
+    return this.transport.json({ method: 'POST', path: ['changes'], body, retries, userId: userId === undefined ? undefined : idText(userId) });
+  }
+
+  /** Follows a user, or bookmarks an entity of another type. A follow of a private user becomes a request. */
   follow(type: string, id: Id, options?: WriteOptions): Promise<api.FollowChange> {
     return this.#write('PUT', ['follows', type, id], options);
   }
@@ -57,12 +98,22 @@ export class SocialClient {
     return new List(this.transport, ['users', userId, 'follows', type], options);
   }
 
+  /** Lists those who have asked to follow the caller or, with `sent`, those whom the caller has asked. */
+  requests(options?: UserListOptions & { sent?: boolean }): List<api.UserRow> {
+    return new List(this.transport, ['me', 'requests'], options);
+  }
+
+  acceptFollower(userId: Id): Promise<api.FollowerRemoval> {
+    return this.transport.json({ method: 'PUT', path: ['me', 'followers', userId] });
+  }
+
+  /** Removes a follower, or rejects a request. */
   removeFollower(userId: Id): Promise<api.FollowerRemoval> {
     return this.transport.json({ method: 'DELETE', path: ['me', 'followers', userId] });
   }
 
-  like(type: string, id: Id, options?: WriteOptions): Promise<api.LikeChange> {
-    return this.#write('PUT', ['likes', type, id], options);
+  like(type: string, id: Id, options?: LikeOptions): Promise<api.LikeChange> {
+    return this.#write('PUT', ['likes', type, id], options, { reaction: options?.reaction });
   }
 
   unlike(type: string, id: Id, options?: WriteOptions): Promise<api.LikeChange> {
@@ -74,7 +125,15 @@ export class SocialClient {
     return this.#write('POST', ['likes', type, id, 'toggle'], options);
   }
 
-  likers(type: string, id: Id, options?: UserListOptions): List<api.UserRow> {
+  dislike(type: string, id: Id, options?: WriteOptions): Promise<api.LikeChange> {
+    return this.#write('PUT', ['dislikes', type, id], options);
+  }
+
+  undislike(type: string, id: Id, options?: WriteOptions): Promise<api.LikeChange> {
+    return this.#write('DELETE', ['dislikes', type, id], options);
+  }
+
+  likers(type: string, id: Id, options?: UserListOptions & { reaction?: string }): List<api.UserRow> {
     return new List(this.transport, ['likes', type, id, 'likers'], options);
   }
 
@@ -89,8 +148,10 @@ export class SocialClient {
     return new List(this.transport, ['users', userId, 'likes', type], options);
   }
 
-  leaderboard(type: string, options?: { limit?: number }): Promise<api.Leaderboard> {
-    return this.transport.json({ method: 'GET', path: ['leaderboards', type], query: options });
+  leaderboard(type: string, options: LeaderboardOptions & { by: 'followers' }): Promise<api.Leaderboard<'followerCount'>>;
+  leaderboard(type: string, options?: LeaderboardOptions & { by?: 'likes' }): Promise<api.Leaderboard>;
+  leaderboard(type: string, options?: LeaderboardOptions): Promise<api.Leaderboard<never>> {
+    return this.transport.json({ method: 'GET', path: ['leaderboards', type], query: { ...options } });
   }
 
   me(): Promise<api.Profile> {
@@ -99,6 +160,32 @@ export class SocialClient {
 
   user(userId: Id): Promise<api.Profile> {
     return this.transport.json({ method: 'GET', path: ['users', userId] });
+  }
+
+  /** Returns a user's data as JSON Lines, which only that user and the backend may read. */
+  exportUser(userId: Id): Promise<string> {
+    return this.transport.text({ method: 'GET', path: ['users', userId, 'export'], heldMs: EXPORT_MS });
+  }
+
+  suggestions(options?: { limit?: number }): Promise<api.Suggestions> {
+    return this.transport.json({ method: 'GET', path: ['me', 'suggestions'], query: options });
+  }
+
+  dismissSuggestion(userId: Id): Promise<api.Changed> {
+    return this.transport.json({ method: 'DELETE', path: ['me', 'suggestions', userId] });
+  }
+
+  notifications(options?: { limit?: number }): List<api.NotificationRow, api.NotificationPage> {
+    return new List(this.transport, ['me', 'notifications'], options);
+  }
+
+  unreadCount(): Promise<api.UnreadCount> {
+    return this.transport.json({ method: 'GET', path: ['me', 'notifications', 'unread'] });
+  }
+
+  /** Marks as read what the page with this `marker` could show or, with none, everything. */
+  markRead(marker?: string): Promise<api.UnreadCount> {
+    return this.transport.json({ method: 'PUT', path: ['me', 'notifications', 'read'], body: { marker } });
   }
 
   block(userId: Id): Promise<api.BlockChange> {
@@ -113,10 +200,27 @@ export class SocialClient {
     return new List(this.transport, ['blocks'], options);
   }
 
-  /** PUT and DELETE have a key too: an attempt that arrives after its own retry then cannot undo a later write. */
-  #write<Reply>(method: Call['method'], path: Id[], { idempotencyKey = newKey() }: WriteOptions = {}): Promise<Reply> {
-    return this.transport.json({ method, path, headers: { 'Idempotency-Key': idempotencyKey } });
+  mute(userId: Id): Promise<api.MuteChange> {
+    return this.transport.json({ method: 'PUT', path: ['mutes', userId] });
   }
+
+  unmute(userId: Id): Promise<api.MuteChange> {
+    return this.transport.json({ method: 'DELETE', path: ['mutes', userId] });
+  }
+
+  mutes(options?: UserListOptions): List<api.UserRow> {
+    return new List(this.transport, ['mutes'], options);
+  }
+
+  /** PUT and DELETE have a key too: an attempt that arrives after its own retry then cannot undo a later write. */
+  #write<Reply>(method: Call['method'], path: Id[], options?: WriteOptions, body?: object): Promise<Reply> {
+    return this.transport.json({ method, path, body, headers: keyed(options) });
+  }
+}
+
+/** Returns the header that makes a write safe to repeat. */
+export function keyed({ idempotencyKey = newKey() }: WriteOptions = {}): Record<string, string> {
+  return { 'Idempotency-Key': idempotencyKey };
 }
 
 /** A key is no secret and need only differ from one user's others, so it does without `crypto`, which React Native lacks. */

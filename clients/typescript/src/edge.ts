@@ -1,54 +1,83 @@
 import { Deferred } from './deferred.js';
+import { granted, merged, type Own, sameWish, type Wish } from './wish.js';
 
-/** What the user last asked for, and the promise that all taps share until the service has answered it. */
-export interface Wish {
-  on: boolean;
-  outcome: Deferred<undefined>;
+/** An entity's counts in one slot. */
+export interface Tally {
+  /** The likes or the follows. */
+  count: number;
+  dislikeCount?: number;
+  reactions?: Record<string, number>;
 }
 
-/** One kind of edge between the user and an entity: what the service has said, with the user's wish laid over it. */
+const NO_TALLY: { value: Tally; version: number } = { value: { count: 0 }, version: -1 };
+
+/** One slot of the user's edges to an entity: what the service has said, with the user's wish laid over it. */
 export class OptimisticEdge {
-  #has = { value: false, version: -1 };
-  #count = { value: 0, version: -1 };
+  #own: { value: Own; version: number } = { value: { has: false }, version: -1 };
+  #tally = NO_TALLY;
   /** A live count cannot say whether it includes the write in flight, so it waits here until that is answered. */
-  #held = this.#count;
+  #held = NO_TALLY;
   #wish: Wish | undefined;
+  /** Shared by all taps until the service has answered the last. */
+  #outcome: Deferred<undefined> | undefined;
 
   get wish(): Wish | undefined {
     return this.#wish;
   }
 
-  get has(): boolean {
-    return this.#wish?.on ?? this.#has.value;
+  get own(): Own {
+    return granted(this.#own.value, this.#wish ?? []);
   }
 
-  get count(): number {
-    return Math.max(0, this.#count.value + Number(this.has) - Number(this.#has.value));
+  get tally(): Tally {
+    const [before, after, tally] = [this.#own.value, this.own, this.#tally.value];
+    const moved = (count = 0, from = false, to = false) => Math.max(0, count - Number(from) + Number(to));
+    const counts = new Map(Object.entries(tally.reactions ?? {}));
+    if (after.reaction && !counts.has(after.reaction)) counts.set(after.reaction, 0);
+    const reactions = [...counts]
+      .map(([name, count]) => [name, moved(count, name === before.reaction, name === after.reaction)] as const)
+      .filter(([, count]) => count > 0);
+    return {
+      count: moved(tally.count, before.has, after.has),
+      dislikeCount: moved(tally.dislikeCount, before.hasDisliked, after.hasDisliked),
+      reactions: reactions.length > 0 ? Object.fromEntries(reactions) : undefined,
+    };
   }
 
-  /** Replaces any earlier wish. */
-  want(on: boolean): Promise<void> {
-    this.#wish ??= { on, outcome: new Deferred() };
-    this.#wish.on = on;
-    return this.#wish.outcome.promise;
+  want(tap: Wish[number]): Promise<void> {
+    this.#wish = merged(this.#wish ?? [], tap, this.#own.value);
+    return (this.#outcome ??= new Deferred()).promise;
   }
 
-  /** Drops the wish, granted or not, which leaves what the service has said. */
-  settle(): void {
-    this.#wish = undefined;
-    this.#count = newer(this.#count, this.#held);
+  /** Takes a wish that was made before a reload, or in another tab. */
+  adopt(wish: Wish): void {
+    this.#wish = wish;
   }
 
-  /** Takes a read or a write's reply, in which the edge and the count agree. */
-  learn(has: boolean, count: number, version: number): void {
-    this.#has = newer(this.#has, { value: has, version });
-    this.#count = newer(this.#count, { value: count, version });
+  /** Drops the wish if this answers it, granted or not, which leaves what the service has said. */
+  settle(sent: Wish, failure?: { error: unknown }): boolean {
+    if (this.#wish && !sameWish(sent, this.#wish, this.#own.value)) return false;
+    if (failure) this.#outcome?.reject(failure.error);
+    else this.#outcome?.resolve(undefined);
+    this.#wish = this.#outcome = undefined;
+    this.#tally = newer(this.#tally, this.#held);
+    return true;
   }
 
-  /** Takes a live count. */
-  learnCount(count: number, version: number): void {
-    this.#held = newer(this.#held, { value: count, version });
-    if (!this.#wish) this.#count = newer(this.#count, this.#held);
+  /** Takes a read or a write's reply, in which the edge and the counts agree. */
+  learn(own: Own, tally: Tally, version: number): void {
+    this.#own = newer(this.#own, { value: own, version });
+    this.#tally = newer(this.#tally, { value: tally, version });
+  }
+
+  /** Takes live counts. */
+  learnTally(tally: Tally, version: number): void {
+    this.#held = newer(this.#held, { value: tally, version });
+    if (!this.#wish) this.#tally = newer(this.#tally, this.#held);
+  }
+
+  forgetTally(): void {
+    this.#tally = this.#held = NO_TALLY;
   }
 }
 

@@ -1,10 +1,11 @@
 import type { KnownErrorCode, OpenEnded, Problem } from './types.js';
 
 /**
- * The service's codes, and two of the client's own: `network_error` when no whole reply came in time,
- * and `unexpected_reply` when something other than the service answered, such as a proxy.
+ * The service's codes, and three of the client's own: `network_error` when no whole reply came in time,
+ * `unexpected_reply` when something other than the service answered, such as a proxy, and `wrong_user` when the
+ * token is not that of the user whose changes were to be sent.
  */
-export type ErrorCode = OpenEnded<KnownErrorCode | 'network_error' | 'unexpected_reply'>;
+export type ErrorCode = OpenEnded<KnownErrorCode | 'network_error' | 'unexpected_reply' | 'wrong_user'>;
 
 /** A failed call. Switch on `code`; `message` is for developers. */
 export class SocialError extends Error {
@@ -26,6 +27,15 @@ export class SocialError extends Error {
   get transient(): boolean {
     return this.code === 'network_error' || [429, 502, 503, 504].includes(this.status);
   }
+}
+
+/** Whether trying again is of no use. What a token callback throws, as one does while offline, is worth another try. */
+export function isFinal(error: unknown): boolean {
+  return error instanceof SocialError && !error.transient;
+}
+
+export function hasCode(error: unknown, code: ErrorCode): boolean {
+  return error instanceof SocialError && error.code === code;
 }
 
 /** Makes the error for a reply that is not a success, or not JSON. */

@@ -1,11 +1,16 @@
 export { type BackendOptions, type EventOptions, SocialBackend } from './backend.js';
-export { SocialClient, type WriteOptions } from './client.js';
+export { type ChangesOptions, type LeaderboardOptions, type LikeOptions, SocialClient, type WriteOptions } from './client.js';
 export { type ErrorCode, SocialError } from './errors.js';
+export { Inbox } from './inbox.js';
 export type { List, ListOptions, UserListOptions } from './list.js';
-export type { Watcher } from './live.js';
+export { type ListSnapshot, PagedList } from './paged.js';
+export type { QueueOptions } from './queue.js';
 export type { components, operations, paths } from './schema.js';
+export type { SocketConstructor } from './socket.js';
 export { type Listener, SocialStore, type StoreOptions } from './store.js';
+export type { QueueStorage } from './taps.js';
 export type { TokenCallback } from './tokens.js';
 export type { Snapshot } from './tracked.js';
 export type { ClientOptions } from './transport.js';
 export type * from './types.js';
+export type { UnreadWatcher, Watcher } from './watcher.js';

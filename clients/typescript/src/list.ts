@@ -12,8 +12,10 @@ export interface UserListOptions extends ListOptions {
   known?: boolean;
 }
 
+export type PageOf<Row> = Pick<Page<Row>, 'items' | 'nextCursor'>;
+
 /** A list that is fetched only as far as it is read. `for await` gives its rows. */
-export class List<Row> implements AsyncIterable<Row> {
+export class List<Row, Reply extends PageOf<Row> = Page<Row>> implements AsyncIterable<Row> {
   readonly #transport: Transport;
   readonly #path: Id[];
   readonly #options: UserListOptions;
@@ -25,12 +27,12 @@ export class List<Row> implements AsyncIterable<Row> {
   }
 
   /** Fetches the first page, or the one at an earlier page's `nextCursor`. */
-  page(cursor?: string): Promise<Page<Row>> {
+  page(cursor?: string): Promise<Reply> {
     return this.#transport.json({ method: 'GET', path: this.#path, query: { ...this.#options, cursor } });
   }
 
   /** Gives each page in turn. */
-  async *pages(): AsyncGenerator<Page<Row>, void> {
+  async *pages(): AsyncGenerator<Reply, void> {
     let cursor: string | undefined;
     do {
       const page = await this.page(cursor);
@@ -39,7 +41,12 @@ export class List<Row> implements AsyncIterable<Row> {
     } while (cursor);
   }
 
-  async *[Symbol.asyncIterator](): AsyncGenerator<Row, void> {
+  [Symbol.asyncIterator](): AsyncGenerator<Row, void> {
+    return this['@@asyncIterator']();
+  }
+
+  /** Hermes has no `Symbol.asyncIterator`, and Babel's `for await` then looks for this name. */
+  async *'@@asyncIterator'(): AsyncGenerator<Row, void> {
     for await (const page of this.pages()) yield* page.items;
   }
 }

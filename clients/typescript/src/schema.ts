@@ -840,7 +840,7 @@ export interface paths {
         };
         /**
          * Check that the process answers
-         * @description It does not touch the store, so use it as a liveness probe.
+         * @description It does not touch the store, so use it as a liveness probe. `HEAD` works too.
          */
         get: operations["getHealth"];
         put?: never;
@@ -861,7 +861,7 @@ export interface paths {
         /**
          * Check that the store answers
          * @description The status is `degraded` while only some partitions answer, and after a loss of data until `socialsvc check --repair`
-         *     has run. When no partition answers, the reply is 503.
+         *     has run. When no partition answers, the reply is 503. `HEAD` works too.
          */
         get: operations["getReadiness"];
         put?: never;
@@ -1466,6 +1466,7 @@ export interface components {
          *     | 422 | `self_follow`, `self_block`, `self_mute` | The target is the caller. |
          *     | 422 | `dislikes_off` | The type is not in `--dislikes`. |
          *     | 429 | `rate_limited` | Too many writes. Wait for `Retry-After`. |
+         *     | 431 | `too_large` | The request has over 100 headers. |
          *     | 500 | `internal` | A fault in the service, whose log has the cause. |
          *     | 503 | `unavailable` | Nothing was written. Wait for `Retry-After`. |
          *     | 503 | `outcome_unknown` | The write may have happened. Wait for `Retry-After`. |

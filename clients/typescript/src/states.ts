@@ -1,5 +1,5 @@
 import { Deferred } from './deferred.js';
-import { SocialError } from './errors.js';
+import { hasCode } from './errors.js';
 import { keyOf, requestSized } from './ids.js';
 import type { Transport } from './transport.js';
 import type { Entity, State, States } from './types.js';
@@ -12,9 +12,11 @@ interface Read {
 /** Merges the reads of one tick into as few calls of `POST /v1/state` as hold them. */
 export class StateReader {
   readonly #transport: Transport;
+  readonly #likers: number | undefined;
   readonly #waiting = new Map<string, Read>();
 
-  constructor(transport: Transport) {
+  constructor(transport: Transport, likers?: number) {
+    this.#likers = likers;
     this.#transport = transport;
   }
 
@@ -32,12 +34,12 @@ export class StateReader {
 
   async #send(reads: Read[]): Promise<void> {
     try {
-      const body = { entities: reads.map((read) => read.entity) };
+      const body = { entities: reads.map((read) => read.entity), likers: this.#likers };
       const { items } = await this.#transport.json<States>({ method: 'POST', path: ['state'], body });
       items.forEach((state, i) => reads[i].result.resolve(state));
     } catch (error) {
       const types = new Set(reads.map((read) => read.entity.entityType));
-      if (error instanceof SocialError && error.code === 'unknown_entity_type' && types.size > 1) {
+      if (hasCode(error, 'unknown_entity_type') && types.size > 1) {
         // One caller's mistake must not fail the reads that happened to share its tick.
         for (const type of types) void this.#send(reads.filter((read) => read.entity.entityType === type));
       } else {

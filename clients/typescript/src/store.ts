@@ -1,14 +1,23 @@
 import type { SocialClient } from './client.js';
-import { SocialError } from './errors.js';
+import { hasCode, isFinal, SocialError } from './errors.js';
 import { entityOf, keyOf } from './ids.js';
-import type { Watcher } from './live.js';
+import { OfflineQueue, type QueueOptions } from './queue.js';
+import { Rereader } from './reread.js';
 import { type Snapshot, TrackedEntity, UNLOADED } from './tracked.js';
-import type { Counts, Id } from './types.js';
+import type { Change, Counts, Id, State } from './types.js';
+import type { Watcher } from './watcher.js';
+import { slotOf } from './wish.js';
+import { DirectWriter } from './writer.js';
 
-/** The callbacks are those of the store's live counts. `onError` also hears when an entity's first read fails. */
+/**
+ * The callbacks are those of the store's live counts. `onError` also hears when an entity's first read fails, and when
+ * the queue cannot send or store its taps.
+ */
 export interface StoreOptions extends Partial<Watcher> {
   /** Whether subscribed entities get live counts. The default is true. */
   live?: boolean;
+  /** Keeps taps until the service has answered them. Without it, a tap that cannot be sent rolls back. */
+  queue?: QueueOptions;
 }
 
 export type Listener = (snapshot: Snapshot) => void;
@@ -25,17 +34,31 @@ interface Entry {
  * back. It holds only what is subscribed to or being written. Give types by name, not by code.
  */
 export class SocialStore {
-  readonly #client: SocialClient;
+  readonly client: SocialClient;
   readonly #options: StoreOptions;
   readonly #entries = new Map<string, Entry>();
+  readonly #writer: DirectWriter | OfflineQueue;
+  readonly #rereader = new Rereader<TrackedEntity>(async (tracked) => {
+    if (!this.#closed && this.#entries.get(keyOf(tracked.entity))?.tracked === tracked) await this.#read(tracked);
+  });
   #live: boolean;
   #watch: { keys: string; stop: () => void } | undefined;
+  #onSocket = false;
   #tidying = false;
+  #closed = false;
 
   constructor(client: SocialClient, options: StoreOptions = {}) {
-    this.#client = client;
+    this.client = client;
     this.#options = options;
     this.#live = options.live ?? true;
+    const reread = (tracked: TrackedEntity) => this.#rereader.add(tracked);
+    this.#writer = options.queue
+      ? new OfflineQueue(client, options.queue, {
+          track: ({ entityType, entityId }) => this.#entry(entityType, entityId).tracked,
+          reread,
+          onError: (error) => options.onError?.(error),
+        })
+      : new DirectWriter(client, reread);
   }
 
   get(type: string, id: Id): Snapshot {
@@ -56,27 +79,43 @@ export class SocialStore {
   }
 
   /** Resolves once the service has the last tap. If it refuses that one, the state rolls back and this rejects. */
-  async setLiked(type: string, id: Id, liked: boolean): Promise<void> {
-    return this.#entry(type, id).tracked.set('like', liked);
+  setLiked(type: string, id: Id, liked: boolean): Promise<void> {
+    return this.#tap(type, id, { kind: 'like', on: liked });
   }
 
-  /** Like `setLiked`, for a follow or a bookmark. */
-  async setFollowed(type: string, id: Id, followed: boolean): Promise<void> {
-    return this.#entry(type, id).tracked.set('follow', followed);
+  /** Likes with a reaction, or with none for `null`. */
+  setReaction(type: string, id: Id, reaction: string | null): Promise<void> {
+    return this.#tap(type, id, { kind: 'like', on: true, reaction });
   }
 
-  /** Asks for the opposite of what is shown. */
+  setDisliked(type: string, id: Id, disliked: boolean): Promise<void> {
+    return this.#tap(type, id, { kind: 'dislike', on: disliked });
+  }
+
+  /** Like `setLiked`, for a follow or a bookmark. With a private user it ends in `hasRequested`. */
+  setFollowed(type: string, id: Id, followed: boolean): Promise<void> {
+    return this.#tap(type, id, { kind: 'follow', on: followed });
+  }
+
+  /** Asks for the opposite of what is shown, which before the state has loaded is a like. */
   async toggleLike(type: string, id: Id): Promise<void> {
     return this.setLiked(type, id, !this.get(type, id).hasLiked);
   }
 
-  async toggleFollow(type: string, id: Id): Promise<void> {
-    return this.setFollowed(type, id, !this.get(type, id).hasFollowed);
+  async toggleDislike(type: string, id: Id): Promise<void> {
+    return this.setDisliked(type, id, !this.get(type, id).hasDisliked);
   }
 
-  /** Reads everything again. Live counts do not say who made a change, so this is how the user's taps elsewhere arrive. */
+  /** Follows, unfollows or withdraws a request. */
+  async toggleFollow(type: string, id: Id): Promise<void> {
+    const { hasFollowed, hasRequested } = this.get(type, id);
+    return this.setFollowed(type, id, !hasFollowed && !hasRequested);
+  }
+
+  /** Reads everything again, and sends what is queued without waiting for the backoff. */
   async refresh(): Promise<void> {
-    await Promise.all([...this.#entries.values()].map((entry) => entry.tracked.read()));
+    if (this.#writer instanceof OfflineQueue) this.#writer.flush();
+    await Promise.all([...this.#entries.values()].map(({ tracked }) => this.#read(tracked)));
   }
 
   /** Opens or closes the live connection, such as when the app leaves the screen. */
@@ -85,12 +124,30 @@ export class SocialStore {
     this.#tidySoon();
   }
 
+  /** Ends the store's work for good, as when its user signs out. Queued taps stay in storage for that user's next store. */
+  close(): void {
+    this.#closed = true;
+    if (this.#writer instanceof OfflineQueue) this.#writer.close();
+    this.#rereader.hurry();
+    this.#rewatch();
+  }
+
+  async #tap(type: string, id: Id, change: Pick<Change, 'kind' | 'on' | 'reaction'>): Promise<void> {
+    if (this.#closed) throw new Error('the store is closed');
+    const { tracked } = this.#entry(type, id);
+    const tap = { ...change, ...tracked.entity };
+    const outcome = tracked.want(tap);
+    this.#writer.write(tracked, slotOf(tap));
+    tracked.publish();
+    return outcome;
+  }
+
   #entry(type: string, id: Id): Entry {
     const entity = entityOf(type, id);
     const known = this.#entries.get(keyOf(entity));
     if (known) return known;
     if (/^\d/.test(type)) throw new SocialError('unknown_entity_type', `the store takes the name of a type, not the code ${type}`);
-    const tracked = new TrackedEntity(this.#client, entity, () => this.#announce(entry));
+    const tracked = new TrackedEntity(entity, () => this.#announce(entry));
     const entry: Entry = { tracked, subscriptions: new Set(), watchable: false };
     this.#entries.set(keyOf(entity), entry);
     return entry;
@@ -101,21 +158,43 @@ export class SocialStore {
     for (const { listener } of entry.subscriptions) listener(entry.tracked.snapshot);
   }
 
+  async #read(tracked: TrackedEntity): Promise<void> {
+    tracked.learnState(await this.client.state(tracked.entity.entityType, tracked.entity.entityId));
+  }
+
   async #load(entry: Entry): Promise<void> {
     try {
-      await entry.tracked.read();
+      await this.#read(entry.tracked);
       entry.watchable = true;
     } catch (error) {
-      entry.watchable = !(error instanceof SocialError && error.code === 'unknown_entity_type');
+      entry.watchable = !hasCode(error, 'unknown_entity_type');
+      if (!isFinal(error)) this.#rereader.add(entry.tracked);
       this.#options.onError?.(error);
     }
     this.#tidySoon();
   }
 
-  #receive(counts: Counts): void {
-    const entry = this.#entries.get(keyOf(counts));
-    if (entry?.tracked.snapshot.loaded === false) void this.#load(entry); // the service is back
-    entry?.tracked.learnCounts(counts);
+  #connected(via: 'socket' | 'http'): void {
+    this.#onSocket = via === 'socket';
+    if (this.#writer instanceof OfflineQueue) this.#writer.flush();
+    this.#rereader.hurry();
+    this.#options.onConnect?.(via);
+  }
+
+  #receiveState(state: State): void {
+    this.#entries.get(keyOf(state))?.tracked.learnState(state);
+    this.#options.onState?.(state);
+  }
+
+  #receiveCounts(counts: Counts): void {
+    const tracked = this.#entries.get(keyOf(counts))?.tracked;
+    if (tracked) {
+      const before = tracked.snapshot;
+      tracked.learnCounts(counts);
+      // A stream does not say who made a change, and it may have been the user, on another device.
+      const mayBeOwn = !this.#onSocket && !this.client.isVisitor && tracked.snapshot !== before;
+      if (mayBeOwn || !before.loaded) this.#rereader.add(tracked);
+    }
     this.#options.onCounts?.(counts);
   }
 
@@ -133,12 +212,17 @@ export class SocialStore {
   }
 
   #rewatch(): void {
-    const wanted = this.#live ? [...this.#entries.values()].filter((entry) => entry.watchable) : [];
+    const wanted = this.#live && !this.#closed ? [...this.#entries.values()].filter((entry) => entry.watchable) : [];
     const entities = wanted.map((entry) => entry.tracked.entity);
     const keys = entities.map(keyOf).join('\n');
     if (keys === this.#watch?.keys) return;
     this.#watch?.stop();
-    const stop = this.#client.watch(entities, { ...this.#options, onCounts: (counts) => this.#receive(counts) });
+    const stop = this.client.watch(entities, {
+      onCounts: (counts) => this.#receiveCounts(counts),
+      onState: (state) => this.#receiveState(state),
+      onConnect: (via) => this.#connected(via),
+      onError: this.#options.onError,
+    });
     this.#watch = { keys, stop };
   }
 }

@@ -1,6 +1,6 @@
-import { SocialError } from './errors.js';
+import { hasCode } from './errors.js';
 
-type Token = string | null | undefined;
+export type Token = string | null | undefined;
 
 /**
  * Gives the user's JWT, or nothing for a visitor. It is called for every request, so it should answer from
@@ -25,7 +25,7 @@ export class Tokens {
     try {
       return await request(token);
     } catch (error) {
-      if (!(error instanceof SocialError && error.code === 'token_expired')) throw error;
+      if (!hasCode(error, 'token_expired')) throw error;
       if (this.#lastRefresh === seen) this.#lastRefresh = (async () => this.#callback({ refresh: true }))();
       return request(await this.#lastRefresh);
     }

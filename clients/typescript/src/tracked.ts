@@ -1,9 +1,12 @@
-import type { SocialClient } from './client.js';
-import { OptimisticEdge, type Wish } from './edge.js';
-import { SocialError } from './errors.js';
-import type { Counts, Entity } from './types.js';
+import { OptimisticEdge, type Tally } from './edge.js';
+import type { Counts, Entity, FollowChange, LikeChange, State } from './types.js';
+import { withoutEmpty } from './watcher.js';
+import { type Slot, slotOf, SLOTS, type Wish } from './wish.js';
 
-/** What to draw for an entity. The same object is returned until something in it changes. */
+/**
+ * What to draw for an entity. The same object is returned until something in it changes. An optional field is left
+ * out when it is false, zero or empty.
+ */
 export interface Snapshot {
   readonly hasLiked: boolean;
   readonly likeCount: number;
@@ -13,25 +16,34 @@ export interface Snapshot {
   readonly loaded: boolean;
   /** True while a tap is shown that the service has not confirmed. */
   readonly pending: boolean;
+  /** True once a tap has been pending for a second, which is the time to tell the user. */
+  readonly waiting?: boolean;
+  readonly reaction?: string;
+  readonly reactions?: Readonly<Record<string, number>>;
+  readonly hasDisliked?: boolean;
+  readonly dislikeCount?: number;
+  readonly hasRequested?: boolean;
+  /** The user may not see this entity's counts, so they read as zero. */
+  readonly isHidden?: boolean;
 }
 
 export const UNLOADED: Snapshot = { hasLiked: false, likeCount: 0, hasFollowed: false, followerCount: 0, loaded: false, pending: false };
 
-export type Kind = 'like' | 'follow';
+const WAITING_AFTER_MS = 1000;
 
-/** One entity's optimistic state, and the only writer of the user's edges to it. */
+/** One entity's optimistic state. */
 export class TrackedEntity {
   readonly entity: Entity;
-  readonly #client: SocialClient;
   readonly #onChange: () => void;
   readonly #edges = { like: new OptimisticEdge(), follow: new OptimisticEdge() };
   #snapshot = UNLOADED;
   #loaded = false;
-  #writing = false;
+  #hidden = false;
+  #waiting = false;
+  #waitingTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(client: SocialClient, entity: Entity, onChange: () => void) {
+  constructor(entity: Entity, onChange: () => void) {
     this.entity = entity;
-    this.#client = client;
     this.#onChange = onChange;
   }
 
@@ -39,75 +51,94 @@ export class TrackedEntity {
     return this.#snapshot;
   }
 
-  async read(): Promise<void> {
-    const state = await this.#client.state(this.entity.entityType, this.entity.entityId);
-    this.#edges.like.learn(state.hasLiked, state.likeCount, state.version);
-    this.#edges.follow.learn(state.hasFollowed, state.followerCount, state.version);
+  wish(slot: Slot): Wish | undefined {
+    return this.#edges[slot].wish;
+  }
+
+  /** Records a tap, which `publish` then shows. The promise settles with the last tap in its slot. */
+  want(tap: Wish[number]): Promise<void> {
+    return this.#edges[slotOf(tap)].want(tap);
+  }
+
+  /** Shows a wish that was made before a reload, or in another tab. */
+  adopt(wish: Wish): void {
+    this.#edges[slotOf(wish[0])].adopt(wish);
+    this.#waiting = true;
+    this.publish();
+  }
+
+  /** Takes the end of a write, which `publish` then shows. Returns false if a later tap has still to be sent. */
+  settle(sent: Wish, failure?: { error: unknown }): boolean {
+    return this.#edges[slotOf(sent[0])].settle(sent, failure);
+  }
+
+  /** Takes a write's reply, which `publish` then shows. */
+  learnReply(reply: FollowChange | LikeChange | State): void {
+    this.#learnHidden(reply);
+    if ('hasLiked' in reply) {
+      const { hasLiked, reaction, hasDisliked } = reply;
+      this.#edges.like.learn({ has: hasLiked, reaction, hasDisliked }, likesOf(reply), reply.version);
+    }
+    if ('hasFollowed' in reply) {
+      this.#edges.follow.learn({ has: reply.hasFollowed, hasRequested: reply.hasRequested }, { count: reply.followerCount }, reply.version);
+    }
+  }
+
+  learnState(state: State): void {
+    this.learnReply(state);
     this.#loaded = true;
-    this.#publish();
+    this.publish();
   }
 
   learnCounts(counts: Counts): void {
-    this.#edges.like.learnCount(counts.likeCount, counts.version);
-    this.#edges.follow.learnCount(counts.followerCount, counts.version);
-    this.#publish();
+    this.#learnHidden(counts);
+    this.#edges.like.learnTally(likesOf(counts), counts.version);
+    this.#edges.follow.learnTally({ count: counts.followerCount }, counts.version);
+    this.publish();
   }
 
-  /** Shows the wish at once, and sends it when no other write to this entity is in flight. */
-  set(kind: Kind, on: boolean): Promise<void> {
-    const outcome = this.#edges[kind].want(on);
-    this.#writeNext();
-    this.#publish();
-    return outcome;
-  }
-
-  #writeNext(): void {
-    for (const kind of ['like', 'follow'] as const) {
-      const { wish } = this.#edges[kind];
-      if (wish && !this.#writing) void this.#grant(kind, wish);
-    }
-  }
-
-  /** Sends a wish. If a tap reverses it meanwhile, it stays for the next write, however this one ends. */
-  async #grant(kind: Kind, wish: Wish): Promise<void> {
-    const sent = wish.on;
-    this.#writing = true;
-    const failure = await this.#write(kind, sent).catch((error: unknown) => ({ error }));
-    this.#writing = false;
-    if (wish.on === sent) {
-      this.#edges[kind].settle();
-      if (failure) wish.outcome.reject(failure.error);
-      else wish.outcome.resolve(undefined);
-    }
-    // The write may have happened after all. The caller already hears of one failure, so not of this read's.
-    if (failure?.error instanceof SocialError && failure.error.transient) this.read().catch(() => undefined);
-    this.#writeNext();
-    this.#publish();
-  }
-
-  async #write(kind: Kind, on: boolean): Promise<undefined> {
-    const { entityType, entityId } = this.entity;
-    if (kind === 'like') {
-      const reply = await this.#client[on ? 'like' : 'unlike'](entityType, entityId);
-      this.#edges.like.learn(reply.hasLiked, reply.likeCount, reply.version);
-    } else {
-      const reply = await this.#client[on ? 'follow' : 'unfollow'](entityType, entityId);
-      this.#edges.follow.learn(reply.hasFollowed, reply.followerCount, reply.version);
-    }
-  }
-
-  #publish(): void {
+  publish(): void {
+    const pending = SLOTS.some((slot) => this.wish(slot));
+    this.#timeWaiting(pending);
     const { like, follow } = this.#edges;
-    const next: Snapshot = {
-      hasLiked: like.has,
-      likeCount: like.count,
-      hasFollowed: follow.has,
-      followerCount: follow.count,
-      loaded: this.#loaded,
-      pending: this.#writing,
-    };
-    if ((Object.keys(next) as (keyof Snapshot)[]).every((field) => next[field] === this.#snapshot[field])) return;
+    const [likes, follows]: Tally[] = this.#hidden ? [{ count: 0 }, { count: 0 }] : [like.tally, follow.tally];
+    const next: Snapshot = withoutEmpty(
+      { hasLiked: like.own.has, likeCount: likes.count, hasFollowed: follow.own.has, followerCount: follows.count, loaded: this.#loaded, pending },
+      {
+        waiting: this.#waiting,
+        reaction: like.own.reaction,
+        reactions: likes.reactions,
+        hasDisliked: like.own.hasDisliked,
+        dislikeCount: likes.dislikeCount,
+        hasRequested: follow.own.hasRequested,
+        isHidden: this.#hidden,
+      },
+    );
+    if (JSON.stringify(next) === JSON.stringify(this.#snapshot)) return;
     this.#snapshot = next;
     this.#onChange();
   }
+
+  /** A change of access changes no edge, so versions cannot order it. */
+  #learnHidden({ isHidden = false }: { isHidden?: boolean }): void {
+    if (isHidden !== this.#hidden) for (const slot of SLOTS) this.#edges[slot].forgetTally();
+    this.#hidden = isHidden;
+  }
+
+  #timeWaiting(pending: boolean): void {
+    if (pending) {
+      this.#waitingTimer ??= setTimeout(() => {
+        this.#waiting = true;
+        this.publish();
+      }, WAITING_AFTER_MS);
+    } else {
+      clearTimeout(this.#waitingTimer);
+      this.#waitingTimer = undefined;
+      this.#waiting = false;
+    }
+  }
+}
+
+function likesOf({ likeCount, dislikeCount, reactions }: Counts | LikeChange): Tally {
+  return { count: likeCount, dislikeCount, reactions };
 }

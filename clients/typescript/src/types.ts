@@ -1,4 +1,4 @@
-import type { components } from './schema.js';
+import type { components, operations } from './schema.js';
 
 type Schemas = components['schemas'];
 
@@ -14,25 +14,46 @@ export interface EntityRef {
   entityId: Id;
 }
 
+export type Audience = Schemas['Audience'];
 export type BlockChange = Schemas['BlockChange'];
+export type Changed = Schemas['Changed'];
 export type Counts = Schemas['Counts'];
 export type Deletion = Schemas['Deletion'];
 export type EarliestLikers = Schemas['EarliestLikers'];
+export type EdgeRemoval = Schemas['EdgeRemoval'];
 export type Entity = Schemas['Entity'];
 export type EntityRow = Schemas['EntityRow'];
-export type EntityUpdate = Schemas['EntityUpdate'];
 export type FollowChange = Schemas['FollowChange'];
 export type FollowerRemoval = Schemas['FollowerRemoval'];
 export type KnownErrorCode = Schemas['KnownErrorCode'];
-export type Leaderboard = Schemas['Leaderboard'];
 export type LikeChange = Schemas['LikeChange'];
+export type MuteChange = Schemas['MuteChange'];
+export type NotificationPage = Schemas['NotificationPage'];
+export type NotificationRow = Schemas['Notification'];
 export type OwnedState = Schemas['OwnedState'];
 export type Problem = Schemas['Problem'];
 export type Profile = Schemas['Profile'];
 export type State = Schemas['State'];
 export type States = Schemas['States'];
+export type Suggestion = Schemas['Suggestion'];
+export type Suggestions = Schemas['Suggestions'];
+export type UnreadCount = Schemas['UnreadCount'];
+export type User = Schemas['User'];
 export type UserRow = Schemas['UserRow'];
 export type UserUpdate = Schemas['UserUpdate'];
+
+/** One follow, like or dislike to make or undo. */
+export type Change = Omit<Schemas['Change'], 'entityId'> & EntityRef;
+/** What the single route would answer. Only a failure has a `code`. */
+export type ChangeResult = { status: number } & (((FollowChange | LikeChange) & { code?: undefined }) | Pick<Problem, 'code' | 'detail'>);
+
+export type AppNotification = Omit<Schemas['AppNotification'], 'userId' | 'actorId' | 'entityId'> & Record<'userId' | 'actorId' | 'entityId', Id>;
+export type EdgeKind = operations['removeEdges']['parameters']['query']['kind'];
+export type EntityUpdate = Omit<Schemas['EntityUpdate'], 'ownerId'> & { ownerId?: Id | null };
+
+export interface Leaderboard<Count extends 'likeCount' | 'followerCount' = 'likeCount'> {
+  items: (Schemas['LeaderboardRow'] & Record<Count, number>)[];
+}
 
 export type SocialEvent = Omit<Schemas['Event'], 'type'> & { type: OpenEnded<Schemas['KnownEventType']> };
 export type EventPage = Omit<Schemas['EventPage'], 'items'> & { items: SocialEvent[] };

@@ -53,7 +53,7 @@ export class Service {
    * @param {Partial<import('socialsvc-client').ClientOptions>} options
    */
   client(user, options = {}) {
-    return new SocialClient({ baseUrl: this.url, token: user === null ? undefined : this.token(user), ...options });
+    return new SocialClient({ baseUrl: this.url, token: user === null ? undefined : this.token(user), WebSocket: null, ...options });
   }
 
   get backend() {

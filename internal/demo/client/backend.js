@@ -1,6 +1,7 @@
 // Generated from clients/typescript/src by "npm run generate". Do not edit.
-import { SocialClient } from './client.js';
+import { keyed, SocialClient } from './client.js';
 import { idText } from './ids.js';
+import { List } from './list.js';
 /** The backend's routes, and every read. It holds the API key, so it belongs on a server. */
 export class SocialBackend extends SocialClient {
     #options;
@@ -19,8 +20,9 @@ export class SocialBackend extends SocialClient {
         return this.transport.json({ method: 'PUT', path: ['users', userId], body: update });
     }
     /** Registers an entity. Its likes move to a new owner. */
-    putEntity(type, id, update = {}) {
-        return this.transport.json({ method: 'PUT', path: ['entities', type, id], body: update });
+    async putEntity(type, id, update = {}) {
+        const ownerId = update.ownerId === undefined || update.ownerId === null ? update.ownerId : idText(update.ownerId);
+        return this.transport.json({ method: 'PUT', path: ['entities', type, id], body: { ...update, ownerId } });
     }
     /** Starts a deletion, which `deletion('user', userId)` follows. */
     deleteUser(userId) {
@@ -32,7 +34,25 @@ export class SocialBackend extends SocialClient {
     deletion(type, id) {
         return this.transport.json({ method: 'GET', path: ['deletions', type, id] });
     }
+    /** Removes up to 1,000 of a user's own edges of one kind. Repeat it while `more` is true. */
+    async removeEdges(userId, kind, { since } = {}) {
+        const query = { kind, since: since instanceof Date ? since.toISOString() : since };
+        return this.transport.json({ method: 'DELETE', path: ['users', userId, 'edges'], query });
+    }
+    dislikers(type, id, options) {
+        return new List(this.transport, ['dislikes', type, id, 'dislikers'], options);
+    }
+    /** Posts one of the app's own notifications, such as of a comment. */
+    async notify(notification, options) {
+        return this.transport.json({ method: 'POST', path: ['notifications'], body: fieldsOf(notification), headers: keyed(options) });
+    }
+    async retractNotification(notification) {
+        return this.transport.json({ method: 'DELETE', path: ['notifications'], query: fieldsOf(notification) });
+    }
     events(options = {}) {
         return this.transport.json({ method: 'GET', path: ['events'], query: { ...options }, heldMs: (options.wait ?? 0) * 1000 });
     }
+}
+function fieldsOf({ userId, type, actorId, entityType, entityId }) {
+    return { userId: idText(userId), type, actorId: idText(actorId), entityType, entityId: idText(entityId) };
 }

@@ -1,30 +1,48 @@
 // Generated from clients/typescript/src by "npm run generate". Do not edit.
-import { entityOf, requestSized } from './ids.js';
+import { entityOf, idText } from './ids.js';
 import { List } from './list.js';
-import { watch } from './live.js';
+import { Live } from './live.js';
 import { StateReader } from './states.js';
 import { Transport } from './transport.js';
+/** The time that an export gets beyond `timeoutMs`. */
+const EXPORT_MS = 120_000;
 /** The routes of one user or visitor. A call that fails rejects with a `SocialError`. */
 export class SocialClient {
+    /** True if the client was given no credential. */
+    isVisitor;
     transport;
-    #states;
+    /** By the number of likers asked for. */
+    #readers = new Map();
+    #live;
     constructor(options) {
+        // A socket carries a token, but no headers.
+        const signsInByHeader = Object.keys(options.headers ?? {}).some((name) => /^(x-api-key|authorization)$/i.test(name));
+        const { WebSocket = globalThis.WebSocket } = options;
+        this.isVisitor = !options.token && !signsInByHeader;
         this.transport = new Transport(options);
-        this.#states = new StateReader(this.transport);
+        this.#live = new Live(this.transport, signsInByHeader ? null : WebSocket);
     }
-    /** Reads an entity's counts and the caller's edges to it. The reads of one tick share a request. */
-    async state(type, id) {
-        return this.#states.read(entityOf(type, id));
+    /** Reads an entity's counts, the caller's edges to it and up to 10 `likers`. The reads of one tick share a request. */
+    async state(type, id, { likers } = {}) {
+        const reader = this.#readers.get(likers) ?? new StateReader(this.transport, likers);
+        this.#readers.set(likers, reader);
+        return reader.read(entityOf(type, id));
     }
     /** Reports counts as they change, reconnecting as needed, until the returned function is called. */
     watch(entities, watcher) {
         const checked = entities.map(({ entityType, entityId }) => entityOf(entityType, entityId));
-        const controller = new AbortController();
-        for (const group of requestSized(checked))
-            void watch(this.transport, group, watcher, controller.signal);
-        return () => controller.abort();
+        return checked.length > 0 ? this.#live.add(checked, watcher) : () => undefined;
     }
-    /** Follows a user, or bookmarks an entity of another type. */
+    /** Reports the number of unread notifications, at first and on news, until the returned function is called. */
+    watchUnread(watcher) {
+        return this.#live.add([], watcher);
+    }
+    /** Makes up to 100 changes in one call. Each has a row, in the same order, and one's failure is not another's. */
+    async changes(changes, { userId, retries } = {}) {
+        const body = { changes: changes.map(({ kind, entityType, entityId, on, reaction }) => ({ kind, ...entityOf(entityType, entityId), on, reaction })) };
+        return this.transport.json({ method: 'POST', path: ['changes'], body, retries, userId: userId === undefined ? undefined : idText(userId) });
+    }
+    /** Follows a user, or bookmarks an entity of another type. A follow of a private user becomes a request. */
     follow(type, id, options) {
         return this.#write('PUT', ['follows', type, id], options);
     }
@@ -42,11 +60,19 @@ export class SocialClient {
     bookmarks(userId, type, options) {
         return new List(this.transport, ['users', userId, 'follows', type], options);
     }
+    /** Lists those who have asked to follow the caller or, with `sent`, those whom the caller has asked. */
+    requests(options) {
+        return new List(this.transport, ['me', 'requests'], options);
+    }
+    acceptFollower(userId) {
+        return this.transport.json({ method: 'PUT', path: ['me', 'followers', userId] });
+    }
+    /** Removes a follower, or rejects a request. */
     removeFollower(userId) {
         return this.transport.json({ method: 'DELETE', path: ['me', 'followers', userId] });
     }
     like(type, id, options) {
-        return this.#write('PUT', ['likes', type, id], options);
+        return this.#write('PUT', ['likes', type, id], options, { reaction: options?.reaction });
     }
     unlike(type, id, options) {
         return this.#write('DELETE', ['likes', type, id], options);
@@ -54,6 +80,12 @@ export class SocialClient {
     /** Flips the like once, however often the request has to be retried. */
     toggleLike(type, id, options) {
         return this.#write('POST', ['likes', type, id, 'toggle'], options);
+    }
+    dislike(type, id, options) {
+        return this.#write('PUT', ['dislikes', type, id], options);
+    }
+    undislike(type, id, options) {
+        return this.#write('DELETE', ['dislikes', type, id], options);
     }
     likers(type, id, options) {
         return new List(this.transport, ['likes', type, id, 'likers'], options);
@@ -65,13 +97,33 @@ export class SocialClient {
         return new List(this.transport, ['users', userId, 'likes', type], options);
     }
     leaderboard(type, options) {
-        return this.transport.json({ method: 'GET', path: ['leaderboards', type], query: options });
+        return this.transport.json({ method: 'GET', path: ['leaderboards', type], query: { ...options } });
     }
     me() {
         return this.transport.json({ method: 'GET', path: ['me'] });
     }
     user(userId) {
         return this.transport.json({ method: 'GET', path: ['users', userId] });
+    }
+    /** Returns a user's data as JSON Lines, which only that user and the backend may read. */
+    exportUser(userId) {
+        return this.transport.text({ method: 'GET', path: ['users', userId, 'export'], heldMs: EXPORT_MS });
+    }
+    suggestions(options) {
+        return this.transport.json({ method: 'GET', path: ['me', 'suggestions'], query: options });
+    }
+    dismissSuggestion(userId) {
+        return this.transport.json({ method: 'DELETE', path: ['me', 'suggestions', userId] });
+    }
+    notifications(options) {
+        return new List(this.transport, ['me', 'notifications'], options);
+    }
+    unreadCount() {
+        return this.transport.json({ method: 'GET', path: ['me', 'notifications', 'unread'] });
+    }
+    /** Marks as read what the page with this `marker` could show or, with none, everything. */
+    markRead(marker) {
+        return this.transport.json({ method: 'PUT', path: ['me', 'notifications', 'read'], body: { marker } });
     }
     block(userId) {
         return this.transport.json({ method: 'PUT', path: ['blocks', userId] });
@@ -82,10 +134,23 @@ export class SocialClient {
     blocks(options) {
         return new List(this.transport, ['blocks'], options);
     }
-    /** PUT and DELETE have a key too: an attempt that arrives after its own retry then cannot undo a later write. */
-    #write(method, path, { idempotencyKey = newKey() } = {}) {
-        return this.transport.json({ method, path, headers: { 'Idempotency-Key': idempotencyKey } });
+    mute(userId) {
+        return this.transport.json({ method: 'PUT', path: ['mutes', userId] });
     }
+    unmute(userId) {
+        return this.transport.json({ method: 'DELETE', path: ['mutes', userId] });
+    }
+    mutes(options) {
+        return new List(this.transport, ['mutes'], options);
+    }
+    /** PUT and DELETE have a key too: an attempt that arrives after its own retry then cannot undo a later write. */
+    #write(method, path, options, body) {
+        return this.transport.json({ method, path, body, headers: keyed(options) });
+    }
+}
+/** Returns the header that makes a write safe to repeat. */
+export function keyed({ idempotencyKey = newKey() } = {}) {
+    return { 'Idempotency-Key': idempotencyKey };
 }
 /** A key is no secret and need only differ from one user's others, so it does without `crypto`, which React Native lacks. */
 function newKey() {

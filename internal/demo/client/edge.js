@@ -1,42 +1,70 @@
 // Generated from clients/typescript/src by "npm run generate". Do not edit.
 import { Deferred } from './deferred.js';
-/** One kind of edge between the user and an entity: what the service has said, with the user's wish laid over it. */
+import { granted, merged, sameWish } from './wish.js';
+const NO_TALLY = { value: { count: 0 }, version: -1 };
+/** One slot of the user's edges to an entity: what the service has said, with the user's wish laid over it. */
 export class OptimisticEdge {
-    #has = { value: false, version: -1 };
-    #count = { value: 0, version: -1 };
+    #own = { value: { has: false }, version: -1 };
+    #tally = NO_TALLY;
     /** A live count cannot say whether it includes the write in flight, so it waits here until that is answered. */
-    #held = this.#count;
+    #held = NO_TALLY;
     #wish;
+    /** Shared by all taps until the service has answered the last. */
+    #outcome;
     get wish() {
         return this.#wish;
     }
-    get has() {
-        return this.#wish?.on ?? this.#has.value;
+    get own() {
+        return granted(this.#own.value, this.#wish ?? []);
     }
-    get count() {
-        return Math.max(0, this.#count.value + Number(this.has) - Number(this.#has.value));
+    get tally() {
+        const [before, after, tally] = [this.#own.value, this.own, this.#tally.value];
+        const moved = (count = 0, from = false, to = false) => Math.max(0, count - Number(from) + Number(to));
+        const counts = new Map(Object.entries(tally.reactions ?? {}));
+        if (after.reaction && !counts.has(after.reaction))
+            counts.set(after.reaction, 0);
+        const reactions = [...counts]
+            .map(([name, count]) => [name, moved(count, name === before.reaction, name === after.reaction)])
+            .filter(([, count]) => count > 0);
+        return {
+            count: moved(tally.count, before.has, after.has),
+            dislikeCount: moved(tally.dislikeCount, before.hasDisliked, after.hasDisliked),
+            reactions: reactions.length > 0 ? Object.fromEntries(reactions) : undefined,
+        };
     }
-    /** Replaces any earlier wish. */
-    want(on) {
-        this.#wish ??= { on, outcome: new Deferred() };
-        this.#wish.on = on;
-        return this.#wish.outcome.promise;
+    want(tap) {
+        this.#wish = merged(this.#wish ?? [], tap, this.#own.value);
+        return (this.#outcome ??= new Deferred()).promise;
     }
-    /** Drops the wish, granted or not, which leaves what the service has said. */
-    settle() {
-        this.#wish = undefined;
-        this.#count = newer(this.#count, this.#held);
+    /** Takes a wish that was made before a reload, or in another tab. */
+    adopt(wish) {
+        this.#wish = wish;
     }
-    /** Takes a read or a write's reply, in which the edge and the count agree. */
-    learn(has, count, version) {
-        this.#has = newer(this.#has, { value: has, version });
-        this.#count = newer(this.#count, { value: count, version });
+    /** Drops the wish if this answers it, granted or not, which leaves what the service has said. */
+    settle(sent, failure) {
+        if (this.#wish && !sameWish(sent, this.#wish, this.#own.value))
+            return false;
+        if (failure)
+            this.#outcome?.reject(failure.error);
+        else
+            this.#outcome?.resolve(undefined);
+        this.#wish = this.#outcome = undefined;
+        this.#tally = newer(this.#tally, this.#held);
+        return true;
     }
-    /** Takes a live count. */
-    learnCount(count, version) {
-        this.#held = newer(this.#held, { value: count, version });
+    /** Takes a read or a write's reply, in which the edge and the counts agree. */
+    learn(own, tally, version) {
+        this.#own = newer(this.#own, { value: own, version });
+        this.#tally = newer(this.#tally, { value: tally, version });
+    }
+    /** Takes live counts. */
+    learnTally(tally, version) {
+        this.#held = newer(this.#held, { value: tally, version });
         if (!this.#wish)
-            this.#count = newer(this.#count, this.#held);
+            this.#tally = newer(this.#tally, this.#held);
+    }
+    forgetTally() {
+        this.#tally = this.#held = NO_TALLY;
     }
 }
 function newer(known, heard) {

@@ -18,6 +18,13 @@ export class SocialError extends Error {
         return this.code === 'network_error' || [429, 502, 503, 504].includes(this.status);
     }
 }
+/** Whether trying again is of no use. What a token callback throws, as one does while offline, is worth another try. */
+export function isFinal(error) {
+    return error instanceof SocialError && !error.transient;
+}
+export function hasCode(error, code) {
+    return error instanceof SocialError && error.code === code;
+}
 /** Makes the error for a reply that is not a success, or not JSON. */
 export function errorOfReply(response, body) {
     const seconds = Number(response.headers.get('Retry-After') ?? NaN);

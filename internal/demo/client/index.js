@@ -2,4 +2,6 @@
 export { SocialBackend } from './backend.js';
 export { SocialClient } from './client.js';
 export { SocialError } from './errors.js';
+export { Inbox } from './inbox.js';
+export { PagedList } from './paged.js';
 export { SocialStore } from './store.js';

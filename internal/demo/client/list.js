@@ -22,7 +22,11 @@ export class List {
             yield page;
         } while (cursor);
     }
-    async *[Symbol.asyncIterator]() {
+    [Symbol.asyncIterator]() {
+        return this['@@asyncIterator']();
+    }
+    /** Hermes has no `Symbol.asyncIterator`, and Babel's `for await` then looks for this name. */
+    async *'@@asyncIterator'() {
         for await (const page of this.pages())
             yield* page.items;
     }

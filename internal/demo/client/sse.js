@@ -1,16 +1,17 @@
 // Generated from clients/typescript/src by "npm run generate". Do not edit.
 /** Reads server-sent events from bytes that may be cut anywhere. Lines end in LF or CRLF. */
 export class EventParser {
-    #decoder = new TextDecoder();
+    /** Percent-encoded, so that `decodeURIComponent` can stand in for `TextDecoder`, which Hermes lacks. */
     #unfinishedLine = '';
     #name = '';
     #data = [];
     /** Returns the events that these bytes complete. */
     push(bytes) {
-        const lines = (this.#unfinishedLine + this.#decoder.decode(bytes, { stream: true })).split(/\r?\n/);
+        const encoded = Array.from(bytes, (byte) => `%${byte.toString(16).padStart(2, '0')}`).join('');
+        const lines = (this.#unfinishedLine + encoded).split(/(?:%0d)?%0a/);
         this.#unfinishedLine = lines.pop() ?? '';
         const events = [];
-        for (const line of lines) {
+        for (const line of lines.map(decodeURIComponent)) {
             const value = line.replace(/^[^:]*: ?/, '');
             if (line.startsWith('event:'))
                 this.#name = value;

@@ -1,22 +1,41 @@
 // Generated from clients/typescript/src by "npm run generate". Do not edit.
-import { SocialError } from './errors.js';
+import { hasCode, isFinal, SocialError } from './errors.js';
 import { entityOf, keyOf } from './ids.js';
+import { OfflineQueue } from './queue.js';
+import { Rereader } from './reread.js';
 import { TrackedEntity, UNLOADED } from './tracked.js';
+import { slotOf } from './wish.js';
+import { DirectWriter } from './writer.js';
 /**
  * One user's likes and follows, for a screen to draw. A tap shows at once, the last tap wins, and a refusal rolls
  * back. It holds only what is subscribed to or being written. Give types by name, not by code.
  */
 export class SocialStore {
-    #client;
+    client;
     #options;
     #entries = new Map();
+    #writer;
+    #rereader = new Rereader(async (tracked) => {
+        if (!this.#closed && this.#entries.get(keyOf(tracked.entity))?.tracked === tracked)
+            await this.#read(tracked);
+    });
     #live;
     #watch;
+    #onSocket = false;
     #tidying = false;
+    #closed = false;
     constructor(client, options = {}) {
-        this.#client = client;
+        this.client = client;
         this.#options = options;
         this.#live = options.live ?? true;
+        const reread = (tracked) => this.#rereader.add(tracked);
+        this.#writer = options.queue
+            ? new OfflineQueue(client, options.queue, {
+                track: ({ entityType, entityId }) => this.#entry(entityType, entityId).tracked,
+                reread,
+                onError: (error) => options.onError?.(error),
+            })
+            : new DirectWriter(client, reread);
     }
     get(type, id) {
         return this.#entries.get(keyOf(entityOf(type, id)))?.tracked.snapshot ?? UNLOADED;
@@ -35,28 +54,60 @@ export class SocialStore {
         };
     }
     /** Resolves once the service has the last tap. If it refuses that one, the state rolls back and this rejects. */
-    async setLiked(type, id, liked) {
-        return this.#entry(type, id).tracked.set('like', liked);
+    setLiked(type, id, liked) {
+        return this.#tap(type, id, { kind: 'like', on: liked });
     }
-    /** Like `setLiked`, for a follow or a bookmark. */
-    async setFollowed(type, id, followed) {
-        return this.#entry(type, id).tracked.set('follow', followed);
+    /** Likes with a reaction, or with none for `null`. */
+    setReaction(type, id, reaction) {
+        return this.#tap(type, id, { kind: 'like', on: true, reaction });
     }
-    /** Asks for the opposite of what is shown. */
+    setDisliked(type, id, disliked) {
+        return this.#tap(type, id, { kind: 'dislike', on: disliked });
+    }
+    /** Like `setLiked`, for a follow or a bookmark. With a private user it ends in `hasRequested`. */
+    setFollowed(type, id, followed) {
+        return this.#tap(type, id, { kind: 'follow', on: followed });
+    }
+    /** Asks for the opposite of what is shown, which before the state has loaded is a like. */
     async toggleLike(type, id) {
         return this.setLiked(type, id, !this.get(type, id).hasLiked);
     }
-    async toggleFollow(type, id) {
-        return this.setFollowed(type, id, !this.get(type, id).hasFollowed);
+    async toggleDislike(type, id) {
+        return this.setDisliked(type, id, !this.get(type, id).hasDisliked);
     }
-    /** Reads everything again. Live counts do not say who made a change, so this is how the user's taps elsewhere arrive. */
+    /** Follows, unfollows or withdraws a request. */
+    async toggleFollow(type, id) {
+        const { hasFollowed, hasRequested } = this.get(type, id);
+        return this.setFollowed(type, id, !hasFollowed && !hasRequested);
+    }
+    /** Reads everything again, and sends what is queued without waiting for the backoff. */
     async refresh() {
-        await Promise.all([...this.#entries.values()].map((entry) => entry.tracked.read()));
+        if (this.#writer instanceof OfflineQueue)
+            this.#writer.flush();
+        await Promise.all([...this.#entries.values()].map(({ tracked }) => this.#read(tracked)));
     }
     /** Opens or closes the live connection, such as when the app leaves the screen. */
     setLive(live) {
         this.#live = live;
         this.#tidySoon();
+    }
+    /** Ends the store's work for good, as when its user signs out. Queued taps stay in storage for that user's next store. */
+    close() {
+        this.#closed = true;
+        if (this.#writer instanceof OfflineQueue)
+            this.#writer.close();
+        this.#rereader.hurry();
+        this.#rewatch();
+    }
+    async #tap(type, id, change) {
+        if (this.#closed)
+            throw new Error('the store is closed');
+        const { tracked } = this.#entry(type, id);
+        const tap = { ...change, ...tracked.entity };
+        const outcome = tracked.want(tap);
+        this.#writer.write(tracked, slotOf(tap));
+        tracked.publish();
+        return outcome;
     }
     #entry(type, id) {
         const entity = entityOf(type, id);
@@ -65,7 +116,7 @@ export class SocialStore {
             return known;
         if (/^\d/.test(type))
             throw new SocialError('unknown_entity_type', `the store takes the name of a type, not the code ${type}`);
-        const tracked = new TrackedEntity(this.#client, entity, () => this.#announce(entry));
+        const tracked = new TrackedEntity(entity, () => this.#announce(entry));
         const entry = { tracked, subscriptions: new Set(), watchable: false };
         this.#entries.set(keyOf(entity), entry);
         return entry;
@@ -76,22 +127,43 @@ export class SocialStore {
         for (const { listener } of entry.subscriptions)
             listener(entry.tracked.snapshot);
     }
+    async #read(tracked) {
+        tracked.learnState(await this.client.state(tracked.entity.entityType, tracked.entity.entityId));
+    }
     async #load(entry) {
         try {
-            await entry.tracked.read();
+            await this.#read(entry.tracked);
             entry.watchable = true;
         }
         catch (error) {
-            entry.watchable = !(error instanceof SocialError && error.code === 'unknown_entity_type');
+            entry.watchable = !hasCode(error, 'unknown_entity_type');
+            if (!isFinal(error))
+                this.#rereader.add(entry.tracked);
             this.#options.onError?.(error);
         }
         this.#tidySoon();
     }
-    #receive(counts) {
-        const entry = this.#entries.get(keyOf(counts));
-        if (entry?.tracked.snapshot.loaded === false)
-            void this.#load(entry); // the service is back
-        entry?.tracked.learnCounts(counts);
+    #connected(via) {
+        this.#onSocket = via === 'socket';
+        if (this.#writer instanceof OfflineQueue)
+            this.#writer.flush();
+        this.#rereader.hurry();
+        this.#options.onConnect?.(via);
+    }
+    #receiveState(state) {
+        this.#entries.get(keyOf(state))?.tracked.learnState(state);
+        this.#options.onState?.(state);
+    }
+    #receiveCounts(counts) {
+        const tracked = this.#entries.get(keyOf(counts))?.tracked;
+        if (tracked) {
+            const before = tracked.snapshot;
+            tracked.learnCounts(counts);
+            // A stream does not say who made a change, and it may have been the user, on another device.
+            const mayBeOwn = !this.#onSocket && !this.client.isVisitor && tracked.snapshot !== before;
+            if (mayBeOwn || !before.loaded)
+                this.#rereader.add(tracked);
+        }
         this.#options.onCounts?.(counts);
     }
     /** Waits for the tick to end, so that a screen which redraws keeps its state and its connection. */
@@ -109,13 +181,18 @@ export class SocialStore {
         });
     }
     #rewatch() {
-        const wanted = this.#live ? [...this.#entries.values()].filter((entry) => entry.watchable) : [];
+        const wanted = this.#live && !this.#closed ? [...this.#entries.values()].filter((entry) => entry.watchable) : [];
         const entities = wanted.map((entry) => entry.tracked.entity);
         const keys = entities.map(keyOf).join('\n');
         if (keys === this.#watch?.keys)
             return;
         this.#watch?.stop();
-        const stop = this.#client.watch(entities, { ...this.#options, onCounts: (counts) => this.#receive(counts) });
+        const stop = this.client.watch(entities, {
+            onCounts: (counts) => this.#receiveCounts(counts),
+            onState: (state) => this.#receiveState(state),
+            onConnect: (via) => this.#connected(via),
+            onError: this.#options.onError,
+        });
         this.#watch = { keys, stop };
     }
 }

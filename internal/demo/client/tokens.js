@@ -1,5 +1,5 @@
 // Generated from clients/typescript/src by "npm run generate". Do not edit.
-import { SocialError } from './errors.js';
+import { hasCode } from './errors.js';
 /** Lends tokens to requests, and shares one refresh among all that meet an expiry together. */
 export class Tokens {
     #callback;
@@ -16,7 +16,7 @@ export class Tokens {
             return await request(token);
         }
         catch (error) {
-            if (!(error instanceof SocialError && error.code === 'token_expired'))
+            if (!hasCode(error, 'token_expired'))
                 throw error;
             if (this.#lastRefresh === seen)
                 this.#lastRefresh = (async () => this.#callback({ refresh: true }))();

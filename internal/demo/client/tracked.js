@@ -1,93 +1,105 @@
 // Generated from clients/typescript/src by "npm run generate". Do not edit.
 import { OptimisticEdge } from './edge.js';
-import { SocialError } from './errors.js';
+import { withoutEmpty } from './watcher.js';
+import { slotOf, SLOTS } from './wish.js';
 export const UNLOADED = { hasLiked: false, likeCount: 0, hasFollowed: false, followerCount: 0, loaded: false, pending: false };
-/** One entity's optimistic state, and the only writer of the user's edges to it. */
+const WAITING_AFTER_MS = 1000;
+/** One entity's optimistic state. */
 export class TrackedEntity {
     entity;
-    #client;
     #onChange;
     #edges = { like: new OptimisticEdge(), follow: new OptimisticEdge() };
     #snapshot = UNLOADED;
     #loaded = false;
-    #writing = false;
-    constructor(client, entity, onChange) {
+    #hidden = false;
+    #waiting = false;
+    #waitingTimer;
+    constructor(entity, onChange) {
         this.entity = entity;
-        this.#client = client;
         this.#onChange = onChange;
     }
     get snapshot() {
         return this.#snapshot;
     }
-    async read() {
-        const state = await this.#client.state(this.entity.entityType, this.entity.entityId);
-        this.#edges.like.learn(state.hasLiked, state.likeCount, state.version);
-        this.#edges.follow.learn(state.hasFollowed, state.followerCount, state.version);
+    wish(slot) {
+        return this.#edges[slot].wish;
+    }
+    /** Records a tap, which `publish` then shows. The promise settles with the last tap in its slot. */
+    want(tap) {
+        return this.#edges[slotOf(tap)].want(tap);
+    }
+    /** Shows a wish that was made before a reload, or in another tab. */
+    adopt(wish) {
+        this.#edges[slotOf(wish[0])].adopt(wish);
+        this.#waiting = true;
+        this.publish();
+    }
+    /** Takes the end of a write, which `publish` then shows. Returns false if a later tap has still to be sent. */
+    settle(sent, failure) {
+        return this.#edges[slotOf(sent[0])].settle(sent, failure);
+    }
+    /** Takes a write's reply, which `publish` then shows. */
+    learnReply(reply) {
+        this.#learnHidden(reply);
+        if ('hasLiked' in reply) {
+            const { hasLiked, reaction, hasDisliked } = reply;
+            this.#edges.like.learn({ has: hasLiked, reaction, hasDisliked }, likesOf(reply), reply.version);
+        }
+        if ('hasFollowed' in reply) {
+            this.#edges.follow.learn({ has: reply.hasFollowed, hasRequested: reply.hasRequested }, { count: reply.followerCount }, reply.version);
+        }
+    }
+    learnState(state) {
+        this.learnReply(state);
         this.#loaded = true;
-        this.#publish();
+        this.publish();
     }
     learnCounts(counts) {
-        this.#edges.like.learnCount(counts.likeCount, counts.version);
-        this.#edges.follow.learnCount(counts.followerCount, counts.version);
-        this.#publish();
+        this.#learnHidden(counts);
+        this.#edges.like.learnTally(likesOf(counts), counts.version);
+        this.#edges.follow.learnTally({ count: counts.followerCount }, counts.version);
+        this.publish();
     }
-    /** Shows the wish at once, and sends it when no other write to this entity is in flight. */
-    set(kind, on) {
-        const outcome = this.#edges[kind].want(on);
-        this.#writeNext();
-        this.#publish();
-        return outcome;
-    }
-    #writeNext() {
-        for (const kind of ['like', 'follow']) {
-            const { wish } = this.#edges[kind];
-            if (wish && !this.#writing)
-                void this.#grant(kind, wish);
-        }
-    }
-    /** Sends a wish. If a tap reverses it meanwhile, it stays for the next write, however this one ends. */
-    async #grant(kind, wish) {
-        const sent = wish.on;
-        this.#writing = true;
-        const failure = await this.#write(kind, sent).catch((error) => ({ error }));
-        this.#writing = false;
-        if (wish.on === sent) {
-            this.#edges[kind].settle();
-            if (failure)
-                wish.outcome.reject(failure.error);
-            else
-                wish.outcome.resolve(undefined);
-        }
-        // The write may have happened after all. The caller already hears of one failure, so not of this read's.
-        if (failure?.error instanceof SocialError && failure.error.transient)
-            this.read().catch(() => undefined);
-        this.#writeNext();
-        this.#publish();
-    }
-    async #write(kind, on) {
-        const { entityType, entityId } = this.entity;
-        if (kind === 'like') {
-            const reply = await this.#client[on ? 'like' : 'unlike'](entityType, entityId);
-            this.#edges.like.learn(reply.hasLiked, reply.likeCount, reply.version);
-        }
-        else {
-            const reply = await this.#client[on ? 'follow' : 'unfollow'](entityType, entityId);
-            this.#edges.follow.learn(reply.hasFollowed, reply.followerCount, reply.version);
-        }
-    }
-    #publish() {
+    publish() {
+        const pending = SLOTS.some((slot) => this.wish(slot));
+        this.#timeWaiting(pending);
         const { like, follow } = this.#edges;
-        const next = {
-            hasLiked: like.has,
-            likeCount: like.count,
-            hasFollowed: follow.has,
-            followerCount: follow.count,
-            loaded: this.#loaded,
-            pending: this.#writing,
-        };
-        if (Object.keys(next).every((field) => next[field] === this.#snapshot[field]))
+        const [likes, follows] = this.#hidden ? [{ count: 0 }, { count: 0 }] : [like.tally, follow.tally];
+        const next = withoutEmpty({ hasLiked: like.own.has, likeCount: likes.count, hasFollowed: follow.own.has, followerCount: follows.count, loaded: this.#loaded, pending }, {
+            waiting: this.#waiting,
+            reaction: like.own.reaction,
+            reactions: likes.reactions,
+            hasDisliked: like.own.hasDisliked,
+            dislikeCount: likes.dislikeCount,
+            hasRequested: follow.own.hasRequested,
+            isHidden: this.#hidden,
+        });
+        if (JSON.stringify(next) === JSON.stringify(this.#snapshot))
             return;
         this.#snapshot = next;
         this.#onChange();
     }
+    /** A change of access changes no edge, so versions cannot order it. */
+    #learnHidden({ isHidden = false }) {
+        if (isHidden !== this.#hidden)
+            for (const slot of SLOTS)
+                this.#edges[slot].forgetTally();
+        this.#hidden = isHidden;
+    }
+    #timeWaiting(pending) {
+        if (pending) {
+            this.#waitingTimer ??= setTimeout(() => {
+                this.#waiting = true;
+                this.publish();
+            }, WAITING_AFTER_MS);
+        }
+        else {
+            clearTimeout(this.#waitingTimer);
+            this.#waitingTimer = undefined;
+            this.#waiting = false;
+        }
+    }
+}
+function likesOf({ likeCount, dislikeCount, reactions }) {
+    return { count: likeCount, dislikeCount, reactions };
 }

@@ -1,0 +1,121 @@
+import { createContext, createElement, type DependencyList, type ReactElement, type ReactNode } from 'react';
+import { useCallback, useContext, useMemo, useState, useSyncExternalStore } from 'react';
+import type { SocialClient } from './client.js';
+import { Inbox } from './inbox.js';
+import type { List, PageOf } from './list.js';
+import { type ListSnapshot, PagedList } from './paged.js';
+import type { SocialStore } from './store.js';
+import { type Snapshot, UNLOADED } from './tracked.js';
+import type { Id, NotificationPage, NotificationRow, Page } from './types.js';
+
+/** What a hook's actions have in common: they never reject. A refusal is in `error` until the next action. */
+interface Refusable {
+  readonly error: unknown;
+}
+
+export interface FollowHook extends Snapshot, Refusable {
+  readonly toggle: () => void;
+}
+
+export interface LikeHook extends FollowHook {
+  /** Likes with a reaction, or with none for `null`. */
+  readonly react: (reaction: string | null) => void;
+  readonly toggleDislike: () => void;
+}
+
+export interface ListHook<Row, Reply = Page<Row>> extends ListSnapshot<Row, Reply> {
+  readonly loadMore: () => void;
+  readonly refresh: () => void;
+}
+
+export interface NotificationsHook extends ListHook<NotificationRow, NotificationPage> {
+  readonly unreadCount: number;
+  /** Marks as read what has been loaded, and no later news. */
+  readonly markRead: () => void;
+}
+
+const StoreContext = createContext<SocialStore | undefined>(undefined);
+
+/** Gives a store to the hooks below it. Pass a new store when the user changes. */
+export function SocialProvider({ store, children }: { store: SocialStore; children?: ReactNode }): ReactElement {
+  return createElement(StoreContext.Provider, { value: store }, children);
+}
+
+/** Returns the provider's store, whose `client` has every route. */
+export function useSocial(): SocialStore {
+  const store = useContext(StoreContext);
+  if (!store) throw new Error('the hooks of socialsvc-client need a <SocialProvider> above them');
+  return store;
+}
+
+export function useLike(type: string, id: Id): LikeHook {
+  const store = useSocial();
+  const snapshot = useEntity(store, type, id);
+  const [error, attempt] = useAttempt([store, type, id]);
+  const actions = useMemo(
+    () => ({
+      toggle: () => attempt(store.toggleLike(type, id)),
+      react: (reaction: string | null) => attempt(store.setReaction(type, id, reaction)),
+      toggleDislike: () => attempt(store.toggleDislike(type, id)),
+    }),
+    [attempt, store, type, id],
+  );
+  return { ...snapshot, ...actions, error };
+}
+
+/** A follow of a user, or a bookmark of an entity of another type. */
+export function useFollow(type: string, id: Id): FollowHook {
+  const store = useSocial();
+  const snapshot = useEntity(store, type, id);
+  const [error, attempt] = useAttempt([store, type, id]);
+  const toggle = useCallback(() => attempt(store.toggleFollow(type, id)), [attempt, store, type, id]);
+  return { ...snapshot, toggle, error };
+}
+
+/** Pages through a list, such as `(client) => client.followers('user', id)`. It starts afresh when `deps` change. */
+export function useList<Row, Reply extends PageOf<Row>>(open: (client: SocialClient) => List<Row, Reply>, deps: DependencyList): ListHook<Row, Reply> {
+  const { client } = useSocial();
+  return usePages(useMemo(() => new PagedList<Row, Reply>(open(client)), [client, ...deps]));
+}
+
+/** The user's inbox and the count for its badge, kept up to date. */
+export function useNotifications({ limit }: { limit?: number } = {}): NotificationsHook {
+  const { client } = useSocial();
+  const inbox = useMemo(() => new Inbox(client, { limit }), [client, limit]);
+  const pages = usePages(inbox);
+  const [error, attempt] = useAttempt([inbox]);
+  const markRead = useCallback(() => attempt(inbox.markRead()), [attempt, inbox]);
+  return { ...pages, unreadCount: pages.first?.unreadCount ?? 0, markRead, error: error ?? pages.error };
+}
+
+function useEntity(store: SocialStore, type: string, id: Id): Snapshot {
+  const subscribe = useCallback((onChange: () => void) => store.subscribe(type, id, onChange), [store, type, id]);
+  return useSyncExternalStore(subscribe, () => store.get(type, id), () => UNLOADED);
+}
+
+function usePages<Row, Reply extends PageOf<Row>>(list: PagedList<Row, Reply>): ListHook<Row, Reply> {
+  const { subscribe, get, ...actions } = useMemo(
+    () => ({
+      subscribe: (onChange: () => void) => list.subscribe(onChange),
+      get: () => list.get(),
+      loadMore: () => list.loadMore(),
+      refresh: () => list.refresh(),
+    }),
+    [list],
+  );
+  return { ...useSyncExternalStore(subscribe, get, get), ...actions };
+}
+
+/** Keeps the failure of the last action, for as long as the hook is about the same thing. */
+function useAttempt(deps: DependencyList): [unknown, (action: Promise<void>) => void] {
+  const subject = useMemo(() => ({}), deps);
+  const [failure, setFailure] = useState<{ subject: object; error: unknown }>();
+  const attempt = useCallback(
+    (action: Promise<void>) => {
+      setFailure(undefined);
+      action.catch((error: unknown) => setFailure({ subject, error }));
+    },
+    [subject],
+  );
+  return [failure?.subject === subject ? failure.error : undefined, attempt];
+}

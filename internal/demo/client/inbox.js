@@ -1,0 +1,26 @@
+// Generated from clients/typescript/src by "npm run generate". Do not edit.
+import { PagedList } from './paged.js';
+/** The user's notifications, read again as news arrives and after an outage. */
+export class Inbox extends PagedList {
+    #client;
+    constructor(client, options) {
+        super(client.notifications(options));
+        this.#client = client;
+    }
+    subscribe(listener) {
+        const unsubscribe = super.subscribe(listener);
+        const stop = this.#client.watchUnread({ onUnread: () => this.refresh() });
+        return () => {
+            stop();
+            unsubscribe();
+        };
+    }
+    /** Marks as read what has been loaded, and no later news. */
+    async markRead() {
+        const { first } = this.get();
+        if (!first)
+            return;
+        await this.#client.markRead(first.marker);
+        this.refresh();
+    }
+}
