@@ -1496,7 +1496,7 @@ components:
       type: http
       scheme: bearer
       bearerFormat: JWT
-      description: A user's JWT, from your app's sign-in or from `socialsvc token alice`.
+      description: A user's JWT, from your app's sign-in or from `socialsvc token alice` or `go run ./cmd/socialsvc token alice`.
     apiKey:
       type: apiKey
       in: header

@@ -51,6 +51,7 @@ func (s *server) route(engine *gin.Engine) {
 	engine.GET("/metrics", s.getMetrics())
 	engine.GET("/openapi.yaml", getDescription)
 	engine.GET("/swagger/*file", swaggerUI())
+	engine.GET("/swagger", redirect("swagger/index.html"))
 	engine.GET("/", redirect("swagger/index.html"))
 
 	engine.NoRoute(func(c *gin.Context) {

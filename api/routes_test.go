@@ -20,7 +20,7 @@ func TestTheRouterHasTheDescribedRoutes(t *testing.T) {
 	for _, route := range engine.Routes() {
 		routed = append(routed, route.Method+" "+parameter.ReplaceAllString(route.Path, "{$1}"))
 	}
-	described := append(servicetest.Operations(t), "HEAD /healthz", "HEAD /readyz", "GET /", "GET /swagger/*file")
+	described := append(servicetest.Operations(t), "HEAD /healthz", "HEAD /readyz", "GET /", "GET /swagger", "GET /swagger/*file")
 
 	slices.Sort(routed)
 	slices.Sort(described)

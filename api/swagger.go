@@ -1,11 +1,14 @@
 package api
 
 import (
+	"bytes"
 	_ "embed"
 	"net/http"
 	"net/http/httptest"
+	"sync"
 
 	"github.com/gin-gonic/gin"
+	"github.com/goccy/go-yaml"
 	swaggerfiles "github.com/swaggo/files"
 	ginswagger "github.com/swaggo/gin-swagger"
 )
@@ -14,6 +17,11 @@ const swaggerPage = "/swagger/index.html"
 
 //go:embed openapi.yaml
 var description []byte
+
+// swaggerIndex stands in for gin-swagger's page, which takes no plugin.
+//
+//go:embed swagger.html
+var swaggerIndex []byte
 
 func getDescription(c *gin.Context) { c.Data(http.StatusOK, "application/yaml", description) }
 
@@ -27,8 +35,7 @@ func redirect(relative string) gin.HandlerFunc {
 }
 
 func swaggerUI() gin.HandlerFunc {
-	ui := ginswagger.WrapHandler(swaggerfiles.NewHandler(),
-		ginswagger.URL("../openapi.yaml"))
+	ui := ginswagger.WrapHandler(swaggerfiles.NewHandler())
 
 	// gin-swagger takes the folder of its assets from its first request, for good.
 	first, _ := gin.CreateTestContext(httptest.NewRecorder())
@@ -36,10 +43,30 @@ func swaggerUI() gin.HandlerFunc {
 	ui(first)
 
 	return func(c *gin.Context) {
-		if c.Param("file") == "/" {
+		switch c.Param("file") {
+		case "/":
 			redirect("index.html")(c)
-			return
+		case "/index.html":
+			c.Data(http.StatusOK, "text/html; charset=utf-8", swaggerIndex)
+		case "/doc.json":
+			getJSONDescription(c)
+		default:
+			ui(c)
 		}
-		ui(c)
 	}
 }
+
+// getJSONDescription answers where tools look for a Gin service's description.
+func getJSONDescription(c *gin.Context) {
+	converted, err := jsonDescription()
+	if err != nil {
+		fail(c, err)
+		return
+	}
+	c.Data(http.StatusOK, "application/json; charset=utf-8", converted)
+}
+
+// jsonDescription is served one folder down, so its server's relative address goes one up.
+var jsonDescription = sync.OnceValues(func() ([]byte, error) {
+	return yaml.YAMLToJSON(bytes.Replace(description, []byte("- url: ./"), []byte("- url: ../"), 1))
+})
