@@ -16,10 +16,15 @@ import (
 type importCommand struct {
 	File string `arg:"" optional:"" help:"CSV, TSV, another edge list or the JSON Lines of export; - is standard input."`
 
-	Kind          string     `env:"-" placeholder:"KIND" help:"The kind of rows that have none: follow, like or block."`
+	Kind          string     `env:"-" placeholder:"KIND" help:"The kind of rows that have none: follow, like, block, request, dislike or mute."`
 	Type          string     `env:"-" placeholder:"TYPE" help:"The entity type of rows that have none."`
-	Columns       []string   `env:"-" placeholder:"NAME" help:"The columns by position: kind, userId, entityType, entityId, createdAt, or - to skip one."`
+	User          string     `env:"-" placeholder:"ID" help:"The user of rows that have none."`
+	Columns       []string   `env:"-" placeholder:"NAME" help:"The columns by position: kind, userId, entityType, entityId, createdAt, reaction, or - to skip one."`
 	Header        bool       `env:"-" help:"With --columns, skip the first row."`
+	Where         []string   `env:"-" sep:"none" placeholder:"COLUMN=VALUE" help:"Skip the other rows; COLUMN!=VALUE skips these. Repeatable."`
+	Ignore        []string   `env:"-" sep:"none" placeholder:"COLUMN" help:"Let this column decide nothing. Repeatable."`
+	Map           []string   `env:"-" sep:"none" placeholder:"CELL=TYPE" help:"Read this cell of the type column as this type. Repeatable."`
+	Lenient       bool       `env:"-" help:"Load the rows that only seem to be wrong."`
 	FromRedis     string     `placeholder:"URL" help:"Read another program's follow and like keys in place of a file."`
 	FromRedisMode store.Mode `default:"standalone" enum:"standalone,sentinel,cluster" help:"How that Redis is deployed: ${enum}."`
 	DryRun        bool       `env:"-" help:"Report what would happen, and write nothing."`
@@ -33,8 +38,8 @@ func (c *importCommand) Run(ctx context.Context) error {
 		return errors.New("name one source: a file, - for standard input, or --from-redis URL")
 	case c.File != "":
 		return c.importFile(ctx)
-	case c.Kind != "" || c.Type != "" || c.Columns != nil || c.Header:
-		return errors.New("--kind, --type, --columns and --header describe a file; leave them out with --from-redis")
+	case c.Kind != "" || c.Type != "" || c.Columns != nil || c.Header || c.User != "" || c.Where != nil || c.Ignore != nil || c.Map != nil:
+		return errors.New("--kind, --type, --user, --columns, --header, --where, --ignore and --map describe a file; leave them out with --from-redis")
 	}
 	return c.importRedis(ctx)
 }
@@ -48,7 +53,7 @@ func (c *importCommand) importFile(ctx context.Context) (err error) {
 		defer func() { _ = input.Close() }()
 	}
 	opened := context.AfterFunc(ctx, func() { os.Exit(1) }) // Nothing else interrupts a wait for standard input.
-	file, err := transfer.OpenFile(input)
+	file, err := transfer.OpenFile(input, c.Lenient)
 	opened()
 	if err != nil {
 		return err
@@ -66,7 +71,8 @@ func (c *importCommand) importFile(ctx context.Context) (err error) {
 	}
 	return c.load(ctx, progress, advance, func(types social.Types, kinds social.Kinds) transfer.Source {
 		return file.Items(edgelist.Options{
-			Types: types, Kinds: kinds, Kind: social.Kind(c.Kind), Type: social.Type{Name: c.Type}, Columns: c.Columns, Header: c.Header,
+			Types: types, Kinds: kinds, Kind: social.Kind(c.Kind), Type: social.Type{Name: c.Type}, User: social.ID(c.User),
+			Columns: c.Columns, Header: c.Header, Where: c.Where, Ignore: c.Ignore, Map: c.Map, Lenient: c.Lenient,
 		})
 	})
 }

@@ -22,8 +22,9 @@ type File struct {
 	isJSON bool
 }
 
-// OpenFile looks at the start of a file. It refuses an export of a later format.
-func OpenFile(r io.Reader) (*File, error) {
+// OpenFile looks at the start of a file. It refuses an export of a later format and, unless
+// lenient, what is neither a table nor JSON Lines.
+func OpenFile(r io.Reader, lenient bool) (*File, error) {
 	f := &File{text: bufio.NewReaderSize(edgelist.Text(r), edgelist.MaxLineBytes+len("\r\n"))}
 	start, err := f.text.Peek(f.text.Size())
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -31,6 +32,9 @@ func OpenFile(r io.Reader) (*File, error) {
 	}
 	if len(start) == 0 {
 		return nil, errors.New("the file is empty; if another command wrote it, see whether that failed")
+	}
+	if err := checkFormat(start); err != nil && !lenient {
+		return nil, err
 	}
 	if f.isJSON = jsonStart.Match(start); !f.isJSON {
 		return f, nil

@@ -42,6 +42,10 @@ func allEmpty(cells []cell) bool {
 
 // split appends the cells of a row to cells. Quoting is that of RFC 4180, except that a quote
 // which does not start a cell is an ordinary character. Blanks around a cell are dropped.
+//
+// encoding/csv would lose documented forms: it has no runs of spaces as a separator, no blanks after
+// a closing quote and no lines that end in CR, and a quote that is never closed costs it the rest
+// of the file. It also does not say which cells had quotes, which tell the id "NULL" from no id.
 func (s separator) split(cells []cell, row string) ([]cell, error) {
 	if s == spaces {
 		row = trimBlanks(row)
@@ -98,6 +102,7 @@ func cutQuoted(text string) (value, rest string, closed bool) {
 	return "", "", false
 }
 
+// trimBlanks is strings.Trim without the set that it builds on each call, which is once for each cell.
 func trimBlanks(text string) string {
 	for text != "" && isBlank(text[0]) {
 		text = text[1:]
@@ -109,3 +114,11 @@ func trimBlanks(text string) string {
 }
 
 func isBlank(b byte) bool { return b == ' ' || b == '\t' }
+
+func texts(cells []cell) []string {
+	all := make([]string, len(cells))
+	for i, c := range cells {
+		all[i] = c.text
+	}
+	return all
+}

@@ -1,9 +1,9 @@
 package edgelist
 
 import (
-	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -20,11 +20,14 @@ const (
 	typeRole   role = "entityType"
 	entityRole role = "entityId"
 	timeRole   role = "createdAt"
+	valueRole  role = "reaction"
 )
 
 // column is what a column's name says about it.
 type column struct {
-	name    string
+	name    string // from --columns, or else the header
+	title   string // from the header, if there is one
+	flagged bool   // whether --where or --ignore names it
 	role    role
 	implies social.Type // the type of the ids in a column such as post_id
 }
@@ -35,6 +38,8 @@ func nameColumn(name string, types social.Types) column {
 	switch key := squash(name); key {
 	case "kind", "edgekind":
 		c.role = kindRole
+	case "reaction":
+		c.role = valueRole
 	case "userid", "uid", "actorid", "fromuserid", "follower", "followerid", "followeruserid",
 		"liker", "likerid", "blocker", "blockerid":
 		c.role = userRole
@@ -72,18 +77,15 @@ func userType(types social.Types) social.Type { return types.User("").Type }
 type columns []column
 
 // givenColumns reads the names of --columns, where a name that means nothing is a mistake.
-func givenColumns(names []string, types social.Types) (columns, error) {
+func givenColumns(names []string, opts Options) (columns, error) {
 	cs := make(columns, len(names))
 	for i, name := range names {
-		if cs[i] = nameColumn(name, types); cs[i].role == skipped && strings.TrimSpace(name) != string(skipped) {
-			return nil, fmt.Errorf("%.80q is not a column; the columns are kind, userId, entityType, entityId and createdAt, and - skips one", name)
+		if cs[i] = nameColumn(name, opts.Types); cs[i].role == skipped && strings.TrimSpace(name) != string(skipped) {
+			return nil, fmt.Errorf("%.80q is not a column; the columns are kind, userId, entityType, entityId, createdAt and reaction, and - skips one", name)
 		}
 	}
-	if err := cs.checkDistinct(); err != nil {
-		return nil, err
-	}
-	if !cs.has(userRole) || !cs.has(entityRole) {
-		return nil, errors.New("both userId and entityId are needed")
+	if first, second, found := cs.rivals(); found {
+		return nil, fmt.Errorf("both %.80q and %.80q could be %s", cs[first].name, cs[second].name, cs[first].role)
 	}
 	return cs, nil
 }
@@ -95,11 +97,44 @@ func (cs columns) index(r role) int {
 
 func (cs columns) has(r role) bool { return cs.index(r) >= 0 }
 
-func (cs columns) checkDistinct() error {
+// rivals finds two columns with one role.
+func (cs columns) rivals() (first, second int, found bool) {
 	for i, c := range cs {
 		if first := cs.index(c.role); c.role != skipped && first != i {
-			return fmt.Errorf("both %.80q and %.80q could be %s", cs[first].name, c.name, c.role)
+			return first, i, true
 		}
 	}
-	return nil
+	return 0, 0, false
+}
+
+// find returns the column that a flag means: by the header's name, by the name in --columns, by
+// its role, or by its place, counted from 1.
+func (cs columns) find(name string) (int, error) {
+	key := squash(name)
+	for _, matches := range []func(column) bool{
+		func(c column) bool { return c.title == name },
+		func(c column) bool { return squash(c.title) == key },
+		func(c column) bool { return squash(c.name) == key },
+		func(c column) bool { return squash(string(c.role)) == key },
+	} {
+		if i := slices.IndexFunc(cs, matches); i >= 0 && key != "" {
+			return i, nil
+		}
+	}
+	if place, err := strconv.Atoi(name); err == nil && place >= 1 && place <= len(cs) {
+		return place - 1, nil
+	}
+	labels := make([]string, len(cs))
+	for i := range cs {
+		labels[i] = cs.label(i)
+	}
+	return 0, fmt.Errorf("%.80q is not a column; the file has %.1000s", name, strings.Join(labels, ", "))
+}
+
+// label is what a message calls a column.
+func (cs columns) label(i int) string {
+	if cs[i].title == "" {
+		return fmt.Sprintf("column %d", i+1)
+	}
+	return fmt.Sprintf("%.80q", cs[i].title)
 }

@@ -28,19 +28,24 @@ func TestHeadersOfRealTables(t *testing.T) {
 }
 
 func TestAmbiguousHeaders(t *testing.T) {
-	const mend = "; pass --header and name the columns in order with --columns, from kind, userId, entityType, entityId, createdAt and - to skip one"
+	const (
+		orTime = ` may or may not be createdAt; if it is, pass --header --columns userId,post_id,createdAt, and if not, --ignore `
+		orType = "to select rows by it, --where type=VALUE; for none of these, --ignore type"
+	)
 	for file, want := range map[string]string{
-		"user_id,follower_id":                   `both "user_id" and "follower_id" could be userId`,
-		"user_id,post_id,entity_id":             `both "post_id" and "entity_id" could be entityId`,
-		"user_id,post_id,date,time":             `both "date" and "time" could be createdAt`,
-		"user_id,post_id,type":                  `the column "type" could be kind or entityType`,
-		"user_id,entity_type,entity_id,type":    `the column "type" could be kind or entityType`,
-		"user_id,post_id,updated_at":            `the column "updated_at" may or may not be createdAt`,
-		"user_id,post_id,modifiedAt":            `the column "modifiedAt" may or may not be createdAt`,
-		"user_id,post_id,Datum\na,1,2024-01-31": `the column "Datum" may or may not be createdAt`,
+		"user_id,follower_id": `both "user_id" and "follower_id" could be userId; if "user_id" is the user who acts, ` +
+			`pass --header --columns userId,entityId, and if "follower_id" is, --header --columns entityId,userId`,
+		"user_id,post_id,entity_id": `both "post_id" and "entity_id" could be entityId; leave one out with --ignore entity_id or --ignore post_id`,
+		"user_id,post_id,date,time": `both "date" and "time" could be createdAt; leave one out with --ignore time or --ignore date`,
+		"user_id,entity_type,entity_id,type": `the column "type" could be kind or entityType; for kind pass --header --columns userId,entityType,entityId,kind; ` +
+			"for reaction pass --header --columns userId,entityType,entityId,reaction; " + orType,
+		"user_id,post_id,updated_at":            `the column "updated_at"` + orTime + "updated_at",
+		"user_id,post_id,modifiedAt":            `the column "modifiedAt"` + orTime + "modifiedAt",
+		"user_id,post_id,Datum\na,1,2024-01-31": `the column "Datum"` + orTime + "Datum",
 	} {
-		expect(t, file, likes(), "stopped: line 1: "+want+mend)
+		expect(t, file, likes(), "stopped: line 1: "+want)
 	}
+	expectOutline(t, "user_id,post_id,type", likes(), `!could be kind or entityType`)
 	expect(t, "follower_id,followee_id\n", likes(),
 		`stopped: line 1: the column "followee_id" disagrees with --type post; leave --type out, or call the column entityId`)
 }
@@ -49,13 +54,14 @@ func TestEdgeListWithoutHeader(t *testing.T) {
 	const file = "# Directed graph\r\n% FromNodeId\tToNodeId\r\n30\t1412\r\n30\t3352\r\n"
 	expect(t, file, likes("userId", "entityId"), "3 like <30> post <1412>", "4 like <30> post <3352>")
 	expect(t, file, likes(), `stopped: line 3: "30\t1412" is not a header that names userId and entityId; `+
-		"name the columns in order, as in --columns userId,entityId, and add --header if this line is not an edge")
+		"name the columns in their true order, where userId is the one who acts, as in --columns userId,entityId, "+
+		"and add --header if this line is not an edge. If the rows are all one user's, pass --user ID and put - for userId")
 }
 
 func TestColumnsOverAHeader(t *testing.T) {
 	const file = "# likes\n\nn,post_id,user_id\n1,42,a\n"
 	opts := likes("-", "entityId", "userId")
-	expect(t, file, opts, `line 3: "n,post_id,user_id" looks like a header; make it the first row and pass --header`, "4 like <a> post <42>")
+	expect(t, file, opts, `line 3: "n,post_id,user_id" looks like a header; pass --header to skip it`, "4 like <a> post <42>")
 	opts.Header = true
 	expect(t, file, opts, "4 like <a> post <42>")
 }

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"socialsvc/internal/social"
+	"socialsvc/internal/transfer/suspect"
 )
 
 // formulaMarks start a formula in a spreadsheet. Some take the full-width forms too.
@@ -16,10 +17,37 @@ func parseID(c cell) (social.ID, error) {
 	if !c.quoted && spellsNull(c.text) {
 		return "", fmt.Errorf("%s is a database's mark for no value; put it in quotes if it is the id", c.text)
 	}
-	if rest, guarded := strings.CutPrefix(c.text, "'"); guarded && needsGuard(rest) {
-		return social.ParseID(rest)
+	return social.ParseID(unguard(c.text))
+}
+
+// id is parseID for a column that a tool may have rewritten.
+func (l *layout) id(c cell, column suspect.IDColumn) (social.ID, error) {
+	if l.opts.Lenient {
+		return parseID(c)
 	}
-	return social.ParseID(c.text)
+	if inner := suspect.Unwrap(c.text, c.quoted); inner != c.text {
+		return social.ParseID(inner)
+	}
+	// Commas force quotes, which then say nothing. Our own files, which have a kind column, mean them.
+	if c.quoted && (l.kindAt >= 0 || !suspect.IsGrouped(c.text)) {
+		return parseID(c)
+	}
+	switch damage := column.Damage(c.text); {
+	case damage == "":
+		return parseID(c)
+	case c.quoted:
+		return "", fmt.Errorf("%q %s; export the ids again as text%s", c.text, damage, orLenient)
+	default:
+		return "", fmt.Errorf("%.80q %s; export the ids again as text. If it is the id, put it in quotes%s", c.text, damage, orLenient)
+	}
+}
+
+// unguard takes off the apostrophe that formatID puts before a formula.
+func unguard(text string) string {
+	if rest, guarded := strings.CutPrefix(text, "'"); guarded && needsGuard(rest) {
+		return rest
+	}
+	return text
 }
 
 // formatID writes an id as a cell that is no formula to a spreadsheet, and that reads back exact.
@@ -28,7 +56,7 @@ func formatID(id social.ID) string {
 	if needsGuard(text) {
 		text = "'" + text
 	}
-	if spellsNull(text) || strings.ContainsAny(text, separators+`"`) {
+	if spellsNull(text) || suspect.NeedsQuotes(text) || strings.ContainsAny(text, separators+`"`) {
 		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return text

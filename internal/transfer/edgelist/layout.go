@@ -5,132 +5,174 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"socialsvc/internal/social"
+	"socialsvc/internal/transfer/suspect"
 )
 
 // layout knows where each part of an edge is in a table's rows.
 type layout struct {
+	opts    Options
 	columns columns
 	width   int // the columns up to the last that has a name
 
-	kindAt, userAt, typeAt, entityAt, timeAt int // -1 for a column that the table lacks
+	kindAt, userAt, typeAt, entityAt, timeAt, valueAt int // -1 for a column that the table lacks
 
-	types       social.Types
-	kinds       social.Kinds
-	defaultKind social.KindInfo
-	defaultType social.Type
+	defaultKind     social.KindInfo
+	defaultType     social.Type
+	typeCells       *typeCells
+	users, entities suspect.IDColumn
+	latest          social.Stamp
 }
 
 // newLayout fails if the columns and the options together cannot give whole edges.
-func newLayout(cs columns, opts Options) (*layout, error) {
+func newLayout(cs columns, opts Options) (l *layout, err error) {
+	if !cs.has(entityRole) {
+		return nil, errors.New("no column is entityId")
+	}
 	entity := cs[cs.index(entityRole)]
-	l := &layout{
-		columns: cs, width: len(cs),
+	l = &layout{
+		opts: opts, columns: cs, width: len(cs),
 		kindAt: cs.index(kindRole), userAt: cs.index(userRole), typeAt: cs.index(typeRole),
-		entityAt: cs.index(entityRole), timeAt: cs.index(timeRole),
-		types: opts.Types, kinds: opts.Kinds, defaultType: cmp.Or(entity.implies, opts.Type),
+		entityAt: cs.index(entityRole), timeAt: cs.index(timeRole), valueAt: cs.index(valueRole),
+		defaultType: cmp.Or(entity.implies, opts.Type),
+		latest:      social.Stamp(time.Now().Add(24 * time.Hour).UnixMicro()),
 	}
 	l.defaultKind, _ = opts.Kinds.Find(string(opts.Kind)) // It was checked, and may be absent.
 	for cs[l.width-1].name == "" {
 		l.width--
 	}
 	switch {
+	case l.userAt < 0 && opts.User == "":
+		return nil, errors.New("no column gives the user; if the rows are all one user's, pass --user ID")
 	case l.kindAt < 0 && l.defaultKind.Name == "":
-		return nil, fmt.Errorf("there is no kind column; pass --kind with one of %s", l.kinds)
+		return nil, fmt.Errorf("there is no kind column; pass --kind with one of %s", opts.Kinds)
 	case l.kindAt < 0 && l.typeAt < 0 && !l.defaultKind.UsersOnly && l.defaultType == social.Type{}:
-		return nil, fmt.Errorf("there is no entityType column; pass --type with one of %s", l.types)
+		return nil, fmt.Errorf("there is no entityType column; pass --type with one of %s", opts.Types)
 	case opts.Type != social.Type{} && opts.Type != l.defaultType:
 		return nil, fmt.Errorf("the column %.80q disagrees with --type %s; leave --type out, or call the column entityId", entity.name, opts.Type.Name)
+	case l.typeAt < 0 && len(opts.Map) > 0:
+		return nil, errors.New("there is no entityType column for --map to read; leave --map out")
 	}
-	return l, nil
+	l.typeCells, err = newTypeCells(opts)
+	return l, err
 }
 
 // fits reports whether each cell is sure to be under its own column. Empty cells past the end are
-// harmless, unless the last column is a skipped one, where a shifted value would go unnoticed.
+// harmless, unless the last column takes any text, so that a shifted value would go unnoticed.
 func (l *layout) fits(cells []cell) bool {
 	if n := len(l.columns); len(cells) > n {
-		return l.columns[n-1].role != skipped && allEmpty(cells[n:])
+		return l.columns[n-1].role != skipped && l.valueAt != n-1 && allEmpty(cells[n:])
 	}
 	return len(cells) >= l.width
 }
 
-// row reads the edge and the time in cells that fit.
+// row reads the edge, its time and its reaction in cells that fit.
 func (l *layout) row(cells []cell) (row Row, err error) {
-	edge := &row.Edge
 	kind, err := l.kind(wordAt(cells, l.kindAt))
 	if err != nil {
 		return Row{}, err
 	}
+	edge := &row.Edge
 	edge.Kind = kind.Name
-	if edge.User, err = parseID(cells[l.userAt]); err != nil {
+	if edge.User, err = l.user(cells); err != nil {
 		return Row{}, fmt.Errorf("%s: %w", userRole, err)
 	}
 	if edge.Entity.Type, err = l.entityType(wordAt(cells, l.typeAt), kind); err != nil {
 		return Row{}, err
 	}
-	if edge.Entity.ID, err = parseID(cells[l.entityAt]); err != nil {
+	if edge.Entity.ID, err = l.id(cells[l.entityAt], l.entities); err != nil {
 		return Row{}, fmt.Errorf("%s: %w", entityRole, err)
 	}
 	if word := wordAt(cells, l.timeAt); word != "" {
-		if row.Time, err = ParseTime(word); err != nil {
+		if row.Time, err = ParseTime(suspect.Unwrap(word, true)); err != nil {
 			return Row{}, err
 		}
-		row.Timed = true
+		if row.Timed = true; row.Time > l.latest && !l.opts.Lenient {
+			return Row{}, tooFarAhead(word, row.Time)
+		}
+	}
+	if kind.Valued && l.valueAt >= 0 {
+		row.Value = l.reaction(cells[l.valueAt], kind)
 	}
 	return row, nil
+}
+
+func (l *layout) reaction(c cell, kind social.KindInfo) string {
+	switch {
+	case l.kindAt >= 0 && c.quoted: // as in our own files
+		return unguard(c.text)
+	case l.kindAt < 0 && strings.EqualFold(c.word(), string(kind.Name)): // Other programs list the plain like among the reactions.
+		return ""
+	}
+	return unguard(c.word())
+}
+
+// isEdge reports whether cells that fit could be an edge, however unlikely.
+func (l *layout) isEdge(cells []cell) bool {
+	trial := *l
+	trial.opts.Lenient, trial.typeCells = true, l.typeCells.unrecorded()
+	_, err := trial.row(cells)
+	return err == nil
 }
 
 func (l *layout) kind(word string) (social.KindInfo, error) {
 	switch {
 	case word != "":
-		return l.kinds.Find(word)
+		return l.opts.Kinds.Find(word)
 	case l.defaultKind.Name == "":
 		return social.KindInfo{}, errors.New("the row has no kind; fill it in, or pass --kind")
 	}
 	return l.defaultKind, nil
 }
 
+func (l *layout) user(cells []cell) (social.ID, error) {
+	if l.userAt < 0 {
+		return l.opts.User, nil
+	}
+	c := cells[l.userAt]
+	if l.opts.User != "" && (c.isEmpty() || !c.quoted && spellsNull(c.text)) {
+		return l.opts.User, nil
+	}
+	return l.id(c, l.users)
+}
+
 func (l *layout) entityType(word string, kind social.KindInfo) (social.Type, error) {
 	switch {
 	case word != "":
-		t, err := l.types.Find(word)
-		if err == nil && kind.UsersOnly && !t.IsUser() {
-			err = fmt.Errorf("a %s is always of a user, not of a %s; correct the kind or the type", kind.Name, t.Name)
+		t, found := l.typeCells.find(word)
+		if !found {
+			return t, l.unknownType(word)
 		}
-		return t, err
+		if kind.UsersOnly && !t.IsUser() {
+			return t, fmt.Errorf("a %s is always of a user, not of a %s; correct the kind or the type", kind.Name, t.Name)
+		}
+		return t, nil
 	case kind.UsersOnly:
 		if entity := l.columns[l.entityAt]; entity.implies != (social.Type{}) && !entity.implies.IsUser() {
 			return social.Type{}, fmt.Errorf("a %s is always of a user, not of an id under %.80q; correct the kind", kind.Name, entity.name)
 		}
-		return userType(l.types), nil
+		return userType(l.opts.Types), nil
 	case l.defaultType == social.Type{}:
 		return social.Type{}, errors.New("the row has no entityType; fill it in, or pass --type")
 	}
 	return l.defaultType, nil
 }
 
-// namesIDs reports whether cells that fit hold column names where the two ids belong.
-func (l *layout) namesIDs(cells []cell) bool {
-	_, isHeader := headerColumns([]cell{cells[l.userAt], cells[l.entityAt]}, l.types)
-	return isHeader
-}
+func (l *layout) isID(i int) bool { return i == l.userAt || i == l.entityAt }
 
-// joinTime mends a row split at spaces whose last column is a time with spaces of its own.
+// joinTime repairs a row split at spaces whose last column is a time with spaces of its own.
 func (l *layout) joinTime(cells []cell) []cell {
 	last := len(l.columns) - 1
 	if l.timeAt != last || len(cells) <= len(l.columns) {
 		return cells
 	}
-	var parts []string
-	for _, c := range cells[last:] {
-		parts = append(parts, c.text)
-	}
-	return append(cells[:last], cell{text: strings.Join(parts, " ")})
+	return append(cells[:last], cell{text: strings.Join(texts(cells[last:]), " ")})
 }
 
 func wordAt(cells []cell, i int) string {
-	if i < 0 {
+	if i < 0 || i >= len(cells) {
 		return ""
 	}
 	return cells[i].word()

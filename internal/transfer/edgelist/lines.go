@@ -30,6 +30,7 @@ func (l line) isEmpty() bool {
 }
 
 // lines reads lines that end in LF, CRLF or CR, and holds only those that were peeked at.
+// bufio.ScanLines knows no CR alone, and would end the reading at a line that is too long.
 type lines struct {
 	scanner *bufio.Scanner
 	count   int

@@ -10,20 +10,29 @@ import (
 	"socialsvc/internal/social"
 )
 
+// orLenient ends each refusal that Options.Lenient turns off.
+const orLenient = ", or pass --lenient to load it as it stands"
+
 // Options say what a file does not say itself. Messages call them by their flags.
 type Options struct {
 	Types   social.Types // must have the user type
 	Kinds   social.Kinds
 	Kind    social.Kind // --kind: for rows without a kind
 	Type    social.Type // --type: for rows without a type
+	User    social.ID   // --user: for rows without a user
 	Columns []string    // --columns: names by position, where "-" skips one
 	Header  bool        // --header: with Columns, skip the first row
+	Where   []string    // --where: COLUMN=VALUE or COLUMN!=VALUE
+	Ignore  []string    // --ignore: columns that decide nothing
+	Map     []string    // --map: CELL=TYPE
+	Lenient bool        // --lenient: load rows that only seem to be wrong
 }
 
 // Row is an edge and where it was found. Its ids and type are valid, but whether the edge is
 // allowed, as following oneself is not, is for the store to say.
 type Row struct {
-	Line  int // where the row starts, counted from 1
+	Line  int    // where the row starts, counted from 1
+	Text  string // as the file has it
 	Edge  social.Edge
 	Time  social.Stamp
 	Timed bool   // whether the row has a time
@@ -33,6 +42,7 @@ type Row struct {
 // RowError is a row that cannot be read. The rows after it still can.
 type RowError struct {
 	Line   int
+	Text   string // as the file has it, or "" if it is too long
 	Reason string
 }
 
@@ -46,9 +56,18 @@ type Reader struct {
 	layout    *layout
 	header    []cell // nil if the table has none
 	cells     []cell // reused from row to row
-	started   bool
-	hadEdge   bool
-	err       error // what ended the reading
+	filter    filter
+	watches   []watch
+	titles    map[string]string // first lines that seem to be no edges, and why
+	firstLine int               // of the table, below any comments
+
+	heading             string
+	notes               []string
+	skipped, joinedRows int
+
+	started bool
+	hadEdge bool
+	err     error // what ended the reading
 }
 
 // NewReader checks the options, and reads nothing yet. The text is UTF-8, as Text gives it.
@@ -60,7 +79,7 @@ func NewReader(text io.Reader, opts Options) (*Reader, error) {
 	if len(opts.Columns) == 0 {
 		return r, nil
 	}
-	cs, err := givenColumns(opts.Columns, opts.Types)
+	cs, err := givenColumns(opts.Columns, opts)
 	if err == nil {
 		r.layout, err = newLayout(cs, opts)
 	}
@@ -81,6 +100,11 @@ func (o *Options) check() (err error) {
 			return fmt.Errorf("--kind: %w", err)
 		}
 		o.Kind = kind.Name
+	}
+	if o.User != "" {
+		if _, err = social.ParseID(string(o.User)); err != nil {
+			return fmt.Errorf("--user: %w", err)
+		}
 	}
 	if o.Type == (social.Type{}) {
 		return nil
@@ -106,13 +130,13 @@ func (r *Reader) Read() (Row, error) {
 			r.err = r.lines.end()
 			break
 		}
-		row, err := r.readRow(l)
+		row, err := r.readRow(&l)
 		switch {
 		case err == nil:
-			row.Line, r.hadEdge = l.number, true
+			row.Line, row.Text, r.hadEdge = l.number, l.text, true
 			return row, nil
 		case !errors.Is(err, errNotARow):
-			return Row{}, &RowError{Line: l.number, Reason: err.Error()}
+			return Row{}, &RowError{Line: l.number, Text: l.text, Reason: err.Error()}
 		}
 	}
 	return Row{}, r.err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -17,7 +18,11 @@ var (
 	post  = social.Type{Name: "post", Code: "1"}
 	user  = social.Type{Name: "user", Code: "3"}
 	types = social.Types{post, user}
-	kinds = social.Kinds{{Name: "follow", Aliases: []string{"bookmark"}}, {Name: "like", Valued: true}, {Name: "block", UsersOnly: true}}
+	kinds = social.Kinds{
+		{Name: "follow", Aliases: []string{"bookmark"}}, {Name: "like", Valued: true},
+		{Name: "block", UsersOnly: true},
+		{Name: "request", UsersOnly: true}, {Name: "dislike"}, {Name: "mute", UsersOnly: true},
+	}
 )
 
 // likes are the options for likes of posts, in the given columns or else under a header.
@@ -47,6 +52,9 @@ func readAll(file io.Reader, opts edgelist.Options) []string {
 		}
 		e := row.Edge
 		text := fmt.Sprintf("%d %s <%s> %s <%s>", row.Line, e.Kind, e.User, e.Entity.Type.Name, e.Entity.ID)
+		if row.Value != "" {
+			text += " with " + row.Value
+		}
 		if row.Timed {
 			text += " " + row.Time.String()
 		}
@@ -64,6 +72,24 @@ func expect(t *testing.T, file string, opts edgelist.Options, want ...string) {
 		}
 	}
 }
+
+// expectOutline is expect with less to spell out: an edge without its line and time, or "!" and a part of an error.
+func expectOutline(t *testing.T, file string, opts edgelist.Options, want ...string) {
+	t.Helper()
+	got := readAll(strings.NewReader(file), opts)
+	if !slices.EqualFunc(got, want, func(got, want string) bool {
+		isEdge := got[0] <= '9'
+		if part, isError := strings.CutPrefix(want, "!"); isError {
+			return !isEdge && strings.Contains(got, part)
+		}
+		_, edge, _ := strings.Cut(got, " ")
+		return isEdge && stampAtEnd.ReplaceAllString(edge, "") == want
+	}) {
+		t.Errorf("reading %.200q\n got: %s\nwant: %s", file, strings.Join(got, "\n      "), strings.Join(want, "\n      "))
+	}
+}
+
+var stampAtEnd = regexp.MustCompile(` \S+Z$`)
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "kind,userId,entityType,entityId,createdAt\nlike,007,post,42,2024-01-31T10:00:00Z\nfollow,zoë,user,7,\n"
@@ -100,8 +126,9 @@ func TestMissingKindsAndTypes(t *testing.T) {
 	const file = "kind,userId,entityType,entityId\nblock,a,,b\n,a,post,1\nbookmark,a,NULL,2\nblock,a,post,3\nlike,a,video,4\npoke,a,user,b\n"
 	const (
 		blockedPost = "line 5: a block is always of a user, not of a post; correct the kind or the type"
-		badType     = `line 6: "video" is not an entity type; the types are post=1,user=3`
-		badKind     = `line 7: "poke" is not a kind of edge; the kinds are follow, like and block`
+		badType     = `line 6: "video" is not an entity type; the types are post=1,user=3. Read it as one of them with --map video=TYPE, ` +
+			"add it with --entity-types post=1,user=3,video=4, or skip such rows with --where entityType!=video"
+		badKind = `line 7: "poke" is not a kind of edge; the kinds are follow, like, block, request, dislike and mute`
 	)
 	expect(t, file, likes(), "2 block <a> user <b>", "3 like <a> post <1>", "4 follow <a> post <2>", blockedPost, badType, badKind)
 	expect(t, file, edgelist.Options{}, "2 block <a> user <b>",
@@ -115,14 +142,14 @@ func TestMissingKindsAndTypes(t *testing.T) {
 func TestBadOptions(t *testing.T) {
 	pair := []string{"userId", "entityId"}
 	for want, opts := range map[string]edgelist.Options{
-		`--kind: "poke" is not a kind of edge; the kinds are follow, like and block`:                                          {Kind: "poke"},
-		`--type: "video" is not an entity type; the types are post=1,user=3`:                                                  {Type: social.Type{Name: "video", Code: "9"}},
-		"a block is always of a user; leave --type out with --kind block":                                                     {Kind: "block", Type: post},
-		"--columns: there is no kind column; pass --kind with one of follow, like and block":                                  {Columns: pair},
-		"--columns: there is no entityType column; pass --type with one of post=1,user=3":                                     {Kind: "like", Columns: pair},
-		"--columns: both userId and entityId are needed":                                                                      likes("userId", "-"),
-		`--columns: both "userId" and "user_id" could be userId`:                                                              likes("userId", "user_id", "entityId"),
-		`--columns: "who" is not a column; the columns are kind, userId, entityType, entityId and createdAt, and - skips one`: likes("who"),
+		`--kind: "poke" is not a kind of edge; the kinds are follow, like, block, request, dislike and mute`:                            {Kind: "poke"},
+		`--type: "video" is not an entity type; the types are post=1,user=3`:                                                            {Type: social.Type{Name: "video", Code: "9"}},
+		"a block is always of a user; leave --type out with --kind block":                                                               {Kind: "block", Type: post},
+		"--columns: there is no kind column; pass --kind with one of follow, like, block, request, dislike and mute":                    {Columns: pair},
+		"--columns: there is no entityType column; pass --type with one of post=1,user=3":                                               {Kind: "like", Columns: pair},
+		"--columns: no column is entityId":                                                                                              likes("userId", "-"),
+		`--columns: both "userId" and "user_id" could be userId`:                                                                        likes("userId", "user_id", "entityId"),
+		`--columns: "who" is not a column; the columns are kind, userId, entityType, entityId, createdAt and reaction, and - skips one`: likes("who"),
 	} {
 		expect(t, "", opts, "options: "+want)
 	}
@@ -141,6 +168,8 @@ func BenchmarkRead(b *testing.B) {
 		opts edgelist.Options
 	}{
 		"pairs":        {"12345\t67890\n", likes("userId", "entityId")},
+		"names":        {"ann_smith,3f2b8c1e-7a45-4d09-b6e3-5c1d2e3f4a5b\n", likes("userId", "entityId")},
+		"SQL times":    {"12345,67890,2024-01-31 10:00:00.123456+00\n", likes("userId", "entityId", "createdAt")},
 		"five columns": {"like,12345,post,67890,2024-01-31T10:00:00.123456Z\n", likes("kind", "userId", "entityType", "entityId", "createdAt")},
 	} {
 		b.Run(name, func(b *testing.B) {

@@ -5,38 +5,50 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"socialsvc/internal/transfer/suspect"
 )
 
 // maxRowLines bounds the search for a closing quote, as MaxLineBytes does.
 const maxRowLines = 1000
 
 var (
-	errNotARow = errors.New("a comment, an empty row or the header again")
+	errNotARow = errors.New("a comment, an empty row, the header again or a row that --where skips")
 	errTooLong = fmt.Errorf("the line is longer than %d bytes; put one edge on each line, and leave out long columns", MaxLineBytes)
 )
 
-// readRow reads the row that starts at a line.
-func (r *Reader) readRow(l line) (Row, error) {
+// readRow reads the row that starts at a line, and extends the line's text to all of the row.
+func (r *Reader) readRow(l *line) (Row, error) {
 	switch {
 	case l.tooLong:
 		return Row{}, errTooLong
 	case l.isComment():
-		return Row{}, r.judgeComment(l)
+		return Row{}, r.judgeComment(*l)
 	}
+	first := l.text
 	cells, err := r.splitRow(l)
 	switch {
 	case err != nil:
 		return Row{}, fmt.Errorf(`%w in %.80q; put the whole cell in quotes, and write a quote inside it as ""`, err, l.text)
 	case allEmpty(cells) || sameTexts(cells, r.header):
 		return Row{}, errNotARow
-	case !utf8.ValidString(l.text):
-		return Row{}, notText(l.text)
+	case !utf8.ValidString(first):
+		return Row{}, notText(first)
 	case !r.layout.fits(cells):
-		return Row{}, r.wrongWidth(l, len(cells))
+		return Row{}, r.wrongWidth(*l, len(cells))
 	case len(r.opts.Columns) > 0 && !r.hadEdge && r.layout.namesIDs(cells):
-		return Row{}, fmt.Errorf("%.80q looks like a header; make it the first row and pass --header", l.text)
+		return Row{}, fmt.Errorf("%.80q looks like a header; %s", l.text, r.howToSkip(*l))
+	case r.titles[l.text] != "":
+		return Row{}, fmt.Errorf("%.80q %s; %s. If it is an edge, pass --lenient", l.text, r.titles[l.text], r.howToSkip(*l))
+	case !r.filter.keeps(cells):
+		r.skipped++
+		return Row{}, errNotARow
 	}
-	return r.layout.row(cells)
+	row, err := r.layout.row(cells)
+	for i := 0; err == nil && i < len(r.watches); i++ {
+		err = r.watches[i].check(cells, row.Edge.Kind)
+	}
+	return row, err
 }
 
 // judgeComment tells a comment among the rows from a row that may start with an id such as #go.
@@ -46,14 +58,18 @@ func (r *Reader) judgeComment(l line) error {
 	if err != nil || strings.HasPrefix(text[1:], " ") || !r.layout.fits(cells) {
 		return errNotARow
 	}
-	if _, err := r.layout.row(cells); err != nil {
+	if strings.HasPrefix(text, "#") && (suspect.IDColumn{}).Damage(cells[0].text) != "" && r.layout.isID(0) && !r.opts.Lenient {
+		_, err = r.layout.id(cells[0], suspect.IDColumn{}) // such as #N/A
+		return err
+	}
+	if !r.layout.isEdge(cells) {
 		return errNotARow
 	}
 	return fmt.Errorf("%.80q could be a comment or an edge; put a space after the %c, or the first cell in quotes", text, text[0])
 }
 
 // splitRow gives the cells of the row that starts at a line. They last until the next call.
-func (r *Reader) splitRow(l line) (cells []cell, err error) {
+func (r *Reader) splitRow(l *line) (cells []cell, err error) {
 	r.cells, err = r.separator.split(r.cells[:0], l.text)
 	switch {
 	case errors.Is(err, errOpenQuote):
@@ -66,7 +82,7 @@ func (r *Reader) splitRow(l line) (cells []cell, err error) {
 
 // splitAcrossLines reads a row whose first line ends inside quotes. It takes further lines only if
 // they complete a well-formed row of the right width, so a stray quote costs no row but its own.
-func (r *Reader) splitAcrossLines(first line) ([]cell, error) {
+func (r *Reader) splitAcrossLines(first *line) ([]cell, error) {
 	parts, size := []string{first.text}, len(first.text)
 	for open := true; open; {
 		l, ok := r.lines.peek(len(parts) - 1)
@@ -77,23 +93,28 @@ func (r *Reader) splitAcrossLines(first line) ([]cell, error) {
 		_, err := r.separator.split(r.cells[:0], `"`+l.text)
 		open = errors.Is(err, errOpenQuote)
 	}
-	cells, err := r.separator.split(r.cells[:0], strings.Join(parts, "\n"))
+	whole := strings.Join(parts, "\n")
+	cells, err := r.separator.split(r.cells[:0], whole)
 	if err != nil || !r.layout.fits(cells) {
 		return nil, errOpenQuote
 	}
 	r.lines.drop(len(parts) - 1)
+	first.text = whole
+	if r.joinedRows++; r.joinedRows <= maxJoinNotes {
+		r.note("lines %d to %d were read as one row, since a quote spans them", first.number, first.number+len(parts)-1)
+	}
 	return cells, nil
 }
 
 func (r *Reader) wrongWidth(l line, got int) error {
-	source, mend := "the header", "give each column a cell"
+	source, fix := "the header", "give each column a cell"
 	if got > r.layout.width {
-		mend = fmt.Sprintf("put a cell that holds %q in quotes", r.separator)
+		fix = fmt.Sprintf("put a cell that holds %q in quotes", r.separator)
 	}
 	if len(r.opts.Columns) > 0 {
-		source, mend = "--columns", mend+", or list every column, with - to skip one"
+		source, fix = "--columns", fix+", or list every column, with - to skip one"
 	}
-	return fmt.Errorf("%s has %d columns, but %.80q has %d; %s", source, r.layout.width, l.text, got, mend)
+	return fmt.Errorf("%s has %d columns, but %.80q has %d; %s", source, r.layout.width, l.text, got, fix)
 }
 
 func notText(text string) error {

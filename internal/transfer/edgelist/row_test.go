@@ -8,20 +8,20 @@ import (
 
 const (
 	withNotes = "userId,entityId,note\n"
-	mendQuote = `; put the whole cell in quotes, and write a quote inside it as ""`
+	fixQuote  = `; put the whole cell in quotes, and write a quote inside it as ""`
 )
 
 func TestQuotes(t *testing.T) {
 	expect(t, withNotes+"a,1,\"one\n\n# \"\"two\"\"\nx,9,three\"\nb,2,5\" nail\n", likes(), "2 like <a> post <1>", "6 like <b> post <2>")
 	expect(t, withNotes+"a,1,\"open\nb,2,x\nc,3,\"y\"\n", likes(),
-		`line 2: a quote is never closed in "a,1,\"open"`+mendQuote, "3 like <b> post <2>", "4 like <c> post <3>")
-	expect(t, withNotes+"\"a\"b,1,x\n", likes(), `line 2: text follows a closing quote in "\"a\"b,1,x"`+mendQuote)
+		`line 2: a quote is never closed in "a,1,\"open"`+fixQuote, "3 like <b> post <2>", "4 like <c> post <3>")
+	expect(t, withNotes+"\"a\"b,1,x\n", likes(), `line 2: text follows a closing quote in "\"a\"b,1,x"`+fixQuote)
 	expect(t, withNotes+"\"a\nb\",1,x\nc,2,x\n", likes(), `line 2: userId: the id "a\nb" has a control character`, "4 like <c> post <2>")
 }
 
 func TestOpenQuoteInALongFile(t *testing.T) {
 	got := readAll(strings.NewReader(withNotes+"a,\"1,x\n"+strings.Repeat("b,2,x\n", 50_000)), likes())
-	want := []string{`line 2: a quote is never closed in "a,\"1,x"` + mendQuote, "3 like <b> post <2>"}
+	want := []string{`line 2: a quote is never closed in "a,\"1,x"` + fixQuote, "3 like <b> post <2>"}
 	if len(got) != 50_001 || !slices.Equal(got[:2], want) {
 		t.Errorf("got %d results, starting with %q", len(got), got[:2])
 	}
@@ -43,8 +43,8 @@ func TestCommentsAmongRows(t *testing.T) {
 }
 
 func TestIDsStayExact(t *testing.T) {
-	expect(t, "userId,entityId\n007,1.23457E+17\n'tis,-1\n\" a \",\"NULL\"\nnull,=1\nNULL,1\na,\\N\na,\n", likes(),
-		"2 like <007> post <1.23457E+17>", "3 like <'tis> post <-1>", "4 like < a > post <NULL>", "5 like <null> post <=1>",
+	expect(t, "userId,entityId\n007,1e5\n'tis,-1\n\" a \",\"NULL\"\nnull,=1\nNULL,1\na,\\N\na,\n", likes(),
+		"2 like <007> post <1e5>", "3 like <'tis> post <-1>", "4 like < a > post <NULL>", "5 like <null> post <=1>",
 		"line 6: userId: NULL is a database's mark for no value; put it in quotes if it is the id",
 		`line 7: entityId: \N is a database's mark for no value; put it in quotes if it is the id`,
 		"line 8: entityId: an id cannot be empty")

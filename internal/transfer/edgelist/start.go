@@ -4,42 +4,28 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
-	"strings"
-	"unicode/utf8"
 )
 
-// sampleLines is how many lines are searched for a header, or consulted about the separator.
-const sampleLines = 20
+// sampleRows is how many rows are searched for a header, or consulted about the separator and the ids.
+const sampleRows = 20
 
 // start reads up to the table's first row, and learns its separator and layout on the way.
 func (r *Reader) start() error {
 	first, ok := r.skipComments()
 	if declared, found := declaredSeparator(first); found {
-		r.separator = declared
+		r.separator, r.heading = declared, first.text+"\n"
 		r.lines.drop(1)
 		first, ok = r.skipComments()
 	}
-	switch {
+	switch r.firstLine = first.number; {
 	case !ok:
 		return r.lines.end()
 	case r.layout == nil:
-		return r.findHeader(first)
+		return r.findHeader()
 	}
-	if r.separator == 0 {
-		var err error
-		if r.separator, err = electSeparator(r.sample(), r.layout.width); err != nil {
-			return err
-		}
-	}
-	if r.opts.Header {
-		r.lines.drop(1)
-		// A header that cannot be split is skipped all the same.
-		if cells, err := r.splitRow(first); err == nil {
-			r.header = slices.Clone(cells)
-		}
-	}
-	return nil
+	return r.useGivenColumns()
 }
 
 // skipComments drops comments and empty lines, and peeks at the line that follows them.
@@ -54,35 +40,65 @@ func (r *Reader) skipComments() (line, bool) {
 }
 
 // sample peeks at the next few rows.
-func (r *Reader) sample() []line {
-	var sample []line
-	for i := range sampleLines {
-		if l, ok := r.lines.peek(i); ok && !l.isComment() && !l.isEmpty() {
-			sample = append(sample, l)
+func (r *Reader) sample() iter.Seq[line] {
+	return func(yield func(line) bool) {
+		for i, rows := 0, 0; i < maxRowLines && rows < sampleRows; i++ {
+			l, ok := r.lines.peek(i)
+			if ok && (l.isComment() || l.isEmpty()) {
+				continue
+			}
+			if rows++; !ok || !yield(l) {
+				return
+			}
 		}
 	}
-	return sample
 }
 
-// findHeader takes lines up to and including the header. Those above it are a title.
-func (r *Reader) findHeader(first line) error {
+// sampleCells splits the sample, and keeps the rows that fit the layout. Bad ones are reported when they are read.
+func (r *Reader) sampleCells() (lines []line, rows [][]cell) {
+	for l := range r.sample() {
+		cells, err := r.separator.split(nil, l.text)
+		if r.separator == spaces {
+			cells = r.layout.joinTime(cells)
+		}
+		if err == nil && r.layout.fits(cells) && !sameTexts(cells, r.header) {
+			lines, rows = append(lines, l), append(rows, cells)
+		}
+	}
+	return lines, rows
+}
+
+// takeHeader takes the lines up to and including a header that was peeked at. Those above it are a title.
+func (r *Reader) takeHeader(header line) {
+	if header.number > r.firstLine {
+		r.note("the header is line %d, and what is above it was skipped", header.number)
+	}
+	for l, _ := r.lines.next(); l.number < header.number; {
+		l, _ = r.lines.next()
+	}
+	cells, err := r.separator.split(nil, header.text)
+	if errors.Is(err, errOpenQuote) && r.layout != nil {
+		cells, err = r.splitAcrossLines(&header)
+	}
+	if r.heading += header.text + "\n"; err == nil { // One that cannot be split is skipped all the same.
+		r.header = slices.Clone(cells)
+	}
+}
+
+// findHeader looks for a line that names two columns of ids, and failing that for a less sure one.
+func (r *Reader) findHeader() error {
 	candidates := []separator(separators)
 	if r.separator != 0 {
 		candidates = []separator{r.separator}
 	}
-	for range sampleLines {
-		l, ok := r.skipComments()
-		if !ok {
-			break
-		}
+	for l := range r.sample() {
 		if l.tooLong {
 			return fmt.Errorf("line %d: %w", l.number, errTooLong)
 		}
-		r.lines.drop(1)
 		for _, s := range candidates {
 			cells, err := s.split(nil, l.text)
-			if cs, isHeader := headerColumns(cells, r.opts.Types); err == nil && isHeader {
-				r.separator, r.header = s, cells
+			if cs := headerColumns(cells, r.opts.Types); err == nil && cs.countIDs() >= 2 {
+				r.separator = s
 				return r.useHeader(l, cs)
 			}
 		}
@@ -90,27 +106,63 @@ func (r *Reader) findHeader(first line) error {
 	if err := r.lines.end(); !errors.Is(err, io.EOF) {
 		return err
 	}
-	return noHeader(first)
+	return r.guessHeader()
 }
 
 func (r *Reader) useHeader(header line, cs columns) (err error) {
+	r.takeHeader(header)
 	var firstRow []cell
-	if sample := r.sample(); sample != nil {
-		firstRow, _ = r.separator.split(nil, sample[0].text) // a bad row is reported when it is read
+	for l := range r.sample() {
+		firstRow, _ = r.separator.split(nil, l.text) // A bad row is reported when it is read.
+		break
 	}
-	if err = cs.settle(r.opts, firstRow); err != nil {
-		return fmt.Errorf("line %d: %w; %s", header.number, err, passColumns)
+	if r.filter, err = cs.applyFlags(r.opts); err != nil {
+		return err
 	}
-	if r.layout, err = newLayout(cs, r.opts); err != nil {
+	if err = cs.settle(r.opts, firstRow); err == nil {
+		r.layout, err = newLayout(cs, r.opts)
+	}
+	if err != nil {
 		return fmt.Errorf("line %d: %w", header.number, err)
 	}
-	return nil
+	_, rows := r.sampleCells()
+	return r.survey(rows)
 }
 
-func noHeader(first line) error {
-	if !utf8.ValidString(first.text) || strings.ContainsRune(first.text, 0) {
-		return fmt.Errorf("line %d: %w", first.number, notText(first.text))
+// useGivenColumns starts a table for --columns. Its header, if it has one, still gives the columns titles.
+func (r *Reader) useGivenColumns() (err error) {
+	if r.separator == 0 {
+		if r.separator, err = electSeparator(slices.Collect(r.sample()), r.layout.width); err != nil {
+			return err
+		}
 	}
-	return fmt.Errorf("line %d: %.80q is not a header that names userId and entityId; name the columns in order, "+
-		"as in --columns userId,entityId, and add --header if this line is not an edge", first.number, first.text)
+	if r.opts.Header {
+		header := r.givenHeader()
+		r.takeHeader(header)
+		r.note("line %d was skipped as the header: %.80q", header.number, header.text)
+	}
+	names := r.header
+	lines, rows := r.sampleCells()
+	if n, why := r.layout.countTitles(rows); n > 0 {
+		if last := rows[n-1]; !r.opts.Header && (why == likelyHeader || len(last) > 2) {
+			names = last
+		}
+		if rows = rows[n:]; !r.opts.Lenient {
+			r.titles = map[string]string{}
+			for _, l := range lines[:n] {
+				r.titles[l.text] = why
+			}
+		}
+	}
+	cs := r.layout.columns
+	for i := 0; i < len(cs) && len(names) >= len(cs); i++ {
+		cs[i].title = names[i].text
+	}
+	if r.filter, err = cs.applyFlags(r.opts); err != nil {
+		return err
+	}
+	if r.layout, err = newLayout(cs, r.opts); err != nil {
+		return err
+	}
+	return r.survey(rows)
 }

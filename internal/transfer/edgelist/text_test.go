@@ -23,16 +23,16 @@ func utf16File(text string, bigEndian bool) string {
 }
 
 func TestInvalidTextCostsItsLine(t *testing.T) {
-	const mend = " is not valid text; save the file as UTF-8, or as UTF-16 with a byte-order mark"
+	const fix = " is not valid text; save the file as UTF-8, or as UTF-16 with a byte-order mark"
 	for _, mark := range []string{"", "\ufeff"} {
-		expect(t, mark+"userId,entityId\nzo\xeb,1\n\ufffd,2\n", likes(), `line 2: "zo\xeb,1"`+mend, "3 like <\ufffd> post <2>")
+		expect(t, mark+"userId,entityId\nzo\xeb,1\n\ufffd,2\n", likes(), `line 2: "zo\xeb,1"`+fix, "3 like <\ufffd> post <2>")
 	}
 	for _, half := range []string{"\x00\xd8", "\x00\xdc"} {
 		file := strings.Replace(utf16File("userId,entityId\na?,1\n😀,2\n", false), "?\x00", half, 1)
-		expect(t, file, likes(), `line 2: "a\xff\xff\xff,1"`+mend, "3 like <😀> post <2>")
+		expect(t, file, likes(), `line 2: "a\xff\xff\xff,1"`+fix, "3 like <😀> post <2>")
 	}
-	expect(t, utf16File("userId,entityId\na,1", false)+"2", likes(), `line 2: "a,1\xff\xff\xff"`+mend)
-	expect(t, utf16File("id", false)[2:], likes(), `stopped: line 1: "i\x00d\x00"`+mend)
+	expect(t, utf16File("userId,entityId\na,1", false)+"2", likes(), `line 2: "a,1\xff\xff\xff"`+fix)
+	expect(t, utf16File("id", false)[2:], likes(), `stopped: line 1: "i\x00d\x00"`+fix)
 }
 
 func TestLongLines(t *testing.T) {

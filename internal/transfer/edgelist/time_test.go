@@ -30,6 +30,7 @@ func TestTimes(t *testing.T) {
 func TestRefusedTimes(t *testing.T) {
 	for want, texts := range map[error][]string{
 		errDayOrMonth: {"01/02/2024", "1.2.2024 10:00", "31-01-2024", "24-01-31"},
+		errNoDate:     {"00:00.0", "9:05"},
 		errRounded:    {"1.7E+12", "1,70669E+12", "1e9"},
 		errNoUnit: {
 			"0", "2024", "45322", "45322.41667", "20240131", "202401311000", "20240131100000",

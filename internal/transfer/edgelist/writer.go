@@ -8,7 +8,8 @@ import (
 	"socialsvc/internal/social"
 )
 
-// Writer writes edges as CSV that a Reader reads back exact, with no options but the types.
+// Writer writes edges as CSV that a Reader reads back exact, with no options but the types and
+// kinds. encoding/csv cannot be told to quote a cell, as the ids "NULL" and "1E+18" need.
 type Writer struct {
 	out           *bufio.Writer
 	withReactions bool

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -37,6 +38,7 @@ func TestWrittenCells(t *testing.T) {
 	}
 	for id, cell := range map[social.ID]string{
 		"007": "007", "#go": "#go", "'tis": "'tis", "a,b": `"a,b"`, `a"b`: `"a""b"`, " a": `" a"`, "NULL": `"NULL"`,
+		"1.23457E+18": `"1.23457E+18"`, "1e5": "1e5",
 		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@x": "'@x", "'=1": "''=1", " =1": `"' =1"`,
 	} {
 		edge := social.Edge{Kind: "like", User: id, Entity: social.Entity{Type: post, ID: id}}
@@ -45,6 +47,22 @@ func TestWrittenCells(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
+}
+
+func TestReactionsComeBackExact(t *testing.T) {
+	var file strings.Builder
+	var want []string
+	w := edgelist.NewWriter(&file, true)
+	for _, value := range []string{"love", "", "👍", "-1", "a,b", "like", "dislike", "null", "NULL"} {
+		if err := w.Write(social.Edge{Kind: "like", User: "a", Entity: social.Entity{Type: post, ID: "1"}}, 1, value); err != nil {
+			t.Fatal(err)
+		}
+		want = append(want, strings.TrimSuffix("like <a> post <1> with "+value, " with "))
+	}
+	if err := w.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	expectOutline(t, file.String(), edgelist.Options{}, want...)
 }
 
 func TestFlushReportsAFailedWrite(t *testing.T) {
@@ -60,7 +78,9 @@ func TestRoundTrip(t *testing.T) {
 	ids := rapid.OneOf(
 		rapid.String(),
 		rapid.StringOfN(rapid.RuneFrom([]rune(`'"=+-@＝#%,;| \N0a`+"\u00a0\ufeff\ufffd")), 1, 6, -1),
-		rapid.SampledFrom([]string{"NULL", `\N`, "userId", "entityId", strings.Repeat("=", social.MaxIDBytes)}),
+		rapid.SampledFrom([]string{"NULL", `\N`, "userId", "entityId", "1.2E+18", "7.0", "1,234", "#N/A", "NaN", "null", "true", "11", "1-Mar", `="7"`,
+			"1234567890123450000", "ObjectId(663200000000000000000001)",
+			strings.Repeat("=", social.MaxIDBytes)}),
 	).Filter(func(text string) bool {
 		_, err := social.ParseID(text)
 		return err == nil
@@ -71,7 +91,7 @@ func TestRoundTrip(t *testing.T) {
 		for i := range rapid.IntRange(0, 10).Draw(t, "rows") {
 			from, to := ids.Draw(t, "user"), ids.Draw(t, "entity")
 			kind := rapid.SampledFrom([]social.Kind{"follow", "like", "block"}).Draw(t, "kind")
-			at := social.Stamp(rapid.Int64Range(0, int64(social.MaxStamp)).Draw(t, "time"))
+			at := social.Stamp(rapid.Int64Range(0, time.Now().UnixMicro()).Draw(t, "time"))
 			rows = append(rows, edgelist.Row{Edge: social.Edge{Kind: kind, User: social.ID(from), Entity: types.User(social.ID(to))}, Time: at})
 			want = append(want, fmt.Sprintf("%d %s <%s> user <%s> %s", i+2, kind, from, to, at))
 		}
