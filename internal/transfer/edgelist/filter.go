@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"socialsvc/internal/social"
+	"socialsvc/internal/transfer/suspect"
 )
 
 // condition is all that --where says about one column. No value is written as "".
@@ -19,12 +20,20 @@ type filter []condition
 
 func (f filter) keeps(cells []cell) bool {
 	for _, c := range f {
-		word := wordAt(cells, c.at)
+		word := withoutPointZero(wordAt(cells, c.at))
 		if c.oneOf != nil && !slices.Contains(c.oneOf, word) || slices.Contains(c.noneOf, word) {
 			return false
 		}
 	}
 	return true
+}
+
+// withoutPointZero lets 1 match 1.0, which pandas writes in a column that has gaps.
+func withoutPointZero(word string) string {
+	if whole, found := strings.CutSuffix(word, ".0"); found && suspect.IsNumber(strings.TrimPrefix(whole, "-")) {
+		return whole
+	}
+	return word
 }
 
 // applyFlags reads --where and --ignore, and marks the columns that they name.
@@ -43,7 +52,7 @@ func (cs columns) applyFlags(opts Options) (f filter, err error) {
 		if i < 0 {
 			i, f = len(f), append(f, condition{at: at})
 		}
-		if value = (cell{text: value}).word(); negated {
+		if value = withoutPointZero(cell{text: value}.word()); negated {
 			f[i].noneOf = append(f[i].noneOf, value)
 		} else {
 			f[i].oneOf = append(f[i].oneOf, value)

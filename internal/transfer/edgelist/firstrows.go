@@ -134,7 +134,7 @@ func (r *Reader) survey(rows [][]cell) error {
 			ids = append(ids, cells[at].text)
 		}
 		column := suspect.SurveyIDs(ids)
-		if column.DotGroups = r.separator == ';'; at == l.userAt {
+		if column.DotGroups = r.separator != ','; at == l.userAt {
 			l.users = column
 		} else {
 			l.entities = column

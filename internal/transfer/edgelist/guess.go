@@ -84,6 +84,9 @@ func (r *Reader) adviseColumns(cs columns, rows [][]cell) string {
 			cs[i].role = timeRole
 		}
 	}
+	if i := cs.index(userRole); i >= 0 && r.opts.User != "" && !cs.has(entityRole) {
+		cs[i].role = entityRole // One user's list names the others.
+	}
 	free := cs.idCandidates(rows)
 	if len(free) > 2 && len(rows) > 1 && countsRows(rows, free[0]) {
 		free = free[1:]

@@ -10,7 +10,7 @@ import (
 )
 
 // timeLikeName matches names such as updated_at, modifiedAt, "Follow Date" and since.
-var timeLikeName = regexp.MustCompile(`(?i:(^|[^a-z])(at|on|ts|since|when|epoch|date|time|datetime|timestamp)($|[^a-z]))|[a-z](At|On|Date|Time|Timestamp)($|[^a-z])`)
+var timeLikeName = regexp.MustCompile(`(?i:(^|[^a-z])((at|ts|since|when|epoch|date|time|datetime|timestamp)($|[^a-z])|on($|[^a-z ]| [^a-z]| utc)))|[a-z](At|On|Date|Time|Timestamp)($|[^a-z])`)
 
 // headerColumns reads a row as a header.
 func headerColumns(cells []cell, types social.Types) columns {
@@ -36,7 +36,7 @@ func (cs columns) settle(opts Options, firstRow []cell) error {
 	if err := cs.settleRivals(); err != nil {
 		return err
 	}
-	if !cs.has(entityRole) {
+	if !cs.has(entityRole) || !cs.has(userRole) && opts.User == "" {
 		return nil // newLayout says so.
 	}
 	if err := cs.settleBareType(opts); err != nil {
@@ -103,7 +103,9 @@ func (cs columns) checkNoTimeIsLost(firstRow []cell) error {
 		return nil
 	}
 	for i, c := range cs {
-		if c.role == skipped && !c.flagged && !c.endsEdges() && (startsWithDate(wordAt(firstRow, i)) || timeLikeName.MatchString(c.name)) {
+		first := wordAt(firstRow, i)
+		seemsTime := startsWithDate(first) || timeLikeName.MatchString(c.name) && !boolean.MatchString(first)
+		if c.role == skipped && !c.flagged && !c.endsEdges() && seemsTime {
 			return fmt.Errorf("the column %.80q may or may not be createdAt; if it is, pass --header %s, and if not, --ignore %s",
 				c.name, cs.with(i, timeRole).flag(), argument(cs.flagName(i)))
 		}

@@ -28,7 +28,7 @@ func (l *layout) id(c cell, column suspect.IDColumn) (social.ID, error) {
 	if inner := suspect.Unwrap(c.text, c.quoted); inner != c.text {
 		return social.ParseID(inner)
 	}
-	// Commas force quotes, which then say nothing. Our own files, which have a kind column, mean them.
+	// The commas in a number force quotes, which then say nothing. Our own files, which have a kind column, mean them.
 	if c.quoted && (l.kindAt >= 0 || !suspect.IsGrouped(c.text)) {
 		return parseID(c)
 	}

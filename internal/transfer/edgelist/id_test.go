@@ -15,7 +15,7 @@ func TestIDsThatAToolRewrote(t *testing.T) {
 	for cause, ids := range map[string][]string{
 		"rounded":              {"1.23457E+18", "1,23457E+18", "1e+05", "1.234567E7", "1234567890123450000"},
 		"decimal":              {"7.0", "7,00"},
-		"thousands":            {"1,234,567", "1.234", "1\u00a0234"},
+		"thousands":            {"1,234,567", "1.234", "1 234", "1\u00a0234"},
 		"date":                 {"1-Mar"},
 		"mark for an error":    {"#N/A", "#REF!", "#######"},
 		"value that it lacked": {"NaN", "nan", "None", "undefined", "[object Object]"},
@@ -29,6 +29,8 @@ func TestIDsThatAToolRewrote(t *testing.T) {
 			expectOutline(t, "userId;entityId\n1;"+id+"\n11;1\n", lenient, "like <1> post <"+id+">", next)
 		}
 	}
+	expectOutline(t, "#N/A,1\n11,1\n", likes("userId", "entityId"), "!mark for an error", next)
+	expectOutline(t, "userId\tentityId\n192.168.100.200\t1\n", likes(), "like <192.168.100.200> post <1>")
 	expectOutline(t, "userId,entityId\n\"1,234\",1\n", likes(), "!thousands")
 	for _, id := range []string{"1e5", "12E45", "1.5", "1.234", "10.0.0.1", "nan", "2024-05-01", "1234567890123456000x"} {
 		expectOutline(t, "userId,entityId\n"+id+",1\n", likes(), "like <"+id+"> post <1>")

@@ -45,7 +45,7 @@ func (cs columns) only(test func(key string) bool) int {
 // useLooseNames gives out the roles of ids that are still free. It fails for a column such as
 // photo_id when nothing says of which type its ids are.
 func (cs columns) useLooseNames(opts Options) error {
-	if i := cs.only(looseUser.MatchString); i >= 0 && !cs.has(userRole) && opts.User == "" {
+	if i := cs.only(looseUser.MatchString); i >= 0 && !cs.has(userRole) {
 		cs[i].role = userRole
 	}
 	if cs.has(entityRole) {

@@ -41,7 +41,9 @@ func (r *Reader) readRow(l *line) (Row, error) {
 	case r.titles[l.text] != "":
 		return Row{}, fmt.Errorf("%.80q %s; %s. If it is an edge, pass --lenient", l.text, r.titles[l.text], r.howToSkip(*l))
 	case !r.filter.keeps(cells):
-		r.skipped++
+		if r.skipped++; r.skipped == 1 {
+			r.note("the first row that --where skipped is on line %d: %.200q", l.number, l.text)
+		}
 		return Row{}, errNotARow
 	}
 	row, err := r.layout.row(cells)

@@ -6,6 +6,8 @@ import (
 	"io"
 	"iter"
 	"slices"
+
+	"socialsvc/internal/transfer/suspect"
 )
 
 // sampleRows is how many rows are searched for a header, or consulted about the separator and the ids.
@@ -32,7 +34,8 @@ func (r *Reader) start() error {
 func (r *Reader) skipComments() (line, bool) {
 	for {
 		l, ok := r.lines.peek(0)
-		if !ok || !l.isComment() && !l.isEmpty() {
+		isRow := r.layout != nil && !r.opts.Lenient && suspect.StartsWithError(l.text)
+		if !ok || isRow || !l.isComment() && !l.isEmpty() {
 			return l, ok
 		}
 		r.lines.drop(1)

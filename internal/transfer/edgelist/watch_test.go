@@ -78,6 +78,7 @@ func TestWhere(t *testing.T) {
 	expectOutline(t, file, where("club name!="), a, c)
 	expectOutline(t, file, where("club_name=x", "club_name=y=z"), a, c)
 	expectOutline(t, file, where("kind=like", "userId!=a"), c)
+	expectOutline(t, "user_id,post_id,n\na,1,-1.0\nb,1,-10\n", edgelist.Options{Kind: "like", Where: []string{"n=-1"}}, a)
 	expectOutline(t, file, where("club=x"), `!"club" is not a column; the file has "kind", "user_id"`)
 	expectOutline(t, file, where("kind"), "!neither COLUMN=VALUE")
 	expectOutline(t, file, edgelist.Options{Ignore: []string{"entity_id"}}, "!no column is entityId")

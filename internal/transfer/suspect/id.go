@@ -1,6 +1,7 @@
 package suspect
 
 import (
+	"net"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,10 +16,10 @@ const (
 var (
 	exponent    = regexp.MustCompile(`^\d+([.,]\d+[eE]\+?|[eE]\+)\d+$`)
 	decimal     = regexp.MustCompile(`^\d+[.,]00?$`)
-	grouped     = regexp.MustCompile(`^[1-9]\d{0,2}([,\x{a0}\x{202f}]\d{3})+$`)
+	grouped     = regexp.MustCompile(`^[1-9]\d{0,2}([, \x{a0}\x{202f}]\d{3})+$`)
 	dotGrouped  = regexp.MustCompile(`^[1-9]\d{0,2}(\.\d{3})+$`)
 	dayAndMonth = regexp.MustCompile(`^\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(-\d\d)?$`)
-	sheetError  = regexp.MustCompile(`^#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!|####+)$`)
+	sheetError  = regexp.MustCompile(`^#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!)`)
 	wrapped     = regexp.MustCompile(`^ObjectId\(["']?([0-9a-f]{24})["']?\)$`)
 )
 
@@ -26,7 +27,7 @@ var (
 type IDColumn struct {
 	numeric bool // most are numbers, so a word among them is no name
 	zeroed  bool // the long ones all end in zeros
-	// DotGroups is whether the file is from a place that writes a thousand as 1.000.
+	// DotGroups is whether the file may be from a place that writes a thousand as 1.000.
 	DotGroups bool
 }
 
@@ -52,7 +53,7 @@ func (c IDColumn) Damage(id string) string {
 		return ""
 	case '0' <= id[0] && id[0] <= '9':
 		return c.numberDamage(id)
-	case id[0] == '#' && sheetError.MatchString(id):
+	case StartsWithError(id), strings.HasPrefix(id, "####") && strings.Trim(id, "#") == "":
 		return "is a spreadsheet's mark for an error"
 	case strings.HasPrefix(id, "b'") && strings.HasSuffix(id, "'"):
 		return "is how Python prints bytes"
@@ -79,12 +80,12 @@ func (c IDColumn) numberDamage(id string) string {
 		if c.zeroed && isZeroed(id) {
 			return rounded
 		}
-	case len(id) > 30 || !strings.ContainsAny(id, ".,+-\u00a0\u202f"): // spares UUIDs and hashes the patterns
+	case len(id) > 30 || !strings.ContainsAny(id, ".,+- \u00a0\u202f"): // spares UUIDs and hashes the patterns
 	case exponent.MatchString(id):
 		return rounded
 	case decimal.MatchString(id):
 		return "is a number that a spreadsheet or pandas wrote as a decimal"
-	case IsGrouped(id), c.DotGroups && dotGrouped.MatchString(id):
+	case IsGrouped(id), c.DotGroups && dotGrouped.MatchString(id) && net.ParseIP(id) == nil:
 		return "is a number that a spreadsheet wrote with thousands separators"
 	case dayAndMonth.MatchString(id):
 		return "is what a spreadsheet took for a date"
@@ -109,9 +110,14 @@ func Unwrap(text string, quoted bool) string {
 	return text
 }
 
+// StartsWithError reports whether text starts with a spreadsheet's error, such as #N/A, and so is no comment.
+func StartsWithError(text string) bool {
+	return strings.HasPrefix(text, "#") && sheetError.MatchString(text)
+}
+
 // IsGrouped reports whether text is a number such as 1,234,567.
 func IsGrouped(text string) bool {
-	return strings.ContainsAny(text, ",\u00a0\u202f") && grouped.MatchString(text)
+	return strings.ContainsAny(text, ", \u00a0\u202f") && grouped.MatchString(text)
 }
 
 // IsNumber reports whether text is digits and nothing else.
