@@ -3,13 +3,12 @@ package api
 import (
 	"github.com/gin-gonic/gin"
 
+	"socialsvc/internal/access"
 	"socialsvc/internal/auth"
 	"socialsvc/internal/social"
 )
 
 type callerKey struct{}
-
-var errTokenMissing = social.Errorf(social.TokenMissing, "this route needs a credential, such as Authorization: Bearer JWT")
 
 // authenticate is the JWT and API key middleware. It refuses a bad credential on any route, and
 // then a caller that allow objects to.
@@ -29,9 +28,11 @@ func (s *server) authenticate(allow func(auth.Caller) error) gin.HandlerFunc {
 
 func callerOf(c *gin.Context) auth.Caller { return c.MustGet(callerKey{}).(auth.Caller) }
 
+func viewerOf(c *gin.Context) social.Viewer { return callerOf(c).Viewer() }
+
 func (s *server) allowPublic(caller auth.Caller) error {
 	if s.RequireAuth && caller == (auth.Caller{}) {
-		return errTokenMissing
+		return access.ErrTokenMissing
 	}
 	return nil
 }
@@ -41,28 +42,9 @@ func allowUser(caller auth.Caller) error {
 	case caller.IsBackend():
 		return social.Errorf(social.InvalidRequest, "this is a user's route; name the user in X-Act-As")
 	case caller.User == "":
-		return errTokenMissing
+		return access.ErrTokenMissing
 	}
 	return nil
 }
 
-func allowBackend(caller auth.Caller) error {
-	switch {
-	case caller.IsBackend():
-		return nil
-	case caller.User == "":
-		return social.Errorf(social.TokenMissing, "this route needs the backend's X-API-Key")
-	}
-	return social.Errorf(social.Forbidden, "only the backend may do this, with X-API-Key and no X-Act-As")
-}
-
-// allowOwner admits one user, and the backend, to what is private to that user.
-func allowOwner(caller auth.Caller, owner social.ID) error {
-	switch {
-	case caller.IsBackend() || caller.User == owner:
-		return nil
-	case caller.User == "":
-		return errTokenMissing
-	}
-	return social.Errorf(social.Forbidden, "this list is private to %q", owner)
-}
+func allowBackend(caller auth.Caller) error { return access.RequireBackend(caller.Viewer()) }

@@ -7,59 +7,10 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/edge"
 	"socialsvc/internal/registry"
+	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 )
-
-type stateRow struct {
-	EntityType    string       `json:"entityType"`
-	EntityID      social.ID    `json:"entityId"`
-	LikeCount     int64        `json:"likeCount"`
-	FollowerCount int64        `json:"followerCount"`
-	HasLiked      bool         `json:"hasLiked"`
-	HasFollowed   bool         `json:"hasFollowed"`
-	Version       social.Stamp `json:"version"`
-	OwnerID       social.ID    `json:"ownerId,omitempty"`
-}
-
-func (s *server) getStates(c *gin.Context) (any, error) {
-	var body struct {
-		Entities []struct {
-			EntityType typeName  `json:"entityType"`
-			EntityID   social.ID `json:"entityId"`
-		} `json:"entities"`
-	}
-	if err := readBody(c, &body); err != nil {
-		return nil, err
-	}
-	if body.Entities == nil || len(body.Entities) > edge.MaxSummaries {
-		return nil, social.Errorf(social.InvalidRequest,
-			`entities must be a list of at most %d, each such as {"entityType":"post","entityId":"42"}`, edge.MaxSummaries)
-	}
-	entities := make([]social.Entity, len(body.Entities))
-	for i, e := range body.Entities {
-		var err error
-		if entities[i], err = s.Edges.Types.Entity(string(e.EntityType), string(e.EntityID)); err != nil {
-			return nil, social.Errorf(social.CodeOf(err), "entities[%d]: %v", i, err)
-		}
-	}
-	rows, err := s.stateRows(c, entities...)
-	return gin.H{"items": rows}, err
-}
-
-func (s *server) stateRows(c *gin.Context, entities ...social.Entity) ([]stateRow, error) {
-	summaries, err := s.Edges.Summaries(entities, callerOf(c).User)
-	rows := make([]stateRow, len(summaries))
-	for i, summary := range summaries {
-		rows[i] = stateRow{
-			EntityType: entities[i].Type.Name, EntityID: entities[i].ID, Version: summary.Likes.Version,
-			LikeCount: summary.Likes.Count, FollowerCount: summary.Follows.Count,
-			HasLiked: summary.Likes.Has, HasFollowed: summary.Follows.Has,
-		}
-	}
-	return rows, err
-}
 
 func (s *server) putEntity(c *gin.Context) (any, error) {
 	entity, err := s.pathEntity(c)
@@ -67,22 +18,29 @@ func (s *server) putEntity(c *gin.Context) (any, error) {
 		return nil, err
 	}
 	var body struct {
-		OwnerID field[social.ID] `json:"ownerId"`
-		Restore bool             `json:"restore"`
+		OwnerID  field[social.ID]       `json:"ownerId"`
+		Audience field[social.Audience] `json:"audience"`
+		Restore  bool                   `json:"restore"`
 	}
 	if err := readBody(c, &body); err != nil {
 		return nil, err
 	}
-	owner, _, err := s.Registry.PutEntity(entity, registry.EntityUpdate{Owner: body.OwnerID.value, Restore: body.Restore})
+	if body.Audience.isEmpty() {
+		return nil, social.Errorf(social.InvalidRequest, "audience is public, followers, owner or null, not empty")
+	}
+	stored, err := s.Registry.PutEntity(entity, registry.EntityUpdate{Owner: body.OwnerID.value, Audience: body.Audience.value, Restore: body.Restore})
 	if err != nil {
 		return nil, err
 	}
-	rows, err := s.stateRows(c, entity)
+	states, err := s.Feeds.States(viewerOf(c), entity)
 	if err != nil {
-		return nil, edge.AfterWrite(err)
+		return nil, runner.AfterWrite(err)
 	}
-	rows[0].OwnerID = owner
-	return rows[0], nil
+	return struct {
+		stateRow
+		OwnerID  social.ID       `json:"ownerId,omitempty"`
+		Audience social.Audience `json:"audience,omitempty"`
+	}{renderState(states[0]), stored.Owner, stored.Audience}, nil
 }
 
 // delete begins the deletion of what the path names.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
+	"socialsvc/internal/access"
 	"socialsvc/internal/edge"
 	"socialsvc/internal/events"
 	"socialsvc/internal/social"
@@ -88,8 +89,8 @@ func (s *server) streamCounts(c *gin.Context) {
 func (s *server) watch(c *gin.Context) (*events.Watcher, error) {
 	q := queryOf(c)
 	refs := q.Values["entity"]
-	if len(refs) == 0 || len(refs) > edge.MaxSummaries {
-		q.fault("name from 1 to %d entities, as in entity=post:42", edge.MaxSummaries)
+	if len(refs) == 0 || len(refs) > access.MaxSummaries {
+		q.fault("name from 1 to %d entities, as in entity=post:42", access.MaxSummaries)
 	}
 	if q.err != nil {
 		return nil, q.err
@@ -97,7 +98,7 @@ func (s *server) watch(c *gin.Context) (*events.Watcher, error) {
 	entities := make([]social.Entity, len(refs))
 	for i, ref := range refs {
 		var err error
-		if entities[i], err = s.Edges.Types.ParseRef(ref); err != nil {
+		if entities[i], err = s.Types.ParseRef(ref); err != nil {
 			return nil, err
 		}
 	}

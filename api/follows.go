@@ -4,6 +4,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"socialsvc/internal/edge"
+	"socialsvc/internal/pages"
 	"socialsvc/internal/social"
 )
 
@@ -11,13 +12,15 @@ type followReply struct {
 	EntityType    string       `json:"entityType"`
 	EntityID      social.ID    `json:"entityId"`
 	HasFollowed   bool         `json:"hasFollowed"`
+	HasRequested  bool         `json:"hasRequested,omitempty"`
 	FollowerCount int64        `json:"followerCount"`
+	IsHidden      bool         `json:"isHidden,omitempty"`
 	Version       social.Stamp `json:"version"`
 	Changed       *bool        `json:"changed,omitempty"`
 }
 
-func renderFollow(e social.Entity, state edge.State, changed *bool) followReply {
-	return followReply{e.Type.Name, e.ID, state.Has, state.Count, state.Version, changed}
+func renderFollow(e social.Entity, view edge.View, changed *bool) followReply {
+	return followReply{e.Type.Name, e.ID, view.Has, view.Partner.Has, view.Count, view.Hidden, view.Version, changed}
 }
 
 func (s *server) changeFollow(action edge.Action) handler {
@@ -27,7 +30,7 @@ func (s *server) changeFollow(action edge.Action) handler {
 			return nil, err
 		}
 		result, err := s.Follows.Follow(change)
-		return renderFollow(change.Entity, result.State, &result.Changed), err
+		return renderFollow(change.Entity, result.View, &result.Changed), err
 	}
 }
 
@@ -36,34 +39,46 @@ func (s *server) getFollow(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	state, err := s.Edges.State(social.Follow, entity, callerOf(c).User)
-	return renderFollow(entity, state, nil), err
+	view, err := s.Follows.View(viewerOf(c), entity)
+	return renderFollow(entity, view, nil), err
 }
 
-func (s *server) removeFollower(c *gin.Context) (any, error) {
-	follower, err := s.pathUser(c)
+func (s *server) listFollowers(c *gin.Context, _ *query, page pages.Query) (pages.Page, error) {
+	entity, err := s.pathEntity(c)
 	if err != nil {
-		return nil, err
+		return pages.Page{}, err
 	}
-	result, err := s.Follows.RemoveFollower(callerOf(c).User, follower.ID)
-	return struct {
-		Changed       bool         `json:"changed"`
-		FollowerCount int64        `json:"followerCount"`
-		Version       social.Stamp `json:"version"`
-	}{result.Changed, result.Count, result.Version}, err
+	return s.Follows.Followers(c.Request.Context(), viewerOf(c), entity, page)
 }
 
-func (s *server) changeBlock(action edge.Action) handler {
+func (s *server) listFollowing(c *gin.Context, _ *query, page pages.Query) (pages.Page, error) {
+	user, t, err := s.pathUserAndType(c)
+	if err != nil {
+		return pages.Page{}, err
+	}
+	return s.Follows.Following(c.Request.Context(), viewerOf(c), user, t, page)
+}
+
+func (s *server) listRequests(c *gin.Context, q *query, page pages.Query) (pages.Page, error) {
+	sent := q.is("sent", "true", "false")
+	if q.err != nil {
+		return pages.Page{}, q.err
+	}
+	return s.Follows.Requests(c.Request.Context(), callerOf(c).User, sent, page)
+}
+
+// answerFollower accepts a request, or else rejects it or removes a follower.
+func (s *server) answerFollower(accept bool) handler {
 	return func(c *gin.Context) (any, error) {
-		blocked, err := s.pathUser(c)
+		other, err := s.pathUser(c)
 		if err != nil {
 			return nil, err
 		}
-		result, err := s.Follows.Block(edge.Change{Edge: social.Edge{User: callerOf(c).User, Entity: blocked}, Action: action})
+		result, err := s.Follows.Answer(callerOf(c).User, other.ID, accept)
 		return struct {
-			UserID     social.ID `json:"userId"`
-			HasBlocked bool      `json:"hasBlocked"`
-			Changed    bool      `json:"changed"`
-		}{blocked.ID, result.Has, result.Changed}, err
+			Changed       bool         `json:"changed"`
+			FollowerCount int64        `json:"followerCount"`
+			Version       social.Stamp `json:"version"`
+		}{result.Changed, result.Count, result.Version}, err
 	}
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -24,6 +25,8 @@ const (
 
 var errTooLarge = social.Errorf(social.TooLarge, "a request's body is at most %d KiB", maxBodyBytes>>10)
 
+var byteOrderMark = []byte("\ufeff")
+
 // param decodes a part of the path. net/http has already refused a malformed escape.
 func param(c *gin.Context, name string) string {
 	text, _ := url.PathUnescape(c.Param(name))
@@ -31,22 +34,33 @@ func param(c *gin.Context, name string) string {
 }
 
 func (s *server) pathEntity(c *gin.Context) (social.Entity, error) {
-	return s.Edges.Types.Entity(param(c, "type"), param(c, "id"))
+	return s.Types.Entity(param(c, "type"), param(c, "id"))
 }
 
 func (s *server) pathUser(c *gin.Context) (social.Entity, error) {
 	id, err := social.ParseID(param(c, "id"))
-	return s.Edges.Types.User(id), err
+	return s.Types.User(id), err
+}
+
+func (s *server) pathUserAndType(c *gin.Context) (social.ID, social.Type, error) {
+	user, userErr := s.pathUser(c)
+	t, err := s.Types.Find(param(c, "type"))
+	return user.ID, t, cmp.Or(userErr, err)
 }
 
 // changeOf reads the caller's change to its edge to the entity in the path.
 func (s *server) changeOf(c *gin.Context, action edge.Action) (edge.Change, error) {
 	entity, err := s.pathEntity(c)
+	key, keyErr := idempotencyKey(c)
+	return edge.Change{Edge: social.Edge{User: callerOf(c).User, Entity: entity}, Action: action, IdempotencyKey: key}, cmp.Or(keyErr, err)
+}
+
+func idempotencyKey(c *gin.Context) (string, error) {
 	key := c.GetHeader("Idempotency-Key")
 	if len(key) > maxIdempotencyKeyBytes {
-		err = social.Errorf(social.InvalidRequest, "Idempotency-Key is at most %d bytes, and this one has %d", maxIdempotencyKeyBytes, len(key))
+		return "", social.Errorf(social.InvalidRequest, "Idempotency-Key is at most %d bytes, and this one has %d", maxIdempotencyKeyBytes, len(key))
 	}
-	return edge.Change{Edge: social.Edge{User: callerOf(c).User, Entity: entity}, Action: action, IdempotencyKey: key}, err
+	return key, nil
 }
 
 // query reads a request's parameters, and keeps the first fault among them. An empty one is absent.
@@ -107,7 +121,7 @@ func readBody(c *gin.Context, into any) error {
 		return social.Errorf(social.InvalidRequest, "the body is incomplete, or is not UTF-8")
 	}
 
-	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff")))
+	body = bytes.TrimSpace(bytes.TrimPrefix(body, byteOrderMark))
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields()
 	err = decoder.Decode(into)
@@ -127,10 +141,16 @@ func readBody(c *gin.Context, into any) error {
 
 // field is a JSON field in which absence and null differ: its value is nil if it was left out, and
 // points to the zero value if it was null.
-type field[T any] struct{ value *T }
+type field[T comparable] struct {
+	value *T
+	null  bool
+}
+
+// isEmpty reports whether it was given as a zero value, which must not pass for null.
+func (f field[T]) isEmpty() bool { return f.value != nil && !f.null && *f.value == *new(T) }
 
 func (f *field[T]) UnmarshalJSON(raw []byte) error {
-	f.value = new(T)
+	f.value, f.null = new(T), string(raw) == "null"
 	return json.Unmarshal(raw, f.value)
 }
 

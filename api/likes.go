@@ -1,11 +1,15 @@
 package api
 
 import (
-	"slices"
+	"bytes"
+	"encoding/json"
+	"io"
 
 	"github.com/gin-gonic/gin"
 
 	"socialsvc/internal/edge"
+	"socialsvc/internal/like"
+	"socialsvc/internal/pages"
 	"socialsvc/internal/social"
 )
 
@@ -16,27 +20,65 @@ const (
 )
 
 type likeReply struct {
-	EntityType string       `json:"entityType"`
-	EntityID   social.ID    `json:"entityId"`
-	HasLiked   bool         `json:"hasLiked"`
-	LikeCount  int64        `json:"likeCount"`
-	Version    social.Stamp `json:"version"`
-	Changed    *bool        `json:"changed,omitempty"`
+	EntityType   string           `json:"entityType"`
+	EntityID     social.ID        `json:"entityId"`
+	HasLiked     bool             `json:"hasLiked"`
+	Reaction     string           `json:"reaction,omitempty"`
+	HasDisliked  bool             `json:"hasDisliked,omitempty"`
+	LikeCount    int64            `json:"likeCount"`
+	Reactions    map[string]int64 `json:"reactions,omitempty"`
+	DislikeCount int64            `json:"dislikeCount,omitempty"`
+	IsHidden     bool             `json:"isHidden,omitempty"`
+	Version      social.Stamp     `json:"version"`
+	Changed      *bool            `json:"changed,omitempty"`
 }
 
-func renderLike(e social.Entity, state edge.State, changed *bool) likeReply {
-	return likeReply{e.Type.Name, e.ID, state.Has, state.Count, state.Version, changed}
+func renderLike(e social.Entity, v edge.View, changed *bool) likeReply {
+	return likeReply{e.Type.Name, e.ID, v.Has, v.Value, v.Partner.Has, v.Count, v.Counts, v.Partner.Count, v.Hidden, v.Version, changed}
 }
 
-func (s *server) changeLike(action edge.Action) handler {
+// changeLike changes a like or a dislike.
+func (s *server) changeLike(kind social.Kind, action edge.Action) handler {
 	return func(c *gin.Context) (any, error) {
 		change, err := s.changeOf(c, action)
+		if change.Kind = kind; err == nil && kind == like.Like && action == edge.Add {
+			change.Value, err = bodyReaction(c)
+		}
 		if err != nil {
 			return nil, err
 		}
-		result, err := s.Likes.Like(change)
-		return renderLike(change.Entity, result.State, &result.Changed), err
+		result, err := s.Likes.Change(change)
+		return renderLike(change.Entity, result.View, &result.Changed), err
 	}
+}
+
+// bodyReaction reads the reaction of a body that is a JSON object with that field. Clients have always
+// been free to send any other body, so that is ignored.
+func bodyReaction(c *gin.Context) (*string, error) {
+	if c.Request.ContentLength == 0 {
+		return nil, nil
+	}
+	body, err := io.ReadAll(io.LimitReader(c.Request.Body, maxBodyBytes))
+	if err != nil {
+		return nil, social.Errorf(social.InvalidRequest, "the body is incomplete")
+	}
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(bytes.TrimPrefix(body, byteOrderMark), &fields) != nil {
+		return nil, nil
+	}
+	return reactionOf(fields["reaction"])
+}
+
+// reactionOf gives nil for a field that was left out, and "" for null.
+func reactionOf(raw json.RawMessage) (*string, error) {
+	if raw == nil {
+		return nil, nil
+	}
+	var reaction string
+	if json.Unmarshal(raw, &reaction) != nil || (reaction == "" && string(raw) != "null") {
+		return nil, social.Errorf(social.UnknownReaction, "reaction is one of --reactions, or null to clear it, not %.80s", raw)
+	}
+	return &reaction, nil
 }
 
 func (s *server) getLike(c *gin.Context) (any, error) {
@@ -44,8 +86,8 @@ func (s *server) getLike(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	state, err := s.Edges.State(social.Like, entity, callerOf(c).User)
-	return renderLike(entity, state, nil), err
+	view, err := s.Likes.View(viewerOf(c), entity)
+	return renderLike(entity, view, nil), err
 }
 
 func (s *server) listEarliest(c *gin.Context) (any, error) {
@@ -54,41 +96,35 @@ func (s *server) listEarliest(c *gin.Context) (any, error) {
 		return nil, err
 	}
 	q := queryOf(c)
-	request := social.PageRequest{Limit: q.number("limit", usualShortList, 1, maxShortList), OldestFirst: true}
+	request := pages.Query{Limit: q.number("limit", usualShortList, 1, maxShortList), OldestFirst: true}
 	if q.err != nil {
 		return nil, q.err
 	}
-	page, err := s.Edges.Page(s.Edges.Fans(social.Like, entity), request)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := s.userRows(c, page.Rows)
-	return pageReply{Items: rows, Total: page.Total}, err
+	page, err := s.Likes.Likers(c.Request.Context(), viewerOf(c), entity, "", request)
+	page.NextCursor = ""
+	return renderPage(page), err
 }
 
-type standingRow struct {
-	EntityType string    `json:"entityType"`
-	EntityID   social.ID `json:"entityId"`
-	LikeCount  int64     `json:"likeCount"`
+func (s *server) listLikers(c *gin.Context, q *query, page pages.Query) (pages.Page, error) {
+	entity, err := s.pathEntity(c)
+	if err != nil {
+		return pages.Page{}, err
+	}
+	return s.Likes.Likers(c.Request.Context(), viewerOf(c), entity, q.Get("reaction"), page)
 }
 
-func (s *server) getLeaderboard(c *gin.Context) (any, error) {
-	t, err := s.Edges.Types.Find(param(c, "type"))
+func (s *server) listDislikers(c *gin.Context, _ *query, page pages.Query) (pages.Page, error) {
+	entity, err := s.pathEntity(c)
 	if err != nil {
-		return nil, err
+		return pages.Page{}, err
 	}
-	if err := allowBackend(callerOf(c)); err != nil && !slices.Contains(s.PublicLeaderboards, t) {
-		return nil, social.Errorf(social.CodeOf(err), "%s is not among --public-leaderboards, so %v", t.Name, err)
+	return s.Likes.Dislikers(c.Request.Context(), viewerOf(c), entity, page)
+}
+
+func (s *server) listLiked(c *gin.Context, _ *query, page pages.Query) (pages.Page, error) {
+	user, t, err := s.pathUserAndType(c)
+	if err != nil {
+		return pages.Page{}, err
 	}
-	q := queryOf(c)
-	limit := q.number("limit", usualShortList, 1, maxShortList)
-	if q.err != nil {
-		return nil, q.err
-	}
-	standings, err := s.Likes.MostLiked(t, limit)
-	rows := make([]standingRow, len(standings))
-	for i, standing := range standings {
-		rows[i] = standingRow{t.Name, standing.ID, standing.Likes}
-	}
-	return gin.H{"items": rows}, err
+	return s.Likes.Liked(c.Request.Context(), viewerOf(c), user, t, page)
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"golang.org/x/time/rate"
+
+	"socialsvc/internal/social"
 )
 
 func getHealth(*gin.Context) (any, error) { return gin.H{"status": "ok"}, nil }
@@ -18,11 +20,11 @@ func getHealth(*gin.Context) (any, error) { return gin.H{"status": "ok"}, nil }
 // getReadiness stays ready while any partition answers. Every instance sees the same dead shard,
 // and taking them all out of service would stop the shards that live.
 func (s *server) getReadiness(*gin.Context) (any, error) {
-	reached, err := s.Edges.Reachable()
-	if err != nil && reached > 0 {
-		return gin.H{"status": "degraded"}, nil
+	whole, err := s.Monitor.Ready()
+	if !whole {
+		return gin.H{"status": "degraded"}, err
 	}
-	return gin.H{"status": "ok"}, err
+	return gin.H{"status": "ok"}, nil
 }
 
 func (s *server) getMetrics() gin.HandlerFunc {
@@ -63,11 +65,13 @@ func observe(registry prometheus.Registerer) gin.HandlerFunc {
 		requests.WithLabelValues(method, route, strconv.Itoa(status)).Inc()
 		seconds.WithLabelValues(method, route).Observe(time.Since(started).Seconds())
 
-		switch status {
-		case http.StatusInternalServerError:
-			slog.Error("a request failed", "method", method, "route", route, "error", c.Errors.Last())
-		case http.StatusServiceUnavailable:
-			outage.Do(func() { slog.Warn("a request got 503", "method", method, "route", route, "error", c.Errors.Last()) })
+		if last := c.Errors.Last(); last != nil {
+			switch code := social.CodeOf(last.Err); {
+			case code == social.Internal || status == http.StatusInternalServerError:
+				slog.Error("a request failed", "method", method, "route", route, "error", last)
+			case statuses[code] == http.StatusServiceUnavailable:
+				outage.Do(func() { slog.Warn("a request got 503", "method", method, "route", route, "error", last) })
+			}
 		}
 	}
 }

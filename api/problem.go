@@ -16,12 +16,15 @@ var statuses = map[social.Code]int{
 	social.InvalidID:           http.StatusBadRequest,
 	social.UnknownEntityType:   http.StatusBadRequest,
 	social.InvalidCursor:       http.StatusBadRequest,
+	social.UnknownReaction:     http.StatusBadRequest,
 	social.TokenMissing:        http.StatusUnauthorized,
 	social.TokenInvalid:        http.StatusUnauthorized,
 	social.TokenExpired:        http.StatusUnauthorized,
 	social.APIKeyInvalid:       http.StatusUnauthorized,
 	social.Forbidden:           http.StatusForbidden,
 	social.Blocked:             http.StatusForbidden,
+	social.Private:             http.StatusForbidden,
+	social.AccountSuspended:    http.StatusForbidden,
 	social.CallerNotRegistered: http.StatusForbidden,
 	social.NotFound:            http.StatusNotFound,
 	social.MethodNotAllowed:    http.StatusMethodNotAllowed,
@@ -33,6 +36,8 @@ var statuses = map[social.Code]int{
 	social.TooLarge:            http.StatusRequestEntityTooLarge,
 	social.SelfFollow:          http.StatusUnprocessableEntity,
 	social.SelfBlock:           http.StatusUnprocessableEntity,
+	social.SelfMute:            http.StatusUnprocessableEntity,
+	social.DislikesOff:         http.StatusUnprocessableEntity,
 	social.RateLimited:         http.StatusTooManyRequests,
 	social.Internal:            http.StatusInternalServerError,
 	social.Unavailable:         http.StatusServiceUnavailable,
@@ -48,24 +53,30 @@ type problem struct {
 	Detail string      `json:"detail"`
 }
 
-// fail answers with err. One that is not meant for callers is masked, and observe logs it.
-func fail(c *gin.Context, err error) {
+// problemOf describes an error. One that is not meant for callers is masked.
+func problemOf(err error) problem {
 	known, ok := errors.AsType[*social.Error](err)
 	if !ok || statuses[known.Code] == 0 {
 		known = &social.Error{Code: social.Internal, Detail: "the service failed; its log has the cause"}
 	}
 	status := statuses[known.Code]
-	switch status {
+	return problem{"about:blank", http.StatusText(status), status, known.Code, known.Detail}
+}
+
+// fail answers with err, and observe logs it if it is on our side.
+func fail(c *gin.Context, err error) {
+	p := problemOf(err)
+	switch p.Status {
 	case http.StatusUnauthorized:
-		c.Header("WWW-Authenticate", challenge(known.Code))
+		c.Header("WWW-Authenticate", challenge(p.Code))
 	case http.StatusServiceUnavailable:
 		c.Header("Retry-After", "1")
 	}
 	_ = c.Error(err)
 	c.Header("Cache-Control", "no-store") // Browsers would otherwise keep a 410 for good.
 	c.Abort()
-	c.Status(status)
-	render(c, "application/problem+json", problem{"about:blank", http.StatusText(status), status, known.Code, known.Detail})
+	c.Status(p.Status)
+	render(c, "application/problem+json", p)
 }
 
 // challenge tells a client that follows RFC 6750 whether it needs another token.

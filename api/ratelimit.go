@@ -15,27 +15,44 @@ import (
 // maxLimitedUsers bounds the limiter's memory. Past it, the least active users start afresh.
 const maxLimitedUsers = 100_000
 
-// limitRate allows each user perMinute writes, all usable at once. The backend is exempt.
-func limitRate(perMinute int) gin.HandlerFunc {
-	if perMinute == 0 {
-		return func(*gin.Context) {}
-	}
-	refill := rate.Limit(float64(perMinute) / time.Minute.Seconds())
-	buckets := otter.Must(&otter.Options[social.ID, *rate.Limiter]{MaximumSize: maxLimitedUsers})
+// limiter allows each user so many writes a minute, all usable at once. The backend is exempt.
+type limiter struct {
+	perMinute int // 0 is no limit
+	buckets   *otter.Cache[social.ID, *rate.Limiter]
+	refusal   error
+}
 
-	return func(c *gin.Context) {
-		caller := callerOf(c)
-		if caller.HasKey {
-			return
-		}
-		bucket, found := buckets.GetIfPresent(caller.User)
-		if !found {
-			bucket, _ = buckets.SetIfAbsent(caller.User, rate.NewLimiter(refill, perMinute))
-		}
-		if !bucket.Allow() {
-			wait := math.Ceil((1 - bucket.Tokens()) / float64(refill))
+func newLimiter(perMinute int) limiter {
+	return limiter{
+		perMinute, otter.Must(&otter.Options[social.ID, *rate.Limiter]{MaximumSize: maxLimitedUsers}),
+		social.Errorf(social.RateLimited, "a user may write %d times a minute", perMinute),
+	}
+}
+
+// take returns how many of some writes the caller may make. If that is not all, it sets Retry-After.
+func (l limiter) take(c *gin.Context, writes int) int {
+	caller := callerOf(c)
+	if l.perMinute == 0 || caller.HasKey {
+		return writes
+	}
+	refill := rate.Limit(float64(l.perMinute) / time.Minute.Seconds())
+	bucket, found := l.buckets.GetIfPresent(caller.User)
+	if !found {
+		bucket, _ = l.buckets.SetIfAbsent(caller.User, rate.NewLimiter(refill, l.perMinute))
+	}
+	for allowed, now := 0, time.Now(); allowed < writes; allowed++ {
+		if !bucket.AllowN(now, 1) {
+			wait := math.Ceil((1 - bucket.TokensAt(now)) / float64(refill))
 			c.Header("Retry-After", strconv.Itoa(max(1, int(wait))))
-			fail(c, social.Errorf(social.RateLimited, "a user may write %d times a minute", perMinute))
+			return allowed
 		}
+	}
+	return writes
+}
+
+// limitRate is the middleware of a route that makes one write.
+func (s *server) limitRate(c *gin.Context) {
+	if s.limiter.take(c, 1) == 0 {
+		fail(c, s.limiter.refusal)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"socialsvc/internal/edge"
+	"socialsvc/internal/like"
 	"socialsvc/internal/social"
 )
 
@@ -11,36 +12,47 @@ import (
 func (s *server) route(engine *gin.Engine) {
 	public := engine.Group("/v1", s.authenticate(s.allowPublic))
 	public.GET("/follows/:type/:id", serve(s.getFollow))
-	public.GET("/follows/:type/:id/followers", serve(s.listFollowers))
+	public.GET("/follows/:type/:id/followers", servePage(s.listFollowers))
 	public.GET("/likes/:type/:id", serve(s.getLike))
 	public.GET("/likes/:type/:id/earliest", serve(s.listEarliest))
-	public.GET("/likes/:type/:id/likers", serve(s.listLikers))
+	public.GET("/likes/:type/:id/likers", servePage(s.listLikers))
 	public.GET("/users/:id", serve(s.getUser))
-	public.GET("/users/:id/follows/:type", serve(s.listTargets(social.Follow)))
-	public.GET("/users/:id/likes/:type", serve(s.listTargets(social.Like)))
+	public.GET("/users/:id/follows/:type", servePage(s.listFollowing))
+	public.GET("/users/:id/likes/:type", servePage(s.listLiked))
+	public.GET("/users/:id/export", s.exportUser)
 	public.POST("/state", serve(s.getStates))
 	public.GET("/leaderboards/:type", serve(s.getLeaderboard))
 	public.GET("/live", s.streamCounts)
 
 	user := engine.Group("/v1", s.authenticate(allowUser))
 	user.GET("/me", serve(s.getMe))
-	user.GET("/blocks", serve(s.listBlocks))
+	user.GET("/me/requests", servePage(s.listRequests))
+	user.GET("/blocks", servePage(s.listBlocks))
+	user.GET("/mutes", servePage(s.listMutes))
+	user.POST("/changes", serve(s.applyChanges)) // Each change counts against the rate limit.
 
-	write := user.Group("", limitRate(s.RateLimit))
+	write := user.Group("", s.limitRate)
 	write.PUT("/follows/:type/:id", serve(s.changeFollow(edge.Add)))
 	write.DELETE("/follows/:type/:id", serve(s.changeFollow(edge.Remove)))
-	write.PUT("/likes/:type/:id", serve(s.changeLike(edge.Add)))
-	write.DELETE("/likes/:type/:id", serve(s.changeLike(edge.Remove)))
-	write.POST("/likes/:type/:id/toggle", serve(s.changeLike(edge.Toggle)))
+	write.PUT("/likes/:type/:id", serve(s.changeLike(like.Like, edge.Add)))
+	write.DELETE("/likes/:type/:id", serve(s.changeLike(like.Like, edge.Remove)))
+	write.POST("/likes/:type/:id/toggle", serve(s.changeLike(like.Like, edge.Toggle)))
+	write.PUT("/dislikes/:type/:id", serve(s.changeLike(like.Dislike, edge.Add)))
+	write.DELETE("/dislikes/:type/:id", serve(s.changeLike(like.Dislike, edge.Remove)))
 	write.PUT("/blocks/:id", serve(s.changeBlock(edge.Add)))
 	write.DELETE("/blocks/:id", serve(s.changeBlock(edge.Remove)))
-	write.DELETE("/me/followers/:id", serve(s.removeFollower))
+	write.PUT("/mutes/:id", serve(s.changeMute(edge.Add)))
+	write.DELETE("/mutes/:id", serve(s.changeMute(edge.Remove)))
+	write.PUT("/me/followers/:id", serve(s.answerFollower(true)))
+	write.DELETE("/me/followers/:id", serve(s.answerFollower(false)))
 
 	backend := engine.Group("/v1", s.authenticate(allowBackend))
 	backend.PUT("/users/:id", serve(s.putUser))
 	backend.DELETE("/users/:id", serve(s.delete(s.pathUser)))
+	backend.DELETE("/users/:id/edges", serve(s.removeEdges))
 	backend.PUT("/entities/:type/:id", serve(s.putEntity))
 	backend.DELETE("/entities/:type/:id", serve(s.delete(s.pathEntity)))
+	backend.GET("/dislikes/:type/:id/dislikers", servePage(s.listDislikers))
 	backend.GET("/deletions/:type/:id", serve(s.getDeletion))
 	backend.GET("/events", serve(s.listEvents))
 

@@ -1,13 +1,12 @@
 package api
 
 import (
-	"slices"
-
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/auth"
 	"socialsvc/internal/edge"
+	"socialsvc/internal/profile"
 	"socialsvc/internal/registry"
+	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 )
 
@@ -15,14 +14,33 @@ type profileReply struct {
 	UserID          social.ID        `json:"userId"`
 	Name            string           `json:"name,omitempty"`
 	AvatarURL       string           `json:"avatarUrl,omitempty"`
+	IsPrivate       bool             `json:"isPrivate,omitempty"`
+	SuspendedUntil  string           `json:"suspendedUntil,omitempty"`
 	FollowerCount   int64            `json:"followerCount"`
 	FollowingCount  int64            `json:"followingCount"`
 	FollowingByType map[string]int64 `json:"followingByType"`
 	LikesReceived   int64            `json:"likesReceived"`
+	RequestCount    int64            `json:"requestCount,omitempty"`
 	HasFollowed     bool             `json:"hasFollowed"`
 	FollowsYou      bool             `json:"followsYou"`
+	HasRequested    bool             `json:"hasRequested,omitempty"`
+	RequestedYou    bool             `json:"requestedYou,omitempty"`
 	HasBlocked      bool             `json:"hasBlocked"`
+	HasMuted        bool             `json:"hasMuted,omitempty"`
 	Version         social.Stamp     `json:"version"`
+}
+
+func renderProfile(p profile.Profile) profileReply {
+	reply := profileReply{
+		UserID: p.ID, Name: p.Name, AvatarURL: p.AvatarURL, IsPrivate: p.Private, Version: p.Version,
+		FollowerCount: p.Followers, FollowingCount: p.Following, FollowingByType: p.FollowingByType, LikesReceived: p.LikesReceived,
+		RequestCount: p.Requests, HasFollowed: p.HasFollowed, FollowsYou: p.FollowsYou,
+		HasRequested: p.HasRequested, RequestedYou: p.RequestedYou, HasBlocked: p.HasBlocked, HasMuted: p.HasMuted,
+	}
+	if p.SuspendedUntil != 0 {
+		reply.SuspendedUntil = p.SuspendedUntil.String()
+	}
+	return reply
 }
 
 func (s *server) getUser(c *gin.Context) (any, error) {
@@ -30,13 +48,14 @@ func (s *server) getUser(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.profile(user, callerOf(c))
+	p, err := s.Profiles.Read(viewerOf(c), user.ID)
+	return renderProfile(p), err
 }
 
 func (s *server) getMe(c *gin.Context) (any, error) {
-	caller := callerOf(c)
-	reply, err := s.profile(s.Edges.Types.User(caller.User), caller)
-	return reply, edge.AsCaller(caller.User, err)
+	me := viewerOf(c)
+	p, err := s.Profiles.Read(me, me.User)
+	return renderProfile(p), edge.AsCaller(me.User, err)
 }
 
 func (s *server) putUser(c *gin.Context) (any, error) {
@@ -45,33 +64,27 @@ func (s *server) putUser(c *gin.Context) (any, error) {
 		return nil, err
 	}
 	var body struct {
-		Name      field[string] `json:"name"`
-		AvatarURL field[string] `json:"avatarUrl"`
-		Restore   bool          `json:"restore"`
+		Name           field[string] `json:"name"`
+		AvatarURL      field[string] `json:"avatarUrl"`
+		IsPrivate      field[bool]   `json:"isPrivate"`
+		SuspendedUntil field[string] `json:"suspendedUntil"`
+		Restore        bool          `json:"restore"`
 	}
 	if err := readBody(c, &body); err != nil {
 		return nil, err
 	}
-	update := registry.UserUpdate{Name: body.Name.value, AvatarURL: body.AvatarURL.value, Restore: body.Restore}
-	if _, err := s.Registry.PutUser(user.ID, update); err != nil {
-		return nil, err
-	}
-	reply, err := s.profile(user, callerOf(c))
-	return reply, edge.AfterWrite(err)
-}
-
-func (s *server) profile(user social.Entity, caller auth.Caller) (profileReply, error) {
-	p, err := s.Registry.Profile(user.ID, caller.User)
-	seesAll := caller.IsBackend() || caller.User == user.ID
-	byType := map[string]int64{}
-	for t, count := range p.Following {
-		if seesAll || slices.Contains(s.PublicFollows, t) {
-			byType[t.Name] = count
+	update := registry.UserUpdate{Name: body.Name.value, AvatarURL: body.AvatarURL.value, Private: body.IsPrivate.value, Restore: body.Restore}
+	if until := body.SuspendedUntil; until.value != nil {
+		if update.SuspendedUntil = new(social.Stamp); !until.null {
+			*update.SuspendedUntil, err = social.ParseStamp("suspendedUntil", *until.value)
 		}
 	}
-	return profileReply{
-		UserID: user.ID, Name: p.Name, AvatarURL: p.AvatarURL, Version: p.Version,
-		FollowerCount: p.Followers, FollowingCount: p.Following[user.Type], FollowingByType: byType, LikesReceived: p.LikesReceived,
-		HasFollowed: p.HasFollowed, FollowsYou: p.FollowsYou, HasBlocked: p.HasBlocked,
-	}, err
+	if err == nil {
+		_, err = s.Registry.PutUser(user.ID, update)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p, err := s.Profiles.Read(viewerOf(c), user.ID)
+	return renderProfile(p), runner.AfterWrite(err)
 }

@@ -6,11 +6,12 @@ import (
 	"os"
 
 	"socialsvc/internal/check"
-	"socialsvc/internal/edge"
+	"socialsvc/internal/events"
+	"socialsvc/internal/runner"
 )
 
 type checkCommand struct {
-	Repair bool `help:"Mend what is found. An edge's home is taken as the truth."`
+	Repair bool `help:"Fix what is found. An edge's home is taken as the truth."`
 	Pace   int  `default:"20000" help:"Items to examine in a second; 0 is no limit."`
 
 	Store storeSettings `embed:"" group:"Store"`
@@ -20,12 +21,12 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	if err := atLeast(0, "--pace", c.Pace); err != nil {
 		return err
 	}
-	s, err := c.Store.open(ctx, edge.Options{})
+	c.Store.dryRun, c.Store.mustExist = true, true
+	s, err := c.Store.open(ctx)
 	if err != nil {
 		return err
 	}
 	defer s.close()
-	s.warnIfNew()
 
 	label := "fault"
 	if c.Repair {
@@ -33,7 +34,7 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	}
 	progress := newProgress("checking", -1)
 	summary, err := check.Run(ctx, s.edges, s.relay, s.deletions, check.Options{
-		Repair: c.Repair, Pace: c.Pace, Progress: progress.add,
+		Repair: c.Repair, Pace: c.Pace, Progress: progress.add, Modules: []*runner.Module{events.Module},
 		Report: func(fault string) { progress.println(os.Stdout, label+": "+fault) },
 	})
 	progress.end()
@@ -47,7 +48,7 @@ func (c *checkCommand) Run(ctx context.Context) error {
 	}
 	fmt.Printf("checked %d edges: %d faults\n", summary.Edges, summary.Faults)
 	if summary.Faults > 0 {
-		return fmt.Errorf("the store has %d faults; check --repair mends them", summary.Faults)
+		return fmt.Errorf("the store has %d faults; check --repair fixes them", summary.Faults)
 	}
 	return nil
 }

@@ -65,6 +65,7 @@ func demoSettings(folder string) serveCommand {
 		Store: storeSettings{DataDir: folder, RedisMode: store.Standalone},
 		API: apiSettings{
 			PublicFollows: []string{"user"}, PublicLeaderboards: []string{"post"},
+			Reactions:   []string{"love", "laugh", "wow", "sad", "angry"},
 			MaxWatchers: 100, HTTPTimeout: 30 * time.Second,
 		},
 	}

@@ -3,9 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
+	"sync"
 
-	"socialsvc/internal/edge"
+	"socialsvc/internal/monitor"
 	"socialsvc/internal/social"
 	"socialsvc/internal/transfer"
 )
@@ -13,6 +15,8 @@ import (
 type exportCommand struct {
 	User   *string `env:"-" placeholder:"ID" help:"Export only this person's data."`
 	Format string  `env:"-" default:"jsonl" enum:"jsonl,csv" help:"jsonl carries everything; csv has one row for each edge."`
+
+	WithReactions bool `env:"-" help:"Give a CSV export a column for reactions."`
 
 	Store storeSettings `embed:"" group:"Store"`
 }
@@ -24,22 +28,35 @@ func (c *exportCommand) Run(ctx context.Context) (err error) {
 			return fmt.Errorf("--user: %w", err)
 		}
 	}
-	c.Store.dryRun = true
-	s, err := c.Store.open(ctx, edge.Options{})
+	c.Store.dryRun, c.Store.mustExist = true, true
+	s, err := c.Store.open(ctx)
 	if err != nil {
 		return err
 	}
 	defer s.close()
-	s.warnIfNew()
+	flags, err := monitor.Flags(s.edges.Runner)
+	if err != nil {
+		return fmt.Errorf("the export did not begin: %w", err)
+	}
+	monitor.Log(flags)
 
-	output := transfer.JSONLines(os.Stdout, s.edges.Types)
+	output := transfer.JSONLines(os.Stdout, s.store)
 	if c.Format == "csv" {
-		output = transfer.CSV(os.Stdout)
+		output = transfer.CSV(os.Stdout, c.WithReactions)
+	}
+	var warning sync.Once
+	write := func(item transfer.Item) error {
+		if c.Format == "csv" && item.Hides() {
+			warning.Do(func() {
+				slog.Warn("CSV carries no settings, so what is private here will be public wherever this file is imported; --format jsonl keeps them")
+			})
+		}
+		return output.Write(item)
 	}
 	if user != "" {
-		err = transfer.ExportUser(ctx, s.edges, user, output.Write)
+		err = transfer.ExportUser(ctx, s.edges, user, write)
 	} else {
-		err = transfer.Export(ctx, s.edges, output.Write)
+		err = transfer.Export(ctx, s.edges, write)
 	}
 	if err != nil {
 		return fmt.Errorf("the export did not finish: %w", err)

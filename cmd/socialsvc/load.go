@@ -5,8 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
-	"socialsvc/internal/edge"
+	"socialsvc/internal/monitor"
 	"socialsvc/internal/social"
 	"socialsvc/internal/transfer"
 )
@@ -16,18 +17,21 @@ func (c *importCommand) load(ctx context.Context, progress *progress, advance fu
 	if c.Store.dryRun = c.DryRun; c.DryRun {
 		c.Store.WaitReplicas = 0 // A commit that waits for replicas always writes.
 	}
-	s, err := c.Store.open(ctx, edge.Options{})
+	s, err := c.Store.open(ctx)
 	if err != nil {
 		return err
 	}
 	defer s.close()
 
-	kinds := social.Kinds{{Name: "follow", Aliases: []string{"bookmark"}}, {Name: "like", Valued: true}, {Name: "block", UsersOnly: true}}
+	lost := s.watchForLoss(ctx)
 	summary, err := transfer.Importer{
 		Edges: s.edges, Relay: s.relay, Deletions: s.deletions, DryRun: c.DryRun, Progress: advance,
 		Refuse: func(reason string) { progress.println(os.Stderr, reason) },
-	}.Import(ctx, source(s.edges.Types, kinds))
+	}.Import(ctx, source(s.edges.Types, s.edges.Info()))
 	progress.end()
+	if !c.DryRun {
+		err = errors.Join(err, lost())
+	}
 
 	if c.DryRun {
 		fmt.Print("dry run, nothing written: ")
@@ -43,4 +47,22 @@ func (c *importCommand) load(ctx context.Context, progress *progress, advance fu
 		return errors.New("not everything was loaded; fix what is listed above and run the import again")
 	}
 	return err
+}
+
+// watchForLoss returns a function that fails if the store has lost data since now.
+func (o *openStore) watchForLoss(ctx context.Context) func() error {
+	evictions := o.store.WatchEvictions(ctx)
+	before, _ := monitor.Flags(o.edges.Runner) // A partition that does not answer fails the writes.
+	monitor.Log(before)
+	return func() error {
+		loss := evictions.Check(ctx)
+		flags, _ := monitor.Flags(o.edges.Runner)
+		if i := slices.IndexFunc(flags, func(flag monitor.Flag) bool { return !slices.Contains(before, flag) }); i >= 0 && loss == nil {
+			loss = fmt.Errorf("partition %d: %s", flags[i].Partition.Index, flags[i].Cause)
+		}
+		if loss != nil {
+			return fmt.Errorf("the store lost data during the import, so not all that was created is there: %w. Then import again, and run check --repair", loss)
+		}
+		return nil
+	}
 }

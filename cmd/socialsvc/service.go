@@ -2,13 +2,13 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -17,10 +17,8 @@ import (
 	"socialsvc/internal/auth"
 	"socialsvc/internal/edge"
 	"socialsvc/internal/events"
-	"socialsvc/internal/follow"
-	"socialsvc/internal/like"
-	"socialsvc/internal/registry"
-	"socialsvc/internal/social"
+	"socialsvc/internal/jobs"
+	"socialsvc/internal/store"
 )
 
 // service is the API with its store and its background work.
@@ -62,31 +60,26 @@ func (c *serveCommand) start(ctx context.Context) (_ *service, err error) {
 
 	metrics := prometheus.NewRegistry()
 	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	opened, err := c.Store.open(ctx, edge.Options{RegisteredOnly: c.API.RegisteredOnly, Metrics: metrics})
+	opened, err := c.Store.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s.openStore = opened
 	s.warnOfRisks(ctx)
 
-	options, err := c.API.options(s.edges.Types)
+	options, err := c.API.features(s.store.Types)
 	if err != nil {
 		return nil, err
 	}
-	feed, live := events.NewFeed(s.edges), events.NewLive(s.edges, c.API.MaxWatchers, metrics)
-	s.handler, err = api.New(ctx, api.Services{
-		Auth: authenticator, Edges: s.edges, Deletions: s.deletions, Feed: feed, Live: live, Metrics: metrics,
-		Follows:  follow.New(s.edges, s.relay, c.API.MaxFollowing),
-		Likes:    like.New(s.edges, s.relay),
-		Registry: registry.New(s.edges, s.relay),
-	}, options)
+	s.wire(newTable(s.store, options), edge.Options{Retention: c.Store.retention(), RegisteredOnly: c.API.RegisteredOnly}, metrics)
+	services, workers := c.features(ctx, opened, options, receiver, metrics)
+	services.Auth = authenticator
+	s.handler, err = api.New(ctx, services, api.Options{
+		RequireAuth: c.API.RequireAuth, CORSOrigins: filled(c.API.CORSOrigins), AccessLog: c.API.AccessLog,
+		RateLimit: c.API.RateLimit, Timeout: c.API.HTTPTimeout,
+	})
 	if err != nil {
 		return nil, err
-	}
-
-	workers := []func(context.Context){s.relay.NewSweeper(metrics).Run, s.deletions.Run, s.edges.ExpireReplies, live.Run}
-	if receiver != nil {
-		workers = append(workers, events.NewWebhook(feed, receiver, metrics).Run)
 	}
 	for _, run := range workers {
 		s.workers.Go(func() { run(working) })
@@ -120,7 +113,7 @@ func (s *service) warnOfRisks(ctx context.Context) {
 	if s.engine != nil {
 		return
 	}
-	risks, err := s.edges.Risks(ctx)
+	risks, err := s.store.Risks(ctx)
 	if err != nil {
 		slog.Warn("cannot read Redis's settings", "error", err)
 	}
@@ -129,25 +122,25 @@ func (s *service) warnOfRisks(ctx context.Context) {
 	}
 }
 
-func (s apiSettings) options(types social.Types) (options api.Options, err error) {
-	options = api.Options{RequireAuth: s.RequireAuth, CORSOrigins: filled(s.CORSOrigins), RateLimit: s.RateLimit, Timeout: s.HTTPTimeout}
-	options.AccessLog = s.AccessLog
-	if options.PublicFollows, err = pick(types, "--public-follows", s.PublicFollows); err != nil {
-		return options, err
-	}
-	options.PublicLeaderboards, err = pick(types, "--public-leaderboards", s.PublicLeaderboards)
-	return options, err
-}
+// The embedded store's stated size, and how often it is measured.
+const (
+	maxEmbeddedEdges  = 100_000
+	embeddedSizeEvery = 30 * time.Second
+)
 
-func pick(types social.Types, flag string, names []string) (picked social.Types, err error) {
-	for _, name := range filled(names) {
-		t, err := types.Find(name)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", flag, err)
+// watchEmbeddedSize warns, once, when the embedded store has outgrown its stated size.
+func (o *openStore) watchEmbeddedSize(ctx context.Context) {
+	isHome := edge.HomeKey.Matcher(store.Format).MatchString
+	for {
+		if edges := o.engine.Members(isHome); edges > maxEmbeddedEdges {
+			slog.Warn("the embedded store is past its stated size, and its lists get slow; move to Redis with export and import",
+				"edges", edges, "stated", maxEmbeddedEdges)
+			return
 		}
-		picked = append(picked, t)
+		if !jobs.Sleep(ctx, embeddedSizeEvery) {
+			return
+		}
 	}
-	return picked, nil
 }
 
 // filled returns a list setting's items without the spaces around them, or the empty ones.

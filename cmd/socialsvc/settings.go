@@ -20,11 +20,12 @@ type storeSettings struct {
 	Partitions     int        `placeholder:"N" help:"Partitions, fixed when the store is first used: 64 on a cluster, else 1."`
 	WaitReplicas   int        `default:"0" help:"Replicas that must hold a write before it is acknowledged."`
 	EntityTypes    string     `placeholder:"NAME=CODE,..." help:"Entity types to add. A new store that is given none has post=1,comment=2,user=3,question=4."`
-	EventRetention int        `placeholder:"N" help:"Events kept in each partition: 1000000; 100000 on a cluster; 10000 embedded."`
+	EventRetention int        `placeholder:"N" help:"Events that serve keeps in each partition: 1000000; 100000 on a cluster; 10000 embedded."`
 
 	// Commands set these. See store.Config.
 	offeredTypes social.Types
 	dryRun       bool
+	mustExist    bool
 }
 
 type jwtSettings struct {
@@ -48,6 +49,9 @@ type apiSettings struct {
 	RegisteredOnly     bool          `help:"Treat a user or entity that the backend has not PUT as not found."`
 	PublicFollows      []string      `default:"user" help:"Types whose follow lists are public."`
 	PublicLeaderboards []string      `placeholder:"TYPE" help:"Types whose leaderboards are public. A leaderboard reveals ids."`
+	PrivateLikers      []string      `placeholder:"TYPE" help:"Types whose likers only their owner and the backend see."`
+	Reactions          []string      `default:"love,laugh,wow,sad,angry" help:"Reactions that a like may carry: up to 20, of up to 64 bytes."`
+	Dislikes           []string      `placeholder:"TYPE" help:"Types that can be disliked."`
 	CORSOrigins        []string      `name:"cors-origins" default:"*" help:"Origins whose pages may call the API."`
 	RateLimit          int           `default:"600" help:"Writes a minute for one user on one instance; 0 is no limit."`
 	MaxFollowing       int64         `default:"10000" help:"Users that one user can follow; 0 is no limit."`

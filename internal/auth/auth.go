@@ -31,6 +31,9 @@ type Caller struct {
 // IsBackend reports whether the caller has the backend's rights, which acting as a user gives up.
 func (c Caller) IsBackend() bool { return c.HasKey && c.User == "" }
 
+// Viewer is the caller as the gate for reads knows it.
+func (c Caller) Viewer() social.Viewer { return social.Viewer{User: c.User, Backend: c.IsBackend()} }
+
 // Authenticator checks credentials. It is safe for concurrent use.
 type Authenticator struct {
 	apiKeys apiKeys

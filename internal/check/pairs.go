@@ -2,44 +2,58 @@ package check
 
 import (
 	"context"
-	"strconv"
 
 	"socialsvc/internal/edge"
+	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 )
 
-// sighting is an edge as one of its halves has it.
-type sighting struct {
+// Sighting is an edge as one of its halves has it.
+type Sighting struct {
 	social.Edge
 	time   social.Stamp
 	atHome bool
 }
 
-type halfScanner func(context.Context, social.Kind, func(edge.Half) error) error
-
-// walk returns the walk over every edge of a kind in the halves that scan finds.
-func (c *checker) walk(ctx context.Context, kind social.Kind, scan halfScanner) func(func(sighting) error) error {
-	return func(add func(sighting) error) error {
-		return scan(ctx, kind, func(half edge.Half) error {
-			return c.edges.Each(half.List, func(row social.Row) error {
-				return add(sighting{half.Edge(row.ID), row.Time, half.IsHome})
-			})
-		})
-	}
+// EachEdge gives examine every edge of a kind, as its home has it, a batch at a time.
+func (c *Checker) EachEdge(ctx context.Context, kind social.Kind, examine func([]Sighting) error) error {
+	return c.walk(ctx, kind, c.Edges.ScanHomes, examine)
 }
 
-// pairs checks that both halves of every edge exist with one time, and that neither end is deleted.
-func (c *checker) pairs(ctx context.Context) error {
-	for _, kind := range []social.Kind{social.Block, social.Follow, social.Like} {
-		err := inBatches(ctx, c, c.walk(ctx, kind, c.edges.ScanHomes), func(batch []sighting) error {
+func (c *Checker) walk(ctx context.Context, kind social.Kind,
+	scan func(context.Context, social.Kind, func(edge.List) error) error, examine func([]Sighting) error,
+) error {
+	return InBatches(ctx, c, func(add func(Sighting) error) error {
+		return scan(ctx, kind, func(list edge.List) error {
+			return c.Edges.Each(list, func(row social.Row) error { return add(Sighting{list.Edge(row.ID), row.Time, list.IsHome}) })
+		})
+	}, examine)
+}
+
+// CallAt returns a call at an edge's home, with its kind, user, the user's partition and TYPE:ID.
+func (c *Checker) CallAt(function *runner.Function, e social.Edge) *runner.Call {
+	away := runner.Number(c.Edges.PartitionOfUser(e.User).Index)
+	return &runner.Call{Partition: c.Edges.PartitionOf(e.Entity), Function: function, Args: []string{string(e.Kind), string(e.User), away, e.Entity.Ref()}}
+}
+
+// pairs checks that both halves of every edge exist with one time, that it does not stand beside its
+// partner, and that neither end is deleted.
+func (c *Checker) pairs(ctx context.Context) error {
+	for _, kind := range c.Edges.Kinds {
+		err := c.EachEdge(ctx, kind.Name, func(batch []Sighting) error {
 			c.homes += len(batch)
 			if err := c.compareHalves(batch); err != nil {
 				return err
 			}
+			if kind.Rare {
+				if err := c.rare(kind, batch); err != nil {
+					return err
+				}
+			}
 			return c.leftovers(batch)
 		})
 		if err == nil {
-			err = inBatches(ctx, c, c.walk(ctx, kind, c.edges.ScanMirrors), c.compareHalves)
+			err = c.walk(ctx, kind.Name, c.Edges.ScanMirrors, c.compareHalves)
 		}
 		if err != nil {
 			return err
@@ -48,73 +62,52 @@ func (c *checker) pairs(ctx context.Context) error {
 	return nil
 }
 
-func (c *checker) compareHalves(batch []sighting) error {
-	lookups := make([]*edge.Call, len(batch))
+func (c *Checker) compareHalves(batch []Sighting) error {
+	lookups := make([]*runner.Call, len(batch))
 	for i, s := range batch {
 		if s.atHome {
-			lookups[i] = edge.Lookup(c.edges.Targets(s.Kind, s.User, s.Entity.Type), s.Entity.ID)
+			lookups[i] = edge.Lookup(c.Edges.MirrorOf(s.Kind, s.User, s.Entity.Type), s.Entity.ID)
 		} else {
-			lookups[i] = edge.Lookup(c.edges.Fans(s.Kind, s.Entity), s.User)
+			lookups[i] = edge.Lookup(c.Edges.HomeOf(s.Kind, s.Entity), s.User)
 		}
 	}
-	if err := c.edges.Do(lookups...); err != nil {
+	if err := c.Edges.Do(lookups...); err != nil {
 		return err
 	}
-	var probes []probe
+	var probes []Probe
 	for i, s := range batch {
-		if other := lookups[i].Reply; other.Bool(0) && other.Int(0) == int64(s.time) {
-			continue
+		if other := lookups[i].Reply; !other.Bool(0) || other.Int(0) != int64(s.time) {
+			probes = append(probes, Probe{
+				To: c.Edges.PartitionOfUser(s.User), Topic: string(s.Kind), User: s.User, Entity: s.Entity,
+				Report: func(held, truth string) { c.reportPair(s.Edge, held, truth) },
+			})
 		}
-		mirror := c.edges.Targets(s.Kind, s.User, s.Entity.Type)
-		probes = append(probes, probe{
-			to: mirror.Partition, topic: string(s.Kind), user: s.User, entity: s.Entity,
-			home: c.edges.Fans(s.Kind, s.Entity), mirror: mirror,
-			report: func(held, truth string) { c.reportPair(s.Edge, held, truth) },
-		})
 	}
-	return c.ask(probes)
+	return c.Ask(probes)
 }
 
-func (c *checker) reportPair(e social.Edge, mirror, home string) {
-	times := edge.Reply{home, mirror}
+func (c *Checker) reportPair(e social.Edge, mirror, home string) {
+	times := runner.Reply{home, mirror}
 	switch {
 	case mirror == "":
-		c.fault("half edge: the %s has no mirror", e)
+		c.Fault("half edge: the %s has no mirror", e)
 	case home == "":
-		c.fault("half edge: the %s has only a mirror", e)
+		c.Fault("half edge: the %s has only a mirror", e)
 	default:
-		c.fault("times differ: the %s has %s at home and %s in its mirror", e, social.Stamp(times.Int(0)), social.Stamp(times.Int(1)))
+		c.Fault("times differ: the %s has %s at home and %s in its mirror", e, social.Stamp(times.Int(0)), social.Stamp(times.Int(1)))
 	}
 }
 
-// conflicts checks that no follow stands beside a block.
-func (c *checker) conflicts(ctx context.Context) error {
-	return inBatches(ctx, c, c.walk(ctx, social.Block, c.edges.ScanHomes), func(blocks []sighting) error {
-		var follows []social.Edge
-		var calls []*edge.Call
-		for _, block := range blocks {
-			for _, f := range []social.Edge{
-				{Kind: social.Follow, User: block.User, Entity: block.Entity},
-				{Kind: social.Follow, User: block.Entity.ID, Entity: c.edges.Types.User(block.User)},
-			} {
-				home, mirror := c.edges.Fans(f.Kind, f.Entity), c.edges.Targets(f.Kind, f.User, f.Entity.Type)
-				keys := []string{
-					home.Key, mirror.KeyIn(home.Partition),
-					c.edges.Fans(social.Block, f.Entity).Key, c.edges.Targets(social.Block, f.Entity.ID, f.Entity.Type).Key,
-				}
-				follows = append(follows, f)
-				calls = append(calls, step(home.Partition, keys,
-					"conflict", string(f.User), strconv.Itoa(mirror.Partition.Index), string(f.Entity.ID), edge.Flag(c.Repair)))
-			}
+func (c *Checker) rare(kind *edge.Kind, batch []Sighting) error {
+	calls := make([]*runner.Call, len(batch))
+	for i, s := range batch {
+		calls[i] = c.CallAt(verifyRare, s.Edge)
+	}
+	err := c.Judge(calls, func(i int, _ runner.Reply) { c.Fault("the %s stands beside a %s", batch[i].Edge, kind.Partner) })
+	for i := 0; err == nil && i < len(calls); i++ {
+		if calls[i].Reply.Bool(1) {
+			c.Fault("the %s is overlooked: its partition says that it holds no %s", batch[i].Edge, kind.Name)
 		}
-		if err := c.edges.Do(calls...); err != nil {
-			return err
-		}
-		for i, call := range calls {
-			if call.Reply.Bool(0) {
-				c.fault("the %s stands beside a block", follows[i])
-			}
-		}
-		return nil
-	})
+	}
+	return err
 }

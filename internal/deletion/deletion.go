@@ -3,38 +3,54 @@
 package deletion
 
 import (
-	_ "embed"
+	"context"
+	"embed"
 
 	"socialsvc/internal/edge"
-	"socialsvc/internal/like"
+	"socialsvc/internal/jobs"
 	"socialsvc/internal/relay"
+	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
+
+//go:embed *.lua
+var files embed.FS
 
 var (
-	//go:embed begin.lua
-	beginLua string
-	//go:embed status.lua
-	statusLua string
+	// RunningKey has TYPE:ID for each running deletion, by its start.
+	RunningKey = store.Key{Type: store.SortedSet, Pattern: "socialsvc:deletions"}
+	// Module is the Lua of a deletion's steps.
+	Module = runner.NewModule(files, "deletion.lua", runner.Keys{"running": RunningKey}, edge.PairModule, edge.MarkerModule, jobs.Module)
 
-	beginScript  = edge.WriteScript(beginLua)
-	statusScript = edge.ReadScript(statusLua)
+	beginDeletion  = Module.Writer("begin")
+	readDeletion   = Module.Reader("status")
+	removeEdge     = Module.Writer("edge")
+	removeOwner    = Module.Writer("disown")
+	finishDeletion = Module.Writer("finish")
 )
 
-// quietSuffix ends the marker of an imported deletion, whose job has no events whoever runs it.
-const quietSuffix = "q"
+const (
+	// quietSuffix ends the marker of an imported deletion, whose job has no events whoever runs it.
+	quietSuffix = "q"
+	// maxJobs run at once on one instance, so that a large deletion does not hold up small ones.
+	maxJobs = 4
+)
+
+// Purger is an edge.Part that keeps more of an entity than its hooks can remove in one step.
+type Purger interface {
+	// Purge removes it, once the entity's edges have gone. It must bear being repeated.
+	Purge(ctx context.Context, edges *edge.Repository, d Deletion) error
+}
 
 // Service deletes.
 type Service struct {
 	edges *edge.Repository
 	relay *relay.Relay
-	begun chan struct{} // wakes Run
 }
 
 // New returns a Service.
-func New(edges *edge.Repository, relay *relay.Relay) *Service {
-	return &Service{edges: edges, relay: relay, begun: make(chan struct{}, 1)}
-}
+func New(edges *edge.Repository, relay *relay.Relay) *Service { return &Service{edges, relay} }
 
 // Deletion is one deletion of one entity.
 type Deletion struct {
@@ -43,41 +59,29 @@ type Deletion struct {
 	Running bool
 }
 
-// Delete marks an entity and leaves the rest to Run. It reports whether the job is still running.
+// Delete marks an entity and leaves the rest to a job. It reports whether that is still running.
 // Deleting again does nothing more.
 func (s *Service) Delete(e social.Entity) (running bool, err error) {
-	reply, err := s.begin(e, "")
-	if err != nil {
-		return false, err
+	call := s.begin(e, "")
+	if call.Err != nil {
+		return false, call.Err
 	}
-	if e.Type.IsUser() {
-		s.relay.Hasten(s.relay.From(s.edges.Home(e))...)
-	}
-	select {
-	case s.begun <- struct{}{}:
-	default:
-	}
-	return reply.Bool(1), nil
+	s.relay.TryDeliver(call.Signals)
+	return call.Reply.Bool(1), nil
 }
 
-func (s *Service) begin(e social.Entity, suffix string) (edge.Reply, error) {
-	p := s.edges.Home(e)
-	call := edge.Call{
-		Partition: p, Script: beginScript, Args: []string{e.Ref(), string(e.ID), suffix},
-		Keys: []string{p.Prefix + edge.DeletionsKey, like.Leaderboard(p, e.Type).Key, p.Prefix + edge.NamesKey, p.Prefix + edge.AvatarsKey},
-	}
+func (s *Service) begin(e social.Entity, suffix string) *runner.Call {
+	call := &runner.Call{Partition: s.edges.PartitionOf(e), Function: beginDeletion, Args: []string{e.Ref(), suffix}}
 	if e.Type.IsUser() {
 		call.Cost = len(s.edges.Partitions)
 	}
-	return s.edges.Run(call)
+	_ = s.edges.Do(call) // It keeps its error.
+	return call
 }
 
 // Find returns an entity's deletion, or social.NotFound.
 func (s *Service) Find(e social.Entity) (Deletion, error) {
-	p := s.edges.Home(e)
-	reply, err := s.edges.Run(edge.Call{
-		Partition: p, Script: statusScript, Keys: []string{p.Prefix + edge.DeletionsKey}, Args: []string{e.Ref()},
-	})
+	reply, err := s.edges.Run(runner.Call{Partition: s.edges.PartitionOf(e), Function: readDeletion, Args: []string{e.Ref()}})
 	if err != nil {
 		return Deletion{}, err
 	}
@@ -86,4 +90,19 @@ func (s *Service) Find(e social.Entity) (Deletion, error) {
 		return Deletion{}, social.Errorf(social.NotFound, "%s has not been deleted", e)
 	}
 	return Deletion{Record: record, Entity: e, Running: reply.Bool(1)}, nil
+}
+
+// Jobs is the queue of running deletions, whichever instance began them.
+func (s *Service) Jobs() jobs.Queue {
+	return jobs.Queue{Name: "deletions", Key: RunningKey, AtOnce: maxJobs, Run: func(ctx context.Context, _ *store.Partition, ref string) error {
+		types, err := s.edges.LoadTypes(ctx)
+		if err != nil {
+			return err
+		}
+		e, err := types.ParseRef(ref)
+		if err != nil {
+			return err
+		}
+		return s.finish(ctx, e)
+	}}
 }

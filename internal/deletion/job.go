@@ -2,30 +2,23 @@ package deletion
 
 import (
 	"context"
-	_ "embed"
-	"strconv"
 	"strings"
 
 	"socialsvc/internal/edge"
-	"socialsvc/internal/like"
+	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 )
-
-//go:embed sweep.lua
-var sweepLua string
-
-var sweepScript = edge.WriteScript(like.TallyLua, sweepLua)
 
 // batchSize is how many edges one step removes, which bounds how long it holds Redis.
 const batchSize = 50
 
 // Import deletes an entity to the end, with no events, and reports whether it was live until now.
 func (s *Service) Import(ctx context.Context, e social.Entity) (bool, error) {
-	reply, err := s.begin(e, quietSuffix)
-	if err != nil {
-		return false, err
+	call := s.begin(e, quietSuffix)
+	if call.Err != nil {
+		return false, call.Err
 	}
-	return reply.Bool(0), s.finish(ctx, e)
+	return call.Reply.Bool(0), s.finish(ctx, e)
 }
 
 // finish runs an entity's deletion until it is done. Every step may be repeated, or run by several
@@ -58,56 +51,58 @@ func (s *Service) sweep(ctx context.Context, d Deletion) error {
 		return err
 	}
 
-	home := s.edges.Home(d.Entity)
-	doneKeys := []string{home.Prefix + edge.DeletionsKey}
-	for _, half := range s.halvesOf(d.Entity, types) {
-		if err := s.empty(ctx, d, half); err != nil {
+	var keys []string
+	for _, list := range s.listsOf(d.Entity, types) {
+		if err := s.empty(ctx, d, list); err != nil {
 			return err
 		}
-		doneKeys = append(doneKeys, half.Key)
+		keys = append(keys, list.Key)
 	}
 
-	var user social.ID
 	if d.Entity.Type.IsUser() {
-		user, err = d.Entity.ID, s.disownAll(ctx, d, types)
+		err = s.disownAll(ctx, d, types)
 	} else if d.Owner != "" {
 		err = s.edges.Do(s.Disown(d, d.Entity, d.Owner))
 	}
 	if err == nil {
 		err = s.relay.Drain()
 	}
+	for _, part := range s.edges.Parts() {
+		if purger, ok := part.(Purger); ok && err == nil {
+			err = purger.Purge(ctx, s.edges, d)
+		}
+	}
 	if err != nil {
 		return err
 	}
-	return s.edges.Do(d.step(edge.Call{Partition: home, Keys: doneKeys}, "done", string(user)))
+	return s.edges.Do(s.step(d, d.Entity, finishDeletion, keys...))
 }
 
-// halvesOf returns every list that an entity is the subject of.
-func (s *Service) halvesOf(e social.Entity, types social.Types) []edge.Half {
-	var halves []edge.Half
-	for _, kind := range []social.Kind{social.Follow, social.Like, social.Block} {
-		halves = append(halves, s.edges.Homes(kind, e))
-		for _, t := range types {
-			if e.Type.IsUser() && (kind != social.Block || t.IsUser()) {
-				halves = append(halves, s.edges.Mirrors(kind, e.ID, t))
+// listsOf returns every list that an entity is the subject of.
+func (s *Service) listsOf(e social.Entity, types social.Types) (lists []edge.List) {
+	for _, kind := range s.edges.Kinds {
+		lists = append(lists, s.edges.HomeOf(kind.Name, e))
+		for _, t := range kind.Targets(types) {
+			if e.Type.IsUser() {
+				lists = append(lists, s.edges.MirrorOf(kind.Name, e.ID, t))
 			}
 		}
 	}
-	return halves
+	return lists
 }
 
-func (s *Service) empty(ctx context.Context, d Deletion, half edge.Half) error {
+func (s *Service) empty(ctx context.Context, d Deletion, list edge.List) error {
 	quiet := strings.HasSuffix(d.Marker, quietSuffix)
-	for rows, err := range s.edges.Walk(half.List, batchSize) {
+	for rows, err := range s.edges.Walk(list, social.Row{}, batchSize) {
 		if err == nil {
 			err = ctx.Err()
 		}
 		if err != nil {
 			return err
 		}
-		calls := make([]*edge.Call, len(rows))
+		calls := make([]*runner.Call, len(rows))
 		for i, row := range rows {
-			calls[i] = s.Remove(d, half.Edge(row.ID), quiet)
+			calls[i] = s.Remove(d, list.Edge(row.ID), quiet)
 		}
 		if err := s.edges.Do(calls...); err != nil {
 			return err
@@ -122,7 +117,7 @@ func (s *Service) disownAll(ctx context.Context, d Deletion, types social.Types)
 		if err != nil || len(owned) == 0 {
 			return err
 		}
-		calls := make([]*edge.Call, len(owned))
+		calls := make([]*runner.Call, len(owned))
 		for i, e := range owned {
 			calls[i] = s.Disown(d, e, d.Entity.ID)
 		}
@@ -137,20 +132,17 @@ func (s *Service) disownAll(ctx context.Context, d Deletion, types social.Types)
 }
 
 // Remove returns the call that removes one edge of what d deletes. A quiet one has no event.
-func (s *Service) Remove(d Deletion, e social.Edge, quiet bool) *edge.Call {
-	home, mirror := s.edges.Fans(e.Kind, e.Entity), s.edges.Targets(e.Kind, e.User, e.Entity.Type)
-	p := home.Partition
-	return d.step(
-		edge.Call{Partition: p, Keys: []string{home.Key, mirror.KeyIn(p), like.Leaderboard(p, e.Entity.Type).Key}}, "edge",
-		string(e.Kind), string(e.User), strconv.Itoa(mirror.Partition.Index), e.Entity.Ref(), string(e.Entity.ID), edge.Flag(quiet))
+func (s *Service) Remove(d Deletion, e social.Edge, quiet bool) *runner.Call {
+	away := runner.Number(s.edges.PartitionOfUser(e.User).Index)
+	return s.step(d, e.Entity, removeEdge, string(e.Kind), string(e.User), away, e.Entity.Ref(), runner.Flag(quiet))
 }
 
 // Disown returns the call that takes an entity from its owner, when d deletes one of the two.
-func (s *Service) Disown(d Deletion, e social.Entity, owner social.ID) *edge.Call {
-	return d.step(edge.Call{Partition: s.edges.Home(e)}, "owner", e.Ref(), string(owner), strconv.Itoa(s.edges.UserHome(owner).Index))
+func (s *Service) Disown(d Deletion, e social.Entity, owner social.ID) *runner.Call {
+	return s.step(d, e, removeOwner, e.Ref(), string(owner), runner.Number(s.edges.PartitionOfUser(owner).Index), runner.Flag(d.Private))
 }
 
-func (d Deletion) step(call edge.Call, name string, args ...string) *edge.Call {
-	call.Script, call.Args = sweepScript, append([]string{name, d.Entity.Ref(), d.Marker}, args...)
-	return &call
+// step returns one step of a deletion, in the partition of an entity.
+func (s *Service) step(d Deletion, at social.Entity, function *runner.Function, args ...string) *runner.Call {
+	return &runner.Call{Partition: s.edges.PartitionOf(at), Function: function, Args: append([]string{d.Entity.Ref(), d.Marker}, args...)}
 }

@@ -1,17 +1,15 @@
 package edge
 
 import (
+	"cmp"
 	"crypto/sha256"
-	_ "embed"
 	"encoding/base64"
-	"strconv"
 
+	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
-	"socialsvc/internal/store"
 )
 
-//go:embed change.lua
-var changeLua string
+var applyChange = ChangeModule.Writer("apply")
 
 // Action is what a Change does to its edge.
 type Action string
@@ -24,75 +22,56 @@ const (
 	Try    Action = "try" // decides as Add does, and writes nothing
 )
 
-// vetoed is change.lua's refusal of an edge that has a Veto.
-const vetoed social.Code = "vetoed"
-
-// Change is one write to an edge. A feature's service joins its rules to it, and Apply fills in
-// the outcome.
+// Change is one write to an edge. Apply fills in its outcome.
 type Change struct {
 	social.Edge
 	Action         Action
+	Value          *string // for the edge to carry; nil keeps the one that it has, and "" clears it
 	IdempotencyKey string
-	Imported       bool         // it keeps Time as its time, and has no event
+	Reason         string       // of a removal that is not its user's own act
+	Imported       bool         // it keeps Time as its time, has no event, and ignores limits and settings
 	Time           social.Stamp // of an imported edge
-
-	// Veto is an objection found by a read of another partition. It counts only if the change
-	// would create the edge.
-	Veto error
 
 	Result Result
 	Err    error
 
-	call Call
+	call runner.Call
 }
 
-// Result is the state of an edge after a Change.
+// Result is what a Change ended in: its own edge, its partner's, or neither.
 type Result struct {
-	State
+	View
 	Changed bool
-	// Routes lead from the edge's home to the other partitions that hold something of it.
-	Routes []Route
+	// Signals hold its messages to other partitions, for the relay.
+	Signals []runner.Signal
 }
 
-// Route is the way that messages take from one partition to another.
-type Route struct{ From, To *store.Partition }
-
-// RulesScript makes the script for one kind of edge from parts that define its rules.
-// change.lua says what they must provide.
-func RulesScript(parts ...string) *Script { return WriteScript(append(parts, changeLua)...) }
-
-// Prepare joins a change to its rules, which get lists as keys and extra as an argument. A list
-// outside the edge's home partition reads as empty.
-func (r *Repository) Prepare(c *Change, rules *Script, extra string, lists ...List) {
-	home, mirror := r.Fans(c.Kind, c.Entity), r.Targets(c.Kind, c.User, c.Entity.Type)
-	keys := append(make([]string, 0, 2+len(lists)), home.Key, mirror.KeyIn(home.Partition))
-	for _, list := range lists {
-		keys = append(keys, list.KeyIn(home.Partition))
-	}
-	var time string
-	if c.Imported {
-		time = strconv.FormatInt(int64(c.Time), 10)
-	}
-	args := []string{
-		string(c.Action), string(c.User), strconv.Itoa(mirror.Partition.Index), c.Entity.Ref(), string(c.Entity.ID),
-		time, c.token(), extra, Flag(c.Veto != nil),
-	}
-	for args[len(args)-1] == "" {
-		args = args[:len(args)-1]
-	}
-	c.call = Call{Partition: home.Partition, Script: rules, Keys: keys, Args: args}
-}
-
-// Apply decides and writes prepared changes, each in one atomic step, and sets the Result or Err of
-// each. It passes over those that already have an Err.
+// Apply decides and writes changes, each in one atomic step, and sets the Result or Err of each. It
+// passes over those that already have an Err. One user's changes to one entity keep their order.
 func (r *Repository) Apply(changes ...*Change) {
-	calls := make([]*Call, 0, len(changes))
+	var rounds [][]*runner.Call
+	earlier := map[social.Edge]int{}
 	for _, c := range changes {
 		if c.Err == nil {
-			calls = append(calls, &c.call)
+			c.Err = r.prepare(c)
 		}
+		if c.Err != nil {
+			continue
+		}
+		// A change that waits for another partition's facts would be overtaken within its round.
+		round, ends := 0, social.Edge{User: c.User, Entity: c.Entity}
+		if len(changes) > 1 && len(r.Partitions) > 1 {
+			round = earlier[ends]
+			earlier[ends]++
+		}
+		if round == len(rounds) {
+			rounds = append(rounds, make([]*runner.Call, 0, len(changes)))
+		}
+		rounds[round] = append(rounds[round], &c.call)
 	}
-	_ = r.Do(calls...) // Each call keeps its own error.
+	for _, calls := range rounds {
+		_ = r.Do(calls...) // Each call keeps its own error.
+	}
 	for _, c := range changes {
 		switch {
 		case c.Err != nil:
@@ -104,43 +83,73 @@ func (r *Repository) Apply(changes ...*Change) {
 	}
 }
 
+func (r *Repository) prepare(c *Change) error {
+	kind := r.Kind(c.Kind)
+	switch {
+	case kind.UsersOnly && !c.Entity.Type.IsUser():
+		return social.Errorf(social.InvalidRequest, "a %s is only of a user, not of %s", c.Kind, c.Entity)
+	case c.Value != nil && *c.Value != "" && !kind.Valued:
+		return social.Errorf(social.InvalidRequest, "a %s carries no reaction", c.Kind)
+	case kind.Prepare != nil:
+		if err := kind.Prepare(c); err != nil {
+			return err
+		}
+	}
+
+	var value, time string
+	if c.Value != nil {
+		value = "=" + *c.Value
+	}
+	if c.Imported {
+		time = runner.Number(c.Time)
+	}
+	args := []string{
+		string(c.Kind), string(c.Action), string(c.User), runner.Number(r.PartitionOfUser(c.User).Index), c.Entity.Ref(),
+		c.token(), value, time, c.Reason,
+	}
+	for args[len(args)-1] == "" {
+		args = args[:len(args)-1]
+	}
+	c.call = runner.Call{Partition: r.PartitionOf(c.Entity), Function: applyChange, Args: args}
+	return nil
+}
+
 func (r *Repository) resultOf(c *Change) Result {
-	reply, home := c.call.Reply, c.call.Partition
-	result := Result{
-		State:   State{Has: reply.Bool(0), Count: reply.Int(1), Version: social.Stamp(reply.Int(2))},
-		Changed: reply.Bool(3),
+	kind, reply := r.Kind(c.Kind), c.call.Reply
+	view := View{State: kind.StateAt(reply, 2), Version: social.Stamp(reply.Int(0)), Hidden: reply.Int(1)&2 != 0}
+	if kind.Partner != "" {
+		view.Partner = r.Kind(kind.Partner).StateAt(reply, 3)
 	}
-	away := r.UserHome(c.User)
-	if away != home {
-		result.Routes = append(result.Routes, Route{home, away})
-	}
-	if owner := int(reply.Int(4)); c.Kind == social.Like && owner >= 0 && owner != home.Index && owner != away.Index {
-		result.Routes = append(result.Routes, Route{home, r.Partitions[owner]})
-	}
-	return result
+	return Result{View: view, Changed: reply.Int(1)&1 != 0, Signals: c.call.Signals}
 }
 
 // explain puts a script's refusal into words.
 func (r *Repository) explain(c *Change) error {
-	switch social.CodeOf(c.call.Err) {
-	case vetoed:
-		return c.Veto
+	code, user := social.CodeOf(c.call.Err), r.Types.User(c.User)
+	switch code {
 	case social.AccountDeleted:
-		return AsCaller(c.User, r.Require(r.Types.User(c.User), Deleted))
+		return AsCaller(c.User, r.Require(user, Deleted))
+	case social.CallerNotRegistered:
+		return AsCaller(c.User, r.Require(user, Unknown))
 	case social.Deleted:
 		return r.Require(c.Entity, Deleted)
-	case social.Blocked:
-		return BlockError(c.Edge)
+	case social.NotFound:
+		return r.Require(c.Entity, Unknown)
+	}
+	if explain := r.Kind(c.Kind).Explain; explain != nil {
+		return cmp.Or(explain(c.Edge, code), c.call.Err)
 	}
 	return c.call.Err
 }
 
-// BlockError is the refusal of an edge that a block forbids.
-func BlockError(e social.Edge) error {
-	if e.Entity.Type.IsUser() {
-		return social.Errorf(social.Blocked, "a block stands between %q and %q", e.User, e.Entity.ID)
+// NotOfSelf is the Prepare of a kind whose edges cannot join a user to itself.
+func NotOfSelf(code social.Code, verb string) func(*Change) error {
+	return func(c *Change) error {
+		if c.Action != Remove && c.Entity.Type.IsUser() && c.Entity.ID == c.User {
+			return social.Errorf(code, "%q cannot %s itself", c.User, verb)
+		}
+		return nil
 	}
-	return social.Errorf(social.Blocked, "a block stands between %q and the owner of %s", e.User, e.Entity)
 }
 
 // token is a digest of the idempotency key and what it was sent with, so no id is stored under it.

@@ -1,74 +1,111 @@
--- Decides and applies one change to an edge. The part before this one defines the kind's rules:
---   rules.kind
---   rules.objection(edge, keys, extra)  the code that refuses a new edge, or nil
---   rules.changed(edge, keys, has, count)  keeps up what is derived from the edge
---
--- Keys:  home, mirror, then the rules' own
--- Args:  add, remove, toggle or try; user; the user's partition; TYPE:ID; ID; then, left off the end
---        when empty: an imported edge's time; the idempotency token; one for the rules; whether a
---        read elsewhere vetoed a new edge
--- Reply: has, count, version, changed, the owner's partition or -1
+-- Decides and applies one change to an edge, by its kind's rules.
+local partition, facts = require('partition'), require('facts')
+local kinds, records, state, pair = require('kinds'), require('records'), require('state'), require('pair')
+local REGISTERED_ONLY = require('settings').registeredOnly
+
+local change = {}
+local NOBODY = { marker = '', suspension = '' }
+
+local function refuse(edge, actor)
+  if REGISTERED_ONLY and not edge.quiet then
+    if facts.ask(edge.away, 'records.isRegistered', records.isRegistered, edge.user, '') == 'no' then
+      return 'caller_not_registered'
+    elseif not edge.entity.stored then
+      return 'not_found'
+    end
+  end
+  local byRules = kinds.rules(edge.kind).refuse
+  return byRules and byRules(edge, actor)
+end
+
+-- `value` is '' to keep the edge's value, and otherwise '=' and the new one. Returns a refusal, or
+-- else whether the rules have just admitted the user.
+local function add(edge, actor, rules, time, value)
+  local wanted = #value > 1 and string.sub(value, 2) or nil
+  if edge.score then
+    if value == '' or wanted == edge.value then
+      return nil, false
+    end
+    local refusal = wanted and refuse(edge, actor)
+    return refusal or pair.update(edge, wanted), wanted ~= nil
+  end
+
+  edge = rules.outcome and rules.outcome(edge) or edge
+  if edge.score then
+    return nil, false
+  end
+  local refusal, reason = refuse(edge, actor), nil
+  if refusal then
+    return refusal
+  elseif edge.partner and edge.partner.score then
+    local reasons = kinds.rules(edge.kind).replacing
+    pair.unlink(edge.partner, reasons.deleted)
+    reason = reasons.created
+  end
+  pair.link(edge, reason, time, wanted)
+  return nil, true
+end
+
+local function remove(edge, rules, reason)
+  if reason and not edge.score then
+    pair.setMirror(edge, '') -- The caller met it in the user's list, and must not meet it again.
+  end
+  pair.unlink(edge, reason)
+  if rules.undoesPartner and edge.partner and not reason then
+    pair.unlink(edge.partner)
+  end
+end
+
+-- Args:  the kind; add, remove, toggle or try; the user; its partition; TYPE:ID; then, left off the end
+--        when empty: the idempotency token; the value, as add takes it; an imported edge's time; the
+--        reason for a removal that is not the user's own
+-- Reply: the version; 1 if it changed anything, plus 2 if it is hidden; the edge's state; its partner's
 -- Cost:  logarithmic in the size of each set
-local REPLY_LIFETIME = 3600 * 1000000
-
-local function recall(token)
-  local stored, reply = call('HGET', REPLIES, token), {}
-  if not stored or call('ZSCORE', EXPIRIES, token) + 0 <= now() then
-    return nil
-  end
-  for number in string.gmatch(stored, '[^ ]+') do
-    reply[#reply + 1] = tonumber(number)
-  end
-  return reply
-end
-
-local function remember(token, reply)
-  call('ZADD', EXPIRIES, digits(now() + REPLY_LIFETIME), token)
-  call('HSET', REPLIES, token, string.format('%d %d %d %d %d', unpack(reply)))
-end
-
-local function run(keys, action, user, away, entity, id, time, token, extra, vetoed)
-  time, token = time or '', token or ''
-  local earlier = token ~= '' and recall(token)
+function change.apply(kind, action, user, away, ref, token, value, time, reason)
+  token, time, reason = token ~= '' and token, time ~= '' and time or nil, reason ~= '' and reason or nil
+  local earlier = token and require('replies').recall(token)
   if earlier then
     return earlier
   end
 
-  local edge = edgeOf(rules.kind, user, away, entity, id, keys[1], keys[2], time ~= '')
-  if edge.userDeleted then
+  local stored = records.stored(records.USER .. user, ref)
+  local actor, entity = stored[1] and records.parse(records.USER .. user, stored[1]) or NOBODY, records.parse(ref, stored[2])
+  if actor.marker ~= '' then
     return 'account_deleted'
   end
-  local had = call('ZSCORE', edge.home, user) ~= false
-  local has = action ~= 'remove' and not (action == 'toggle' and had)
-  if has and edge.deleted then
+  local edge = pair.find(kind, user, away, entity, time ~= nil)
+  local rules, partnerKind = kinds.rules(edge.kind), kinds.all[edge.kind.partner or '']
+  if partnerKind and (rules.outcome or not partnerKind.rare or partition.uses(partnerKind.name)) then
+    edge.partner = pair.find(partnerKind.name, user, away, entity, edge.quiet)
+    edge.partner.partner = edge
+  end
+
+  local refusal, admitted
+  if action == 'remove' or action == 'toggle' and edge.score then
+    remove(edge, rules, reason)
+  elseif entity.marker ~= '' then
     return 'deleted'
-  end
-
-  local count, version
-  if has == had then
-    count, version = call('ZCARD', edge.home), clock
   else
-    if has then
-      local refusal = vetoed and 'vetoed' or rules.objection(edge, keys, extra or '')
-      if refusal then
-        return refusal
-      elseif action == 'try' then
-        return { 1, 0, clock, 1, -1 }
-      end
-      count, version = link(edge, time)
-    else
-      count, version = unlink(edge)
-    end
-    rules.changed(edge, keys, has, count)
+    refusal, admitted = add(edge, actor, rules, time, value or '')
+  end
+  if refusal then
+    return refusal
   end
 
+  local partner = edge.partner
+  local stamp = math.max(tonumber(edge.stamp or 0), tonumber(partner and partner.stamp or 0))
+  local gone = entity.marker ~= ''
+  local hidden = partition.guarded and not (gone or admitted or edge.quiet or reason) and rules.hides and rules.hides(edge)
   local reply = {
-    has and 1 or 0, edge.deleted and 0 or count, version, has ~= had and 1 or 0,
-    edge.ownerHome ~= '' and tonumber(edge.ownerHome) or -1,
+    stamp > 0 and stamp or partition.version(), (stamp > 0 and 1 or 0) + (hidden and 2 or 0),
+    state.encode(edge, gone or hidden), partner and state.encode(partner, gone or hidden) or 0,
   }
-  if token ~= '' then
-    remember(token, reply)
+  if action == 'try' then
+    partition.rollBack()
+  elseif token then
+    require('replies').remember(token, reply)
   end
   return reply
 end
 
+return change

@@ -1,19 +1,16 @@
 package edge
 
 import (
-	_ "embed"
 	"fmt"
 	"strconv"
 	"strings"
 
+	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
 
-//go:embed log.lua
-var logLua string
-
-var logScript = ReadScript(logLua)
+var readLog = LogModule.Reader("read")
 
 // nonceBase divides the second half of an entry's id into its number and a four-digit nonce.
 const nonceBase = 10000
@@ -45,6 +42,8 @@ type Entry struct {
 	Entity string // TYPE:ID
 	Owner  social.ID
 	Count  int64
+	Reason string
+	Value  string // as it is stored
 }
 
 // LogRead asks for the entries after a position in one partition's log, and holds the answer.
@@ -65,12 +64,12 @@ type LogRead struct {
 
 // ReadLogs answers the reads in one round trip to each server, and returns the first failure.
 func (r *Repository) ReadLogs(reads ...*LogRead) error {
-	calls := make([]*Call, len(reads))
+	calls := make([]*runner.Call, len(reads))
 	for i, read := range reads {
 		count := read.Limit + min(read.Limit, 1) // The entry at the position comes too.
-		calls[i] = &Call{
-			Partition: read.Partition, Script: logScript, Cost: count / RowsPerWrite,
-			Keys: []string{read.Partition.Prefix + logKey}, Args: []string{read.After.String(), strconv.Itoa(count)},
+		calls[i] = &runner.Call{
+			Partition: read.Partition, Function: readLog, Cost: count / RowsPerWrite,
+			Args: []string{read.After.String(), strconv.Itoa(count)},
 		}
 	}
 	err := r.Do(calls...)
@@ -82,7 +81,7 @@ func (r *Repository) ReadLogs(reads ...*LogRead) error {
 	return err
 }
 
-func (read *LogRead) take(reply Reply) {
+func (read *LogRead) take(reply runner.Reply) {
 	read.Newest, read.Quiet = parsePosition(reply.Text(0)), social.Stamp(reply.Int(1))
 	read.Entries, read.Expired, read.Resume = nil, false, Entry{Position: read.Newest}
 	if read.Limit == 0 || read.After == read.Newest {
@@ -99,9 +98,9 @@ func (read *LogRead) take(reply Reply) {
 	}
 }
 
-func parseEntry(entry Reply) Entry {
-	var fields [5]string
+func parseEntry(entry runner.Reply) Entry {
+	var fields [7]string
 	copy(fields[:], strings.Split(entry.List(1).Text(1), "\t"))
 	count, _ := strconv.ParseInt(fields[4], 10, 64)
-	return Entry{parsePosition(entry.Text(0)), fields[0], social.ID(fields[1]), fields[2], social.ID(fields[3]), count}
+	return Entry{parsePosition(entry.Text(0)), fields[0], social.ID(fields[1]), fields[2], social.ID(fields[3]), count, fields[5], fields[6]}
 }

@@ -1,60 +1,89 @@
 package edge
 
 import (
-	_ "embed"
 	"iter"
-	"strconv"
+	"slices"
 
+	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 )
 
-var (
-	//go:embed page.lua
-	pageLua string
-	//go:embed scores.lua
-	scoresLua string
-
-	pageScript   = ReadScript(OrderLua, pageLua)
-	scoresScript = ReadScript(scoresLua)
+const (
+	// MaxPage is the most rows that one call reads or looks up.
+	MaxPage = 1000
+	// RowsPerWrite is about how many rows of a list can be read for the cost of writing one edge.
+	RowsPerWrite = 10
+	// wholeList is a page that holds any list of the embedded store.
+	wholeList = 1 << 30
 )
 
-// MaxPage is the most rows that one call reads or looks up.
-const MaxPage = 1000
+var (
+	readPage   = ListsModule.Reader("page")
+	readScores = ListsModule.Reader("scores")
+	readValues = ValuesModule.Reader("of")
+)
 
-// RowsPerWrite is about how many rows of a list can be read for the cost of writing one edge.
-const RowsPerWrite = 10
-
-// Page reads part of a list whose subject exists. Its cost does not grow with the list or the
-// depth, and a walk never skips or repeats a row that lasts through it.
-func (r *Repository) Page(list List, request social.PageRequest) (social.Page, error) {
-	page, status, err := r.page(list, request)
-	if err != nil {
-		return social.Page{}, err
-	}
-	return page, r.Require(list.Subject, status)
+// Page is part of a list, with what the script that read it saw beside it.
+type Page struct {
+	social.Page
+	Status Status // of the list's subject
+	Valued bool   // whether any of its edges may carry a value
 }
 
-// Walk yields a whole list, oldest first, in pages of the given size, whether or not its subject
-// has been deleted.
-func (r *Repository) Walk(list List, size int) iter.Seq2[[]social.Row, error] {
+// PageCall returns the call that reads part of a list, for PageOf. Its cost does not grow with the
+// list or the depth, and a walk never skips or repeats a row that lasts through it.
+func PageCall(list List, request social.PageRequest) *runner.Call {
+	return &runner.Call{
+		Partition: list.Partition, Function: readPage, Cost: request.Limit / RowsPerWrite,
+		Args: []string{
+			list.Subject.Ref(), list.Key, runner.Number(request.Limit + 1), runner.Flag(request.OldestFirst),
+			runner.Number(request.After.Time), string(request.After.ID),
+		},
+	}
+}
+
+// PageOf reads the reply to a PageCall for so many rows.
+func PageOf(reply runner.Reply, limit int) Page {
+	rows := reply.List(2).Rows()
+	return Page{social.Page{Rows: rows[:min(len(rows), limit)], Total: reply.Int(1), More: len(rows) > limit}, Status(reply.Int(0)), reply.Bool(3)}
+}
+
+// Page reads part of a list, whether or not its subject has been deleted.
+func (r *Repository) Page(list List, request social.PageRequest) (Page, error) {
+	call := PageCall(list, request)
+	if err := r.Do(call); err != nil {
+		return Page{}, err
+	}
+	return PageOf(call.Reply, request.Limit), nil
+}
+
+// Walk yields a list from the row after one, oldest first, in pieces of the given size. The embedded
+// store sorts a whole list for each page, so there it reads the rest at once.
+func (r *Repository) Walk(list List, after social.Row, size int) iter.Seq2[[]social.Row, error] {
 	return func(yield func([]social.Row, error) bool) {
-		request := social.PageRequest{Limit: size, OldestFirst: true}
-		for {
-			page, _, err := r.page(list, request)
-			if err == nil && len(page.Rows) == 0 {
+		request := social.PageRequest{Limit: size, OldestFirst: true, After: after}
+		if r.Embedded {
+			request.Limit = wholeList
+		}
+		for more := true; more; {
+			page, err := r.Page(list, request)
+			if err != nil {
+				yield(nil, err)
 				return
 			}
-			if !yield(page.Rows, err) || !page.More {
-				return
+			for rows := range slices.Chunk(page.Rows, size) {
+				if request.After = rows[len(rows)-1]; !yield(rows, nil) {
+					return
+				}
 			}
-			request.After = page.Rows[len(page.Rows)-1]
+			more = page.More
 		}
 	}
 }
 
-// Each is Walk, one row at a time, until visit fails.
+// Each is Walk from the start, one row at a time, until visit fails.
 func (r *Repository) Each(list List, visit func(social.Row) error) error {
-	for rows, err := range r.Walk(list, MaxPage) {
+	for rows, err := range r.Walk(list, social.Row{}, MaxPage) {
 		for i := 0; err == nil && i < len(rows); i++ {
 			err = visit(rows[i])
 		}
@@ -65,28 +94,31 @@ func (r *Repository) Each(list List, visit func(social.Row) error) error {
 	return nil
 }
 
-func (r *Repository) page(list List, request social.PageRequest) (social.Page, Status, error) {
-	reply, err := r.Run(Call{
-		Partition: list.Partition, Script: pageScript, Keys: []string{list.Key}, Cost: request.Limit / RowsPerWrite,
-		Args: []string{
-			list.Subject.Ref(), strconv.Itoa(request.Limit + 1), Flag(request.OldestFirst),
-			strconv.FormatInt(int64(request.After.Time), 10), string(request.After.ID),
-		},
-	})
-	if err != nil {
-		return social.Page{}, Unknown, err
-	}
-	rows := reply.List(2).Rows()
-	page := social.Page{Rows: rows[:min(len(rows), request.Limit)], Total: reply.Int(1), More: len(rows) > request.Limit}
-	return page, Status(reply.Int(0)), nil
-}
-
 // Lookup returns the call that finds from 1 to MaxPage members in a list. Its reply has the score
 // of each that is there.
-func Lookup(list List, members ...social.ID) *Call {
-	args := make([]string, len(members))
-	for i, member := range members {
-		args[i] = string(member)
+func Lookup(list List, members ...social.ID) *runner.Call {
+	args := append(make([]string, 0, 1+len(members)), list.Key)
+	for _, member := range members {
+		args = append(args, string(member))
 	}
-	return &Call{Partition: list.Partition, Script: scoresScript, Keys: []string{list.Key}, Args: args, Cost: len(args) / RowsPerWrite}
+	return &runner.Call{Partition: list.Partition, Function: readScores, Args: args, Cost: len(members) / RowsPerWrite}
+}
+
+// Values returns the stored value, or "", of the edge behind each of up to MaxPage rows of a list.
+func (r *Repository) Values(list List, rows []social.Row) ([]string, error) {
+	var calls []*runner.Call
+	for _, row := range rows {
+		e := list.Edge(row.ID)
+		if calls == nil || !list.IsHome {
+			calls = append(calls, &runner.Call{Partition: r.PartitionOf(e.Entity), Function: readValues, Args: []string{string(e.Kind), e.Entity.Ref()}})
+		}
+		last := calls[len(calls)-1]
+		last.Args, last.Cost = append(last.Args, string(e.User)), len(last.Args)/RowsPerWrite
+	}
+	err := r.Do(calls...)
+	values := make([]string, 0, len(rows))
+	for _, call := range calls {
+		values = append(values, call.Reply.Texts()...)
+	}
+	return values, err
 }

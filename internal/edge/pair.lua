@@ -1,61 +1,99 @@
--- The pair of sorted sets behind an edge. Its home lists the entity's users, and its mirror the
--- user's entities, with one score. A mirror in another partition is written through the outbox.
+-- The pair of sorted sets behind an edge. Its home lists the entity's users, and its mirror the user's
+-- entities, with one score. A mirror in another partition is written through the outbox. Every change
+-- to an edge goes through here, and so through its kind's hooks.
+local db, partition = require('db'), require('partition')
+local kinds, state, log = require('kinds'), require('state'), require('log')
 
--- Describes an edge whose home is here, and looks up its two ends. away is the user's partition,
--- entity is TYPE:ID, and a quiet edge's changes have no events.
-local function edgeOf(kind, user, away, entity, id, home, mirror, quiet)
-  local records = call('HMGET', RECORDS, USER_PREFIX .. user, entity)
-  local marker, ownerHome, owner = parseRecord(records[2])
-  local isUser = string.sub(entity, 1, #USER_PREFIX) == USER_PREFIX
-  return {
-    kind = kind, user = user, away = away, entity = entity, id = id, home = home, mirror = mirror,
-    quiet = quiet, isUser = isUser, deleted = marker ~= '', userDeleted = parseRecord(records[1]) ~= '',
-    owner = isUser and id or owner, ownerHome = ownerHome,
-  }
+local pair = {}
+local write, HERE = db.write, partition.index
+
+-- Describes an edge whose home is here, whether or not it exists; state.load gives the rest. `away` is
+-- the user's partition, `entity` a record, and a quiet edge's changes have no events. The functions
+-- below keep the description true, and leave the `stamp` of their change in it.
+function pair.find(kind, user, away, entity, quiet)
+  return state.load({
+    kind = kinds.all[kind], user = user, away = away, entity = entity, quiet = quiet,
+    home = false, count = 0, score = false, stamp = false, countText = false, partner = false,
+  }, entity.ref)
 end
 
-local function postMirror(edge, score)
-  post(edge.away, edge.kind, edge.user, edge.entity, score, edge.quiet and 'quiet' or '')
+-- Writes the mirror's score, or with '' removes the mirror.
+function pair.setMirror(edge, score)
+  local kind, entity = edge.kind.name, edge.entity
+  if edge.away ~= HERE then
+    require('outbox').post(edge.away, kind, edge.user, entity.ref, score, edge.quiet and 'quiet')
+  elseif score == '' then
+    write('ZREM', keys.mirror(kind, edge.user, entity.type), entity.id)
+  else
+    write('ZADD', keys.mirror(kind, edge.user, entity.type), score, entity.id)
+  end
 end
 
--- Logs a change, and returns the entity's count after it and the change's version.
-local function announce(edge, what, stamp)
-  local count = call('ZCARD', edge.home)
+local function setValue(edge, value)
+  require('values').set(edge, value)
+  if value and edge.away ~= HERE and not partition.get('values:' .. edge.away) then
+    require('outbox').post(edge.away, 'values', '', '', '')
+    partition.set('values:' .. edge.away, '1')
+  end
+end
+
+local function announce(edge, what, reason)
+  edge.countText = partition.digits(edge.count)
   if edge.quiet then
-    logQuietly(stamp)
-  else
-    log(stamp, edge.kind .. what .. edge.user .. '\t' .. edge.entity .. '\t' .. edge.owner .. '\t' .. digits(count))
+    return log.quietly(edge.stamp)
   end
-  return count, tonumber(stamp)
-end
-
--- Creates an edge, at its own time if it brings one. The caller has read the home, so writing the
--- mirror first means that a key of the wrong type fails before anything has changed.
-local function link(edge, time)
-  local stamp = tick()
-  local score = time ~= '' and time or stamp
-  if edge.away == HERE then
-    call('ZADD', edge.mirror, score, edge.id)
-  else
-    postMirror(edge, score)
+  local entity = edge.entity
+  local event = edge.kind.name .. what .. edge.user .. '\t' .. entity.ref .. '\t' .. entity.owner .. '\t' .. edge.countText
+  if reason or edge.value then
+    event = event .. '\t' .. (reason or '') .. '\t' .. (edge.value or '')
   end
-  call('ZADD', edge.home, score, edge.user)
-  return announce(edge, '.created\t', stamp)
+  log.append(edge.stamp, event)
 end
 
-local function dropMirror(edge)
-  if edge.away == HERE then
-    call('ZREM', edge.mirror, edge.id)
-  else
-    postMirror(edge, '')
+-- Creates an edge that does not exist. Each of the rest may be nil: why, if it is not its user's own
+-- plain act; its own time; its value.
+function pair.link(edge, reason, time, value)
+  local kind = edge.kind
+  edge.stamp = partition.tick()
+  edge.score, edge.count = time or edge.stamp, edge.count + 1
+  pair.setMirror(edge, edge.score)
+  write('ZADD', edge.home, edge.score, edge.user)
+  if kind.rare then
+    partition.use(kind.name)
+  end
+  if value then
+    setValue(edge, value)
+  end
+  announce(edge, '.created\t', reason)
+  kinds.tell(kind.hooks, 'linked', edge, reason)
+  local mirrored = kind.forbids and edge.away == HERE and kinds.rules(kind).mirrored
+  if mirrored then
+    mirrored(edge.user, edge.entity.id, HERE, edge.quiet)
   end
 end
 
--- Removes an edge that exists.
-local function unlink(edge)
-  local stamp = tick()
-  dropMirror(edge)
-  call('ZREM', edge.home, edge.user)
-  return announce(edge, '.deleted\t', stamp)
+-- Gives an edge that exists another value, or with nil none. It keeps its time.
+function pair.update(edge, value)
+  edge.stamp = partition.tick()
+  setValue(edge, value)
+  announce(edge, '.updated\t')
 end
 
+-- Removes an edge, if it exists. Its event has the value that it had.
+function pair.unlink(edge, reason)
+  if not edge.score then
+    return
+  end
+  edge.stamp = partition.tick()
+  edge.count = edge.count - 1
+  pair.setMirror(edge, '')
+  write('ZREM', edge.home, edge.user)
+  announce(edge, '.deleted\t', reason)
+  if edge.value then
+    setValue(edge, nil)
+  end
+  kinds.tell(edge.kind.hooks, 'unlinked', edge, reason)
+  edge.score = false
+end
+
+return pair

@@ -2,36 +2,41 @@ package edge
 
 import (
 	"context"
-	_ "embed"
 	"fmt"
+	"strconv"
 	"strings"
 
+	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
 
-//go:embed record.lua
-var recordLua string
-
-var recordScript = ReadScript(recordLua)
+var (
+	readRecords = RecordsModule.Reader("stored")
+	readOwned   = RecordsModule.Reader("owned")
+)
 
 // Status is what the store knows of an entity.
 type Status int
 
-// The statuses, as statusOf in read.lua numbers them.
+// The statuses, as records.lua numbers them.
 const (
 	Unknown Status = iota
 	Registered
 	Deleted
 )
 
-// Record is what the backend has said of an entity. It is stored at the entity's home as the
-// marker, the owner's partition and the owner, joined by tabs. Every partition has a copy of a
-// deleted user's.
+// Record is what the backend has said of an entity. It is stored in the entity's partition, as
+// records.lua says. Every partition has a copy of a deleted or suspended user's marker.
 type Record struct {
 	Status Status
 	Marker string // tells one deletion from another
-	Owner  social.ID
+
+	Owner    social.ID
+	Audience social.Audience
+
+	Private        bool // a deleted user's says what it was
+	SuspendedUntil social.Stamp
 }
 
 // ParseRecord reads a stored record, or "" for none.
@@ -39,19 +44,24 @@ func ParseRecord(stored string) Record {
 	if stored == "" {
 		return Record{}
 	}
-	marker, rest, _ := strings.Cut(stored, "\t")
-	_, owner, _ := strings.Cut(rest, "\t")
-	if marker != "" {
-		return Record{Deleted, marker, social.ID(owner)}
+	var fields [5]string
+	copy(fields[:], strings.Split(stored, "\t"))
+	until, _ := strconv.ParseInt(fields[4], 10, 64) // Most have none.
+	record := Record{Status: Registered, Marker: fields[0], Owner: social.ID(fields[2]), SuspendedUntil: social.Stamp(until)}
+	if record.Private = fields[3] == "private"; !record.Private {
+		record.Audience = social.Audience(fields[3])
 	}
-	return Record{Registered, "", social.ID(owner)}
+	if record.Marker != "" {
+		record.Status = Deleted
+	}
+	return record
 }
 
-// Records reads each entity's record from its home.
+// Records reads each entity's record from its own partition.
 func (r *Repository) Records(entities ...social.Entity) ([]Record, error) {
-	calls := make([]*Call, len(entities))
+	calls := make([]*runner.Call, len(entities))
 	for i, e := range entities {
-		calls[i] = &Call{Partition: r.Home(e), Script: recordScript, Args: []string{e.Ref()}}
+		calls[i] = &runner.Call{Partition: r.PartitionOf(e), Function: readRecords, Args: []string{e.Ref()}}
 	}
 	if err := r.Do(calls...); err != nil {
 		return nil, err
@@ -63,40 +73,36 @@ func (r *Repository) Records(entities ...social.Entity) ([]Record, error) {
 	return records, nil
 }
 
-// ScanRecords visits a partition's records, some perhaps twice.
-func (r *Repository) ScanRecords(ctx context.Context, p *store.Partition, visit func(social.Entity, Record) error) error {
-	return r.ScanHash(ctx, p.Prefix+RecordsKey, func(ref, stored string) error {
-		e, err := r.Types.ParseRef(ref)
+// ScanRecords visits the records of every partition, copies of markers included, some perhaps twice.
+func (r *Repository) ScanRecords(ctx context.Context, visit func(*store.Partition, social.Entity, Record) error) error {
+	for _, p := range r.Partitions {
+		err := r.ScanHash(ctx, store.RecordsKey.In(p), func(ref, stored string) error {
+			if ref == "" {
+				return nil
+			}
+			e, err := r.Types.ParseRef(ref)
+			if err != nil {
+				return fmt.Errorf("the record of %q is not one of socialsvc's: %w", ref, err)
+			}
+			return visit(p, e, ParseRecord(stored))
+		})
 		if err != nil {
-			return fmt.Errorf("the record of %q is not one of socialsvc's: %w", ref, err)
+			return err
 		}
-		return visit(e, ParseRecord(stored))
+	}
+	return nil
+}
+
+// Owned returns up to limit of the entities that a user owns, in the order of their refs, from the
+// one after the given ref. The types must include those that other instances have added.
+func (r *Repository) Owned(types social.Types, user social.ID, after string, limit int) ([]social.Entity, error) {
+	reply, err := r.Run(runner.Call{
+		Partition: r.PartitionOfUser(user), Function: readOwned, Args: []string{string(user), after, runner.Number(limit)}, Cost: limit / RowsPerWrite,
 	})
-}
-
-// VetoUnregistered gives a change its Veto if only what is registered exists, and one end is not.
-func (r *Repository) VetoUnregistered(c *Change) {
-	if !r.options.RegisteredOnly || c.Action == Remove {
-		return
+	owned := make([]social.Entity, len(reply))
+	for i := 0; err == nil && i < len(owned); i++ {
+		_, ref, _ := strings.Cut(reply.Text(i), "\t")
+		owned[i], err = types.ParseRef(ref)
 	}
-	user := r.Types.User(c.User)
-	records, err := r.Records(user, c.Entity)
-	if err == nil {
-		err = AsCaller(c.User, r.Require(user, records[0].Status))
-	}
-	if err == nil {
-		err = r.Require(c.Entity, records[1].Status)
-	}
-	c.Veto = err
-}
-
-// AsCaller rewords Require's error for a user who is the caller, not the target.
-func AsCaller(user social.ID, err error) error {
-	switch social.CodeOf(err) {
-	case social.Deleted:
-		return social.Errorf(social.AccountDeleted, "the account %q has been deleted", user)
-	case social.NotFound:
-		return social.Errorf(social.CallerNotRegistered, "the user %q is not registered", user)
-	}
-	return err
+	return owned, err
 }

@@ -1,12 +1,39 @@
--- Reads one count of one entity, and whether a user is among it.
---
--- Keys:  the entity's home of that kind
--- Args:  the user or ''; the entity as TYPE:ID
--- Reply: as states.lua
--- Cost:  constant
-local function run(keys, user, entity)
-  local count = call('ZCARD', keys[1])
-  local has = count > 0 and user ~= '' and call('ZSCORE', keys[1], user)
-  return { version(), statusOf(call('HGET', RECORDS, entity)), 2 * count + (has and 1 or 0) }
+-- An entity's count of one kind of edge, and one user's edge among them.
+local db, partition = require('db'), require('partition')
+
+local state = {}
+local read, uses = db.read, partition.uses
+
+-- Fills in `home`, `count`, `score` (false if there is no edge) and any values, for a table that has a
+-- `kind`, a `user` or '', and a count of 0.
+function state.load(edge, ref)
+  local kind = edge.kind
+  edge.home = keys.home(kind.name, ref)
+  if not kind.rare or uses(kind.name) then
+    edge.count = read('ZCARD', edge.home)
+  end
+  if edge.count > 0 then
+    edge.score = edge.user ~= '' and read('ZSCORE', edge.home, edge.user)
+    if kind.valued and uses('values') then
+      require('values').load(edge, ref)
+    end
+  end
+  return edge
 end
 
+-- Encodes a state for State in state.go: twice the count, plus one if the user is counted. With values
+-- it is text: that number, the user's value, and each value and its count, joined by tabs. A hidden
+-- state keeps only what is the user's own.
+function state.encode(edge, hidden)
+  local packed = (hidden and 0 or 2 * edge.count) + (edge.score and 1 or 0)
+  if not edge.names or #edge.names == 0 then
+    return packed
+  end
+  local words = { partition.digits(packed), edge.value or '' }
+  for _, name in ipairs(hidden and {} or edge.names) do
+    words[#words + 1] = name .. '\t' .. partition.digits(edge.counts[name])
+  end
+  return table.concat(words, '\t')
+end
+
+return state

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"socialsvc/internal/edge"
+	"socialsvc/internal/jobs"
 	"socialsvc/internal/social"
 )
 
@@ -29,6 +30,8 @@ type Event struct {
 	EntityID   social.ID    `json:"entityId"`
 	OwnerID    social.ID    `json:"ownerId,omitempty"`
 	Count      *int64       `json:"count,omitempty"`
+	Reaction   string       `json:"reaction,omitempty"`
+	Reason     string       `json:"reason,omitempty"`
 	Version    social.Stamp `json:"version"`
 	CreatedAt  string       `json:"createdAt"`
 }
@@ -66,7 +69,7 @@ func (f *Feed) Poll(ctx context.Context, after Cursor, limit int, wait time.Dura
 		if err != nil {
 			return nil, nil, err
 		}
-		if after = b.next; len(b.entries) > 0 || !sleep(ctx, pollEvery) {
+		if after = b.next; len(b.entries) > 0 || !jobs.Sleep(ctx, pollEvery) {
 			events, err := f.describe(b.entries)
 			return events, after, err
 		}
@@ -155,21 +158,14 @@ func (f *Feed) describe(entries []entry) ([]Event, error) {
 		}
 		events[i] = Event{
 			ID: fmt.Sprintf("%d-%s", e.partition, e.Position), Type: e.Type, UserID: e.User, EntityType: entity.Type.Name,
-			EntityID: entity.ID, OwnerID: e.Owner, Version: e.Stamp, CreatedAt: e.Stamp.String(),
+			EntityID: entity.ID, OwnerID: e.Owner, Reason: e.Reason, Version: e.Stamp, CreatedAt: e.Stamp.String(),
 		}
-		if !strings.HasPrefix(e.Type, string(social.Block)) {
-			events[i].Count = &e.Count
+		name, _, _ := strings.Cut(e.Type, ".")
+		if kind := f.edges.Kind(social.Kind(name)); kind != nil {
+			if events[i].Reaction = kind.Spelled(e.Value); kind.Counted {
+				events[i].Count = &e.Count
+			}
 		}
 	}
 	return events, nil
-}
-
-// sleep reports whether the time passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
-	}
 }

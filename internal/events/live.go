@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
+	"socialsvc/internal/access"
 	"socialsvc/internal/edge"
 	"socialsvc/internal/social"
 )
@@ -14,6 +15,7 @@ import (
 // Live tells watchers of counts as they change. However many watch, an instance reads the log once.
 type Live struct {
 	edges       *edge.Repository
+	read        CountsReader
 	maxWatchers int
 
 	mu       sync.Mutex
@@ -28,8 +30,8 @@ type topic struct {
 }
 
 // NewLive returns a Live, whose watchers hear of changes while it runs.
-func NewLive(edges *edge.Repository, maxWatchers int, registry prometheus.Registerer) *Live {
-	l := &Live{edges: edges, maxWatchers: maxWatchers, topics: map[string]*topic{}}
+func NewLive(edges *edge.Repository, read CountsReader, maxWatchers int, registry prometheus.Registerer) *Live {
+	l := &Live{edges: edges, read: read, maxWatchers: maxWatchers, topics: map[string]*topic{}}
 	promauto.With(registry).NewGaugeFunc(
 		prometheus.GaugeOpts{Name: "socialsvc_live_watchers", Help: "Open connections to /v1/live."},
 		func() float64 { return float64(l.watcherCount()) })
@@ -50,7 +52,7 @@ func (l *Live) Watch(entities []social.Entity) (*Watcher, error) {
 	if !l.join(w) {
 		return nil, social.Errorf(social.Unavailable, "this instance already has its limit of %d live connections", l.maxWatchers)
 	}
-	counts, err := l.counts(w.entities)
+	counts, err := l.read(social.Viewer{}, w.entities)
 	if err != nil {
 		l.Forget(w)
 		return nil, err
@@ -99,8 +101,8 @@ func (l *Live) watcherCount() int {
 
 // publish reads the entities' counts and gives them to their watchers.
 func (l *Live) publish(entities []social.Entity) error {
-	for chunk := range slices.Chunk(entities, edge.MaxSummaries) {
-		counts, err := l.counts(chunk)
+	for chunk := range slices.Chunk(entities, access.MaxSummaries) {
+		counts, err := l.read(social.Viewer{}, chunk)
 		if err != nil {
 			return err
 		}
@@ -117,11 +119,5 @@ func (l *Live) publish(entities []social.Entity) error {
 	return nil
 }
 
-func (l *Live) counts(entities []social.Entity) ([]Counts, error) {
-	summaries, err := l.edges.Summaries(entities, "")
-	counts := make([]Counts, len(summaries))
-	for i, s := range summaries {
-		counts[i] = Counts{entities[i].Type.Name, entities[i].ID, s.Likes.Count, s.Follows.Count, s.Likes.Version}
-	}
-	return counts, err
-}
+// CountsReader reads up to access.MaxSummaries entities' counts through the gate.
+type CountsReader func(viewer social.Viewer, entities []social.Entity) ([]Counts, error)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"socialsvc/internal/edge"
+	"socialsvc/internal/jobs"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -28,7 +29,7 @@ func (l *Live) Run(ctx context.Context) {
 	for _, p := range l.edges.Partitions {
 		tails.Go(func() {
 			t := tail{live: l, partition: p, changed: map[string]social.Entity{}}
-			for sleep(ctx, liveEvery) {
+			for jobs.Sleep(ctx, liveEvery) {
 				if l.watcherCount() == 0 {
 					t.placed = false
 				} else if t.catchUp() {
@@ -94,7 +95,7 @@ func (t *tail) publish() {
 		t.unsure, t.refreshed = false, time.Now()
 		t.live.mu.Lock()
 		for ref, watched := range t.live.topics {
-			if t.live.edges.Home(watched.entity) == t.partition {
+			if t.live.edges.PartitionOf(watched.entity) == t.partition {
 				t.changed[ref] = watched.entity
 			}
 		}

@@ -1,6 +1,7 @@
 package events
 
 import (
+	"maps"
 	"sync"
 
 	"socialsvc/internal/social"
@@ -13,6 +14,10 @@ type Counts struct {
 	LikeCount     int64        `json:"likeCount"`
 	FollowerCount int64        `json:"followerCount"`
 	Version       social.Stamp `json:"version"`
+
+	Reactions    map[string]int64 `json:"reactions,omitempty"`
+	DislikeCount int64            `json:"dislikeCount,omitempty"`
+	IsHidden     bool             `json:"isHidden,omitempty"`
 }
 
 // Watcher is one connection's interest in some entities. It keeps only the newest counts of each,
@@ -53,7 +58,8 @@ func (w *Watcher) offer(index int, counts Counts) {
 	if s.known && counts.Version < s.counts.Version {
 		return
 	}
-	moved := !s.known || counts.LikeCount != s.counts.LikeCount || counts.FollowerCount != s.counts.FollowerCount
+	moved := !s.known || counts.LikeCount != s.counts.LikeCount || counts.FollowerCount != s.counts.FollowerCount ||
+		counts.DislikeCount != s.counts.DislikeCount || counts.IsHidden != s.counts.IsHidden || !maps.Equal(counts.Reactions, s.counts.Reactions)
 	*s = slot{counts: counts, known: true, unsent: s.unsent || moved}
 	if moved {
 		select {

@@ -2,13 +2,15 @@ package events
 
 import (
 	"context"
-	"crypto/rand"
 	"log/slog"
 	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+	"golang.org/x/time/rate"
+
+	"socialsvc/internal/jobs"
 )
 
 const (
@@ -23,7 +25,7 @@ const (
 type Webhook struct {
 	feed     *Feed
 	receiver *Receiver
-	lease    lease
+	worker   *jobs.Worker
 
 	lagEvents, lagSeconds prometheus.Gauge
 	lost, failures        prometheus.Counter
@@ -34,10 +36,10 @@ type Webhook struct {
 }
 
 // NewWebhook returns a Webhook, which does nothing until it is run.
-func NewWebhook(feed *Feed, receiver *Receiver, registry prometheus.Registerer) *Webhook {
+func NewWebhook(feed *Feed, receiver *Receiver, worker *jobs.Worker, registry prometheus.Registerer) *Webhook {
 	metrics := promauto.With(registry)
 	return &Webhook{
-		feed: feed, receiver: receiver, lease: lease{feed.edges, rand.Text()},
+		feed: feed, receiver: receiver, worker: worker,
 		lagEvents: metrics.NewGauge(prometheus.GaugeOpts{
 			Name: "socialsvc_webhook_lag_events", Help: "Events not yet delivered; 0 on an instance that is not delivering.",
 		}),
@@ -55,24 +57,22 @@ func NewWebhook(feed *Feed, receiver *Receiver, registry prometheus.Registerer) 
 
 // Run delivers whenever this instance holds the lease, until ctx ends.
 func (w *Webhook) Run(ctx context.Context) {
-	defer w.lease.release()
-	for {
-		if stored, err := w.lease.take(); err == nil {
-			slog.Info("this instance now delivers the webhooks")
-			if err := w.lead(ctx, stored); ctx.Err() == nil {
-				slog.Warn("this instance has stopped delivering the webhooks", "error", err)
-			}
-			w.lagEvents.Set(0)
-			w.lagSeconds.Set(0)
+	w.worker.Hold(ctx, "webhook", func(leading context.Context, lease jobs.Lease) {
+		slog.Info("this instance now delivers the webhooks")
+		if err := w.lead(leading, lease); ctx.Err() == nil {
+			slog.Warn("this instance has stopped delivering the webhooks", "error", err)
 		}
-		if !sleep(ctx, renewEvery) {
-			return
-		}
-	}
+		w.lagEvents.Set(0)
+		w.lagSeconds.Set(0)
+	})
 }
 
 // lead delivers from the stored cursor until the lease is in doubt.
-func (w *Webhook) lead(ctx context.Context, stored string) (err error) {
+func (w *Webhook) lead(ctx context.Context, lease jobs.Lease) error {
+	stored, err := w.position(lease, "")
+	if err != nil {
+		return err
+	}
 	if w.cursor == nil || w.cursor.String() != stored {
 		w.cursor, w.reported = nil, 0
 	}
@@ -83,30 +83,30 @@ func (w *Webhook) lead(ctx context.Context, stored string) (err error) {
 	}
 
 	ctx, stop := context.WithCancelCause(ctx)
-	var renewing sync.WaitGroup
-	renewing.Go(func() {
-		for sleep(ctx, renewEvery) {
-			if err := w.lease.keep(""); err != nil {
-				stop(err)
-				return
-			}
+	var measuring sync.WaitGroup
+	measuring.Go(func() {
+		for jobs.Sleep(ctx, time.Second) {
 			_, _ = w.next(1) // Keeps the lag current through a backoff.
 		}
 	})
-	stop(w.deliver(ctx))
-	renewing.Wait()
+	stop(w.deliver(ctx, lease))
+	measuring.Wait()
 	return context.Cause(ctx)
 }
 
-func (w *Webhook) deliver(ctx context.Context) error {
+func (w *Webhook) deliver(ctx context.Context, lease jobs.Lease) error {
+	readFailures := rate.Sometimes{Interval: 10 * time.Second}
 	for backoff := firstBackoff; ctx.Err() == nil; {
 		b, err := w.next(webhookBatch)
 		var events []Event
 		if err == nil {
 			events, err = w.feed.describe(append(b.nearest, b.entries...))
 		}
+		if err != nil {
+			readFailures.Do(func() { slog.Error("cannot read the events for the webhook", "error", err) })
+		}
 		if err != nil || (len(events) == 0 && !b.expired && w.cursor != nil) {
-			sleep(ctx, pollEvery)
+			jobs.Sleep(ctx, pollEvery)
 			continue
 		}
 
@@ -118,13 +118,13 @@ func (w *Webhook) deliver(ctx context.Context) error {
 		} else if err != nil {
 			w.failures.Inc()
 			slog.Warn("a webhook failed", "error", err, "lagEvents", b.waiting, "retryIn", backoff.String())
-			sleep(ctx, backoff)
+			jobs.Sleep(ctx, backoff)
 			backoff = min(2*backoff, maxBackoff)
 			continue
 		}
 
 		backoff = firstBackoff
-		if err := w.lease.keep(b.next.String()); err != nil {
+		if _, err := w.position(lease, b.next.String()); err != nil {
 			return err
 		}
 		w.mu.Lock()

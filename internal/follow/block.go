@@ -1,51 +1,57 @@
 package follow
 
 import (
-	_ "embed"
+	"context"
 
+	"socialsvc/internal/check"
 	"socialsvc/internal/edge"
+	"socialsvc/internal/pages"
+	"socialsvc/internal/relay"
+	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 )
 
-// SeverLua is the part that defines sever, which removes the follow that a block forbids.
-//
-//go:embed sever.lua
-var SeverLua string
+var verifyBlock = blockModule.Writer("verify")
 
-//go:embed block.lua
-var blockLua string
-
-var blockScript = edge.RulesScript(SeverLua, blockLua)
-
-// Block adds or removes a block. Adding one ends the follows between the two users. It succeeds
-// only once both users' partitions enforce the result, even if it changed nothing.
+// Block adds or removes a block. Adding one ends the follows and requests between the two users. It
+// succeeds only once both users' partitions enforce the result, even if it changed nothing.
 func (s *Service) Block(c edge.Change) (edge.Result, error) {
-	c.Kind = social.Block
-	s.edges.VetoUnregistered(&c)
-	s.prepareBlock(&c)
+	c.Kind = Block
 	s.edges.Apply(&c)
-	for _, route := range c.Result.Routes {
-		if err := s.relay.Deliver(route); err != nil {
-			return edge.Result{}, &social.Error{
-				Code: social.OutcomeUnknown, Detail: "the change is stored but not yet enforced everywhere; repeat it", Cause: err,
-			}
-		}
-		// The follow that the mirror removed has its own mirror back at the block's home.
-		s.relay.Hasten(edge.Route{From: route.To, To: route.From})
+	home, away := s.edges.PartitionOf(c.Entity), s.edges.PartitionOfUser(c.User)
+	if c.Err != nil || home == away {
+		return c.Result, c.Err
 	}
-	return c.Result, c.Err
+	if err := s.relay.Enforce(relay.Route{From: home, To: away}); err != nil {
+		return edge.Result{}, err
+	}
+	// The follow that the mirror removed has its own mirror back at the block's home. A sweeper delivers
+	// that if this fails.
+	_ = s.relay.Deliver(relay.Route{From: away, To: home})
+	return c.Result, nil
 }
 
-func (s *Service) prepareBlock(c *edge.Change) {
-	blocker, blocked := s.edges.Types.User(c.User), c.Entity
-	switch {
-	case !blocked.Type.IsUser():
-		c.Err = social.Errorf(social.InvalidRequest, "only a user can be blocked, not %s", blocked)
-	case blocked == blocker && c.Action != edge.Remove:
-		c.Err = social.Errorf(social.SelfBlock, "%q cannot block itself", c.User)
-	default:
-		s.edges.Prepare(c, blockScript, "",
-			s.edges.Fans(social.Follow, blocked), s.edges.Targets(social.Follow, blocker.ID, blocked.Type),
-			s.edges.Fans(social.Follow, blocker), s.edges.Targets(social.Follow, blocked.ID, blocked.Type))
-	}
+// Blocks reads a page of those whom a user blocks, for that user.
+func (s *Service) Blocks(ctx context.Context, user social.ID, q pages.Query) (pages.Page, error) {
+	return s.pages.ReadOwn(ctx, s.edges.MirrorOf(Block, user, s.edges.Types.User(user).Type), q)
+}
+
+type blockRules struct{}
+
+func (blockRules) Hooks() *runner.Module { return blockModule }
+
+// Verify checks that no follow or request stands beside a block.
+func (blockRules) Verify(ctx context.Context, c *check.Checker) error {
+	return c.EachEdge(ctx, Block, func(blocks []check.Sighting) error {
+		var suspects []social.Edge
+		var calls []*runner.Call
+		for _, block := range blocks {
+			for _, kind := range []social.Kind{Follow, Request} {
+				forth := social.Edge{Kind: kind, User: block.User, Entity: block.Entity}
+				back := social.Edge{Kind: kind, User: block.Entity.ID, Entity: c.Edges.Types.User(block.User)}
+				suspects, calls = append(suspects, forth, back), append(calls, c.CallAt(verifyBlock, forth), c.CallAt(verifyBlock, back))
+			}
+		}
+		return c.Judge(calls, func(i int, _ runner.Reply) { c.Fault("the %s stands beside a block", suspects[i]) })
+	})
 }

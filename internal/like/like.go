@@ -1,102 +1,76 @@
-// Package like holds the rules of likes, and what is derived from them: likes received and the
-// leaderboards.
+// Package like holds the rules of likes, their reactions and dislikes, and keeps likes received.
 package like
 
 import (
-	_ "embed"
+	"context"
 
+	"socialsvc/internal/access"
 	"socialsvc/internal/edge"
+	"socialsvc/internal/pages"
+	"socialsvc/internal/relay"
 	"socialsvc/internal/social"
 )
 
-var (
-	//go:embed tally.lua
-	tallyLua string
-	//go:embed like.lua
-	likeLua string
-)
-
-// TallyLua is the part that defines setCredit, credit, rank and tally.
-var TallyLua = edge.OrderLua + tallyLua
-
-var likeScript = edge.RulesScript(TallyLua, likeLua)
-
-// Relay carries changes from an edge's home to the other partitions.
-type Relay interface {
-	// Hasten waits briefly for what is on the routes to arrive. The rest arrives later.
-	Hasten(routes ...edge.Route)
-}
-
-// Service likes and unlikes.
+// Service likes and dislikes, and reads both for a viewer.
 type Service struct {
-	edges *edge.Repository
-	relay Relay
+	edges     *edge.Repository
+	relay     *relay.Relay
+	gate      *access.Gate
+	pages     *pages.Reader
+	reactions Reactions
 }
 
 // New returns a Service.
-func New(edges *edge.Repository, relay Relay) *Service { return &Service{edges: edges, relay: relay} }
-
-// Like adds, removes or toggles a like in one atomic step, so concurrent toggles alternate.
-func (s *Service) Like(c edge.Change) (edge.Result, error) {
-	c.Kind = social.Like
-	s.edges.VetoUnregistered(&c)
-	s.Apply(&c)
-	s.relay.Hasten(c.Result.Routes...)
-	return c.Result, c.Err
+func New(edges *edge.Repository, relay *relay.Relay, gate *access.Gate, pages *pages.Reader, reactions Reactions) *Service {
+	return &Service{edges, relay, gate, pages, reactions}
 }
 
-// Apply writes likes, and leaves their mirrors and credits to the caller's relay.
-func (s *Service) Apply(changes ...*edge.Change) {
-	s.vetoBlocked(changes)
-	for _, c := range changes {
-		blockers, blocked := s.blocksOf(c.User)
-		s.edges.Prepare(c, likeScript, "", Leaderboard(s.edges.Home(c.Entity), c.Entity.Type), blockers, blocked)
-	}
-	s.edges.Apply(changes...)
+// Change adds, removes or toggles a Like or a Dislike in one atomic step, so concurrent toggles alternate.
+// Whichever it is, the result is the like's, and the dislike is its Partner.
+func (s *Service) Change(c edge.Change) (edge.Result, error) {
+	s.edges.Apply(&c)
+	s.relay.TryDeliver(c.Result.Signals)
+	return ResultOf(&c), c.Err
 }
 
-// vetoBlocked looks for a block between liker and owner where the script cannot see the liker's.
-func (s *Service) vetoBlocked(changes []*edge.Change) {
-	var distant []*edge.Change
-	var entities []social.Entity
-	for _, c := range changes {
-		if c.Action != edge.Remove && c.Veto == nil && s.edges.UserHome(c.User) != s.edges.Home(c.Entity) {
-			distant, entities = append(distant, c), append(entities, c.Entity)
-		}
+// ResultOf returns the result of a change to a like or a dislike, as Change does.
+func ResultOf(c *edge.Change) edge.Result {
+	result := c.Result
+	if c.Kind == Dislike {
+		result.State, result.Partner = result.Partner, result.State
 	}
-	if distant == nil {
-		return
-	}
-
-	records, err := s.edges.Records(entities...)
-	var owned []*edge.Change
-	var lookups []*edge.Call
-	for i, c := range distant {
-		if err != nil {
-			c.Veto = err
-			continue
-		}
-		owner := records[i].Owner
-		if c.Entity.Type.IsUser() {
-			owner = c.Entity.ID
-		}
-		if owner != "" {
-			blockers, blocked := s.blocksOf(c.User)
-			owned, lookups = append(owned, c), append(lookups, edge.Lookup(blockers, owner), edge.Lookup(blocked, owner))
-		}
-	}
-
-	_ = s.edges.Do(lookups...) // Each lookup keeps its own error.
-	for i, lookup := range lookups {
-		if c := owned[i/2]; lookup.Err != nil {
-			c.Veto = lookup.Err
-		} else if lookup.Reply.Bool(0) {
-			c.Veto = edge.BlockError(c.Edge)
-		}
-	}
+	return result
 }
 
-func (s *Service) blocksOf(id social.ID) (blockers, blocked edge.List) {
-	user := s.edges.Types.User(id)
-	return s.edges.Fans(social.Block, user), s.edges.Targets(social.Block, id, user.Type)
+// View reads an entity's likes, with its dislikes as the Partner.
+func (s *Service) View(viewer social.Viewer, e social.Entity) (edge.View, error) {
+	return s.gate.View(viewer, Like, e)
+}
+
+// Likers reads a page of an entity's likers: all of them, or those with one reaction.
+func (s *Service) Likers(ctx context.Context, viewer social.Viewer, e social.Entity, reaction string, q pages.Query) (pages.Page, error) {
+	list := s.edges.HomeOf(Like, e)
+	if reaction == "" {
+		return s.pages.Read(ctx, viewer, list, q)
+	}
+	stored, err := normalize(reaction)
+	if err != nil {
+		return pages.Page{}, err
+	}
+	if !s.reactions.has(stored) { // One that has left the setting can be read while it is in use.
+		if page, err := s.gate.Page(viewer, list.With(stored), social.PageRequest{}); err == nil && page.Total == 0 {
+			return pages.Page{}, s.reactions.errUnknown(reaction)
+		}
+	}
+	return s.pages.Read(ctx, viewer, list.With(stored), q)
+}
+
+// Dislikers reads a page of an entity's dislikers.
+func (s *Service) Dislikers(ctx context.Context, viewer social.Viewer, e social.Entity, q pages.Query) (pages.Page, error) {
+	return s.pages.Read(ctx, viewer, s.edges.HomeOf(Dislike, e), q)
+}
+
+// Liked reads a page of what a user likes of one type.
+func (s *Service) Liked(ctx context.Context, viewer social.Viewer, user social.ID, t social.Type, q pages.Query) (pages.Page, error) {
+	return s.pages.Read(ctx, viewer, s.edges.MirrorOf(Like, user, t), q)
 }

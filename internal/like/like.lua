@@ -1,15 +1,4 @@
--- The rules of a like.
---
--- Keys: home, mirror, the leaderboard, those who block the liker, those whom the liker blocks
-local rules = { kind = 'like' }
+-- The rules of a like and of a dislike, each of which takes the other's place.
+local access = require('access')
 
-function rules.objection(edge, keys)
-  if edge.owner ~= '' and (call('ZSCORE', keys[4], edge.owner) or call('ZSCORE', keys[5], edge.owner)) then
-    return 'blocked'
-  end
-end
-
-function rules.changed(edge, keys, _, count)
-  tally(edge, keys[3], count)
-end
-
+return { refuse = access.refuseEdge, hides = access.hides, replacing = { deleted = 'replaced' } }

@@ -1,37 +1,31 @@
-// Package registry keeps what the backend says of users and entities: that they exist, their names
-// and their owners. It also reads profiles.
+// Package registry keeps what the backend says of users and entities: that they exist, their names,
+// their owners, and the settings that say who may see them and who may act.
 package registry
 
 import (
-	_ "embed"
-	"net/url"
-	"strconv"
+	"context"
+	"embed"
 
+	"socialsvc/internal/deletion"
 	"socialsvc/internal/edge"
-	"socialsvc/internal/like"
 	"socialsvc/internal/relay"
+	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 )
 
+//go:embed *.lua
+var files embed.FS
+
 var (
-	//go:embed admit.lua
-	admitLua string
-	//go:embed put_user.lua
-	putUserLua string
-	//go:embed put_entity.lua
-	putEntityLua string
+	module = runner.NewModule(files, "registry.lua", runner.Keys{"running": deletion.RunningKey},
+		edge.KindsModule, edge.MarkerModule, edge.LogModule, CardsModule)
 
-	putUserScript   = edge.WriteScript(admitLua, putUserLua)
-	putEntityScript = edge.WriteScript(like.TallyLua, admitLua, putEntityLua)
+	putUser   = module.Writer("putUser")
+	putEntity = module.Writer("putEntity")
 )
 
-const (
-	maxNameBytes   = 256
-	maxAvatarBytes = 2048
-
-	// ownerDeleted is put_entity.lua's refusal of an owner.
-	ownerDeleted social.Code = "owner_deleted"
-)
+// ownerDeleted is registry.lua's refusal of an owner.
+const ownerDeleted social.Code = "owner_deleted"
 
 // Service registers users and entities.
 type Service struct {
@@ -44,80 +38,97 @@ func New(edges *edge.Repository, relay *relay.Relay) *Service {
 	return &Service{edges: edges, relay: relay}
 }
 
-// UserUpdate changes a user. A nil field is kept, and an empty one cleared.
+// UserUpdate changes a user. A nil field is kept, and a zero one cleared.
 type UserUpdate struct {
 	Name, AvatarURL *string
+	Private         *bool
+	SuspendedUntil  *social.Stamp
 	Restore         bool // start afresh if it has been deleted
 }
 
-// EntityUpdate changes an entity. A nil owner is kept, and an empty one cleared.
+// EntityUpdate changes an entity. A nil field is kept, and an empty one cleared.
 type EntityUpdate struct {
-	Owner   *social.ID
-	Restore bool // start afresh if it has been deleted
+	Owner    *social.ID
+	Audience *social.Audience
+	Restore  bool // start afresh if it has been deleted
 }
 
-// PutUser registers a user, and reports whether that changed anything.
+// Registration is an entity after an update.
+type Registration struct {
+	Owner    social.ID
+	Audience social.Audience
+	Changed  bool
+}
+
+// PutUser registers a user, and reports whether that changed anything. A change of privacy or
+// suspension binds every request that starts after it has succeeded.
 func (s *Service) PutUser(id social.ID, update UserUpdate) (changed bool, err error) {
-	setName, name := optional(update.Name)
-	setAvatar, avatar := optional(update.AvatarURL)
-	if err := checkCard(Card{name, avatar}); err != nil {
+	name, avatar := updateOf(update.Name, asText), updateOf(update.AvatarURL, asText)
+	if err := checkCard(Card{name[min(1, len(name)):], avatar[min(1, len(avatar)):]}); err != nil {
+		return false, err
+	}
+	access := updateOf(update.Private, func(bool) string { return "private" })
+	if err := s.guard(len(access) > 1); err != nil {
 		return false, err
 	}
 	user := s.edges.Types.User(id)
-	p := s.edges.Home(user)
-	reply, err := s.edges.Run(edge.Call{
-		Partition: p, Script: putUserScript,
-		Keys: []string{p.Prefix + edge.DeletionsKey, p.Prefix + edge.NamesKey, p.Prefix + edge.AvatarsKey},
-		Args: []string{string(id), edge.Flag(update.Restore), setName, name, setAvatar, avatar},
-	})
-	if err != nil {
+	call := &runner.Call{Partition: s.edges.PartitionOf(user), Function: putUser, Args: []string{
+		string(id), runner.Flag(update.Restore), name, avatar, access, updateOf(update.SuspendedUntil, runner.Number),
+	}}
+	if err := s.edges.Do(call); err != nil {
 		return false, explain(user, err)
 	}
-	if update.Restore {
-		s.relay.Hasten(s.relay.From(p)...)
+	if update.SuspendedUntil == nil {
+		s.relay.TryDeliver(call.Signals)
+	} else if err := s.relay.Enforce(s.relay.From(call.Partition)...); err != nil {
+		return false, err
 	}
-	return reply.Bool(0), nil
+	return call.Reply.Bool(0), nil
 }
 
-// PutEntity registers an entity, and returns its owner and whether anything changed. Likes that it
-// already has move to a new owner.
-func (s *Service) PutEntity(e social.Entity, update EntityUpdate) (owner social.ID, changed bool, err error) {
+// PutEntity registers an entity. What its owner earns from it moves to a new owner.
+func (s *Service) PutEntity(e social.Entity, update EntityUpdate) (Registration, error) {
+	owner, audience := updateOf(update.Owner, asText), updateOf(update.Audience, asText)
 	if e.Type.IsUser() {
 		if update.Owner != nil && *update.Owner != e.ID {
-			return "", false, social.Errorf(social.InvalidRequest, "a user owns itself, so the ownerId of %s cannot change", e)
+			return Registration{}, social.Errorf(social.InvalidRequest, "a user owns itself, so the ownerId of %s cannot change", e)
+		} else if len(audience) > 1 {
+			return Registration{}, social.Errorf(social.InvalidRequest, "a user takes no audience; set isPrivate with PUT /v1/users/{id}")
 		}
-		changed, err = s.PutUser(e.ID, UserUpdate{Restore: update.Restore})
-		return e.ID, changed, err
+		changed, err := s.PutUser(e.ID, UserUpdate{Restore: update.Restore})
+		return Registration{Owner: e.ID, Changed: changed}, err
 	}
 
-	setOwner, owner := optional(update.Owner)
 	var ownerHome string
-	if owner != "" {
-		ownerHome = strconv.Itoa(s.edges.UserHome(owner).Index)
-		if err := s.requireOwner(owner); err != nil {
-			return "", false, err
+	if len(owner) > 1 {
+		ownerHome = runner.Number(s.edges.PartitionOfUser(*update.Owner).Index)
+		if err := s.requireOwner(*update.Owner); err != nil {
+			return Registration{}, err
 		}
 	}
-	likers := s.edges.Fans(social.Like, e)
-	p := likers.Partition
-	reply, err := s.edges.Run(edge.Call{
-		Partition: p, Script: putEntityScript, Keys: []string{p.Prefix + edge.DeletionsKey, likers.Key},
-		Args: []string{e.Ref(), edge.Flag(update.Restore), setOwner, string(owner), ownerHome},
-	})
-	if social.CodeOf(err) == ownerDeleted {
-		return "", false, s.edges.Require(s.edges.Types.User(owner), edge.Deleted)
+	if len(audience) > 1 {
+		if err := update.Audience.Check(); err != nil {
+			return Registration{}, err
+		} else if err := s.guard(true); err != nil {
+			return Registration{}, err
+		}
+	}
+	call := &runner.Call{Partition: s.edges.PartitionOf(e), Function: putEntity, Args: []string{e.Ref(), runner.Flag(update.Restore), owner, audience, ownerHome}}
+	if err := s.edges.Do(call); social.CodeOf(err) == ownerDeleted {
+		return Registration{}, s.edges.Require(s.edges.Types.User(*update.Owner), edge.Deleted)
 	} else if err != nil {
-		return "", false, explain(e, err)
+		return Registration{}, explain(e, err)
 	}
+	s.relay.TryDeliver(call.Signals)
+	return Registration{social.ID(call.Reply.Text(1)), social.Audience(call.Reply.Text(2)), call.Reply.Bool(0)}, nil
+}
 
-	var routes []edge.Route
-	for _, user := range []string{reply.Text(1), reply.Text(2)} {
-		if to := s.edges.UserHome(social.ID(user)); user != "" && to != p {
-			routes = append(routes, edge.Route{From: p, To: to})
-		}
+// guard readies the store for a setting that hides something.
+func (s *Service) guard(hides bool) error {
+	if !hides {
+		return nil
 	}
-	s.relay.Hasten(routes...)
-	return social.ID(reply.Text(2)), reply.Bool(0), nil
+	return s.edges.Guard(context.Background())
 }
 
 // requireOwner refuses an owner that had to be registered and is not.
@@ -143,24 +154,15 @@ func explain(e social.Entity, err error) error {
 	return err
 }
 
-func checkCard(card Card) error {
-	if len(card.Name) > maxNameBytes {
-		return social.Errorf(social.InvalidRequest, "name is at most %d bytes, and this one has %d", maxNameBytes, len(card.Name))
+// updateOf gives a field as the scripts take it: "" to keep it, "=" to clear it, or "=" and its text.
+func updateOf[T comparable](field *T, text func(T) string) string {
+	switch {
+	case field == nil:
+		return ""
+	case *field == *new(T):
+		return "="
 	}
-	if len(card.AvatarURL) > maxAvatarBytes {
-		return social.Errorf(social.InvalidRequest, "avatarUrl is at most %d bytes, and this one has %d", maxAvatarBytes, len(card.AvatarURL))
-	}
-	address, err := url.Parse(card.AvatarURL)
-	if card.AvatarURL != "" && (err != nil || address.Host == "" || (address.Scheme != "http" && address.Scheme != "https")) {
-		return social.Errorf(social.InvalidRequest, "avatarUrl must be an http or https address, not %.80q", card.AvatarURL)
-	}
-	return nil
+	return "=" + text(*field)
 }
 
-// optional gives a field as a script takes it: whether to set it, and its value.
-func optional[T any](field *T) (set string, value T) {
-	if field != nil {
-		value = *field
-	}
-	return edge.Flag(field != nil), value
-}
+func asText[T ~string](field T) string { return string(field) }

@@ -2,52 +2,44 @@ package relay
 
 import (
 	"cmp"
-	_ "embed"
-	"time"
+	"maps"
+	"slices"
 
-	"socialsvc/internal/edge"
+	"socialsvc/internal/runner"
+	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
-//go:embed backlog.lua
-var backlogLua string
-
-var backlogScript = edge.ReadScript(backlogLua)
-
-// Backlog is what waits to be delivered, in the partitions that could be read.
+// Backlog is what waits to be delivered, in the partitions that have been read.
 type Backlog struct {
-	Routes   []edge.Route
+	Oldest   map[Route]social.Stamp // the first message of each route that has any
 	Messages int64
-	Lag      time.Duration // the age of the oldest message
-	// RepairFlags has, by partition, the stamp at which it saw that a failover had lost messages.
-	RepairFlags map[int]string
 }
 
-// Backlog reads every partition's outbox. With an error, it still describes those that answered.
-func (r *Relay) Backlog() (Backlog, error) {
-	calls := r.edges.Everywhere(backlogScript)
-	for _, call := range calls {
-		call.Keys = []string{call.Partition.Prefix + edge.OutboxKey}
+// AddBacklog adds what relay.backlog replied in one partition.
+func (r *Relay) AddBacklog(b *Backlog, from *store.Partition, reply runner.Reply) {
+	if b.Oldest == nil {
+		b.Oldest = map[Route]social.Stamp{}
 	}
-	err := r.edges.Do(calls...)
-	backlog := Backlog{RepairFlags: map[int]string{}}
-	for _, call := range calls {
-		if call.Err != nil {
-			continue
-		}
-		if call.Reply.Bool(0) {
-			backlog.RepairFlags[call.Partition.Index] = call.Reply.Text(0)
-		}
-		backlog.Messages += call.Reply.Int(1)
-		for i := 2; i < len(call.Reply); i += 2 {
-			backlog.Routes = append(backlog.Routes, edge.Route{From: call.Partition, To: r.edges.Partitions[call.Reply.Int(i)]})
-			backlog.Lag = max(backlog.Lag, time.Since(time.UnixMicro(call.Reply.Int(i+1))))
+	b.Messages += reply.Int(0)
+	for i := 1; i < len(reply); i += 2 {
+		if to := reply.Int(i); to >= 0 && int(to) < len(r.runner.Partitions) {
+			b.Oldest[Route{from, r.runner.Partitions[to]}] = social.Stamp(reply.Int(i + 1))
 		}
 	}
-	return backlog, err
 }
 
-// Drain returns once every message now waiting anywhere has arrived.
+// Drain returns once every message now waiting anywhere has arrived. A partition that fails does not
+// stop the others.
 func (r *Relay) Drain() error {
-	backlog, err := r.Backlog()
-	return cmp.Or(r.Deliver(backlog.Routes...), err)
+	r.forgetDelivered()
+	calls := r.runner.Everywhere(readBacklog)
+	err := r.runner.Do(calls...)
+	var backlog Backlog
+	for _, call := range calls {
+		if call.Err == nil {
+			r.AddBacklog(&backlog, call.Partition, call.Reply)
+		}
+	}
+	return cmp.Or(r.Deliver(slices.Collect(maps.Keys(backlog.Oldest))...), err)
 }

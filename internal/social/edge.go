@@ -2,7 +2,6 @@ package social
 
 import (
 	"fmt"
-	"strings"
 	"time"
 )
 
@@ -18,26 +17,8 @@ func (e Entity) Ref() string { return e.Type.Code + ":" + string(e.ID) }
 // String is the entity as a message names it.
 func (e Entity) String() string { return fmt.Sprintf("%s %q", e.Type.Name, e.ID) }
 
-// Kind says what an edge means.
+// Kind says what an edge means. Each feature declares its own.
 type Kind string
-
-// The kinds of edge. A follow of anything but a user is a bookmark.
-const (
-	Follow Kind = "follow"
-	Like   Kind = "like"
-	Block  Kind = "block"
-)
-
-// ParseKind reads a kind in any letter case. "bookmark" is another word for a follow.
-func ParseKind(text string) (Kind, error) {
-	switch kind := Kind(strings.ToLower(text)); kind {
-	case Follow, Like, Block:
-		return kind, nil
-	case "bookmark":
-		return Follow, nil
-	}
-	return "", Errorf(InvalidRequest, "%.80q is not a kind of edge; the kinds are follow, like and block", text)
-}
 
 // Edge joins a user to an entity.
 type Edge struct {
@@ -59,4 +40,14 @@ const MaxStamp Stamp = 1<<53 - 1
 // String gives RFC 3339 in UTC, with six fractional digits.
 func (s Stamp) String() string {
 	return time.UnixMicro(int64(s)).UTC().Format("2006-01-02T15:04:05.000000Z")
+}
+
+// ParseStamp reads the named field's time in RFC 3339. One before 1970 reads as that year's first moment
+// but one, since the zero Stamp means none.
+func ParseStamp(field, text string) (Stamp, error) {
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil || t.UTC().Year() > 9999 {
+		return 0, Errorf(InvalidRequest, "%s is a time in RFC 3339, such as 2030-01-31T12:00:00Z, not %.60q", field, text)
+	}
+	return Stamp(max(1, t.UnixMicro())), nil
 }

@@ -1,6 +1,9 @@
 package store
 
-import "strconv"
+import (
+	"strconv"
+	"sync/atomic"
+)
 
 const (
 	// MaxPartitions is the most partitions that a store can have.
@@ -14,17 +17,28 @@ const (
 type Partition struct {
 	Index  int
 	Prefix string // starts each of its keys: the hash tag, if any, and then the key prefix
+	Format int    // 1 only for a command that leaves an old store as it is
+
+	// Seen is the highest clock that this process has been shown, and Confirmed the highest that the
+	// store had promised to keep. A clock below the second means that data was lost.
+	Seen, Confirmed HighWater
 }
 
-// Meta is the key of the hash with the partition's clock and other small facts about it. The
-// first partition's also holds the format record.
-func (p *Partition) Meta() string { return p.Prefix + "socialsvc:meta" }
+// HighWater is a number that only rises. It is safe for concurrent use.
+type HighWater struct{ atomic.Int64 }
+
+// Raise makes it at least n.
+func (h *HighWater) Raise(n int64) {
+	for old := h.Load(); old < n && !h.CompareAndSwap(old, n); {
+		old = h.Load()
+	}
+}
 
 // newPartitions spreads count partitions evenly over the slots. Each one's hash tag is the lowest
 // decimal number that hashes to its slot, so the first has the same tag whatever the count.
 func newPartitions(count int, tagged bool, prefix string) []*Partition {
 	if !tagged {
-		return []*Partition{{Prefix: prefix}}
+		return []*Partition{{Prefix: prefix, Format: Format}}
 	}
 	unnamed := make(map[int]int, count)
 	for index := range count {
@@ -35,7 +49,7 @@ func newPartitions(count int, tagged bool, prefix string) []*Partition {
 		tag := strconv.Itoa(n)
 		slot := slotOf(tag)
 		if index, wanted := unnamed[slot]; wanted {
-			partitions[index] = &Partition{Index: index, Prefix: "{" + tag + "}" + prefix}
+			partitions[index] = &Partition{Index: index, Prefix: "{" + tag + "}" + prefix, Format: Format}
 			delete(unnamed, slot)
 		}
 	}
@@ -53,3 +67,7 @@ func slotOf(tag string) int {
 	}
 	return int(crc % clusterSlots)
 }
+
+// AbsentKey is a key that is never written. A script that declares it beside the meta hash is turned
+// away by a cluster while its slot is moving, rather than failed halfway.
+func (p *Partition) AbsentKey() string { return p.Prefix + "socialsvc:absent" }

@@ -17,10 +17,10 @@ var findDenied string
 func neededCommands(config Config) []any {
 	samples := []any{
 		"MULTI", "EXEC", "EVAL s 0", "EVALSHA s 0", "EVALSHA_RO s 0", "TIME", "EXISTS KEY",
-		"HGET KEY f", "HMGET KEY f", "HEXISTS KEY f", "HSCAN KEY 0",
+		"HGET KEY f", "HMGET KEY f", "HEXISTS KEY f", "HSCAN KEY 0", "HGETALL KEY", "HLEN KEY",
 		"HSET KEY f v", "HDEL KEY f", "HINCRBY KEY f 1",
 		"ZCARD KEY", "ZCOUNT KEY 0 0", "ZSCORE KEY m", "ZMSCORE KEY m", "ZRANK KEY m",
-		"ZRANGE KEY 0 0", "ZRANGEBYLEX KEY - +", "ZRANGEBYSCORE KEY 0 0",
+		"ZRANGE KEY 0 0", "ZREVRANGE KEY 0 0", "ZRANGEBYLEX KEY - +", "ZRANGEBYSCORE KEY 0 0",
 		"ZADD KEY 0 m", "ZREM KEY m",
 		"XLEN KEY", "XREAD STREAMS KEY 0", "XREVRANGE KEY + -", "XADD KEY * f v", "XTRIM KEY MAXLEN 0",
 	}

@@ -14,7 +14,7 @@ func TestEveryCommandOfTheScriptsIsCheckedAtStart(t *testing.T) {
 	for _, sample := range neededCommands(Config{}) {
 		checked = append(checked, strings.Fields(sample.(string))[0])
 	}
-	call, calls, internal := regexp.MustCompile(`call\('([A-Z]+)'`), 0, os.DirFS("..")
+	call, calls, internal := regexp.MustCompile(`(?:call|read|write)\('([A-Z]+)'`), 0, os.DirFS("..")
 	err := fs.WalkDir(internal, ".", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".lua") {
 			return err

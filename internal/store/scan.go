@@ -2,9 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,25 +11,26 @@ import (
 
 const scanCount = 1000
 
-var (
-	globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`)
-	// foreignKey matches the names that hand-made follow and like code commonly uses.
-	foreignKey = regexp.MustCompile(`^(follow:(target|fans)|followee|follower|follows|like:(entity|user|target|fans)|blog:liked):`)
-)
+var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`)
 
 // Scan visits, one at a time, each of the store's keys that starts with stem after its partition's
 // prefix, and gives the rest of its name. Like SCAN, it may repeat a key.
-func (s *Store) Scan(ctx context.Context, stem string, visit func(rest string) error) error {
-	start, tag := s.prefix+stem, ""
+func (s *Store) Scan(ctx context.Context, stem string, visit func(p *Partition, rest string) error) error {
+	var anyTag string
 	if s.Partitions[0].Prefix != s.prefix {
-		tag = "{*}"
+		anyTag = "{*}"
 	}
-	return scanMasters(ctx, s.client, s.Partitions, tag+globEscaper.Replace(start)+"*", func(key string) error {
-		if tag != "" {
-			_, key, _ = strings.Cut(key, "}")
+	byTag := map[string]*Partition{}
+	for _, p := range s.Partitions {
+		byTag[strings.TrimSuffix(p.Prefix, s.prefix)] = p
+	}
+	return scanMasters(ctx, s.client, s.Partitions, anyTag+globEscaper.Replace(s.prefix+stem)+"*", func(key string) error {
+		p := s.Partitions[0]
+		if anyTag != "" {
+			p = byTag[key[:strings.IndexByte(key, '}')+1]]
 		}
-		if rest, ours := strings.CutPrefix(key, start); ours {
-			return visit(rest)
+		if p != nil && strings.HasPrefix(key, p.Prefix+stem) {
+			return visit(p, key[len(p.Prefix+stem):])
 		}
 		return nil
 	})
@@ -116,26 +114,4 @@ func mastersOf(ctx context.Context, client redis.UniversalClient) ([]*redis.Clie
 		return nil
 	})
 	return masters, err
-}
-
-// refuseForeignKeys keeps a new store from adopting, or overwriting, another program's data.
-func (s *Store) refuseForeignKeys(ctx context.Context) error {
-	errFound := errors.New("found")
-	var found string
-	err := ScanKeys(ctx, s.client, globEscaper.Replace(s.prefix)+"*", func(key string) error {
-		if foreignKey.MatchString(strings.TrimPrefix(key, s.prefix)) {
-			found = key
-			return errFound
-		}
-		return nil
-	})
-	if !errors.Is(err, errFound) {
-		return err
-	}
-	// Another instance may have begun the store during the scan.
-	if record, err := s.findFormat(ctx); err != nil || record != "" {
-		return err
-	}
-	return fmt.Errorf("this Redis holds follow or like keys that socialsvc did not write, such as %q. "+
-		"Choose a --key-prefix, and bring them in with: socialsvc import --key-prefix PREFIX --from-redis URL", found)
 }

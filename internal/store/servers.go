@@ -46,9 +46,10 @@ func (s *Store) checkServers(ctx context.Context, config Config) error {
 func (s *Store) checkWrites(ctx context.Context, master *redis.Client, config Config) error {
 	_, cluster := s.client.(*redis.ClusterClient)
 	tagged := newPartitions(2, true, s.prefix)
-	keys := []string{tagged[0].Meta(), tagged[1].Meta()}
-	if !cluster && config.Partitions <= 1 && !master.HExists(ctx, keys[0], "format").Val() {
-		key := newPartitions(1, false, s.prefix)[0].Meta()
+	keys := []string{MetaKey.In(tagged[0]), MetaKey.In(tagged[1])}
+	// In either format, a store that uses hash tags has a key at the old name of its first meta hash.
+	if !cluster && config.Partitions <= 1 && master.Exists(ctx, tagged[0].Prefix+MetaKey.Format1).Val() == 0 {
+		key := MetaKey.In(newPartitions(1, false, s.prefix)[0])
 		keys = []string{key, key + ":other"}
 	}
 	if err := checkPermissions(ctx, master, config, keys[0]); err != nil || cluster {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"hash/crc32"
+	"sync"
+	"sync/atomic"
 
 	"github.com/redis/go-redis/v9"
 
@@ -21,7 +23,8 @@ type Config struct {
 	WaitReplicas int          // replicas that must hold a write before it is acknowledged
 	Types        social.Types // added to the stored ones; nil adds none
 	Offered      social.Types // stand in for the default types, and are added where they don't conflict
-	DryRun       bool         // leave the format record as it is
+	Embedded     bool         // whether the URL is the embedded store's
+	DryRun       bool         // neither create the store, nor migrate it, nor add types to it
 }
 
 // Store is an open Redis whose format record agrees with this program.
@@ -29,25 +32,31 @@ type Store struct {
 	Partitions   []*Partition
 	Types        social.Types // as they stood when the store was opened
 	WaitReplicas int
-	New          bool // whether it had no format record
+	Embedded     bool
+	New          bool // whether there was no store
 
-	client redis.UniversalClient
-	prefix string
+	client   redis.UniversalClient
+	prefix   string
+	identity atomic.Pointer[string]
+	// guarded is whether the store has ever hidden anything, as far as this process knows.
+	guarded, guardedEverywhere atomic.Bool
+	restoring                  sync.Mutex
 }
 
-// Open connects, and writes the format record of a store that has none. It refuses a store that
+// Open connects, and creates or migrates the store if it must. It refuses a store that
 // disagrees with config, or that holds another program's keys under the names that it would use.
 func Open(ctx context.Context, config Config) (*Store, error) {
 	client, err := Connect(config)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{client: client, prefix: config.Prefix, WaitReplicas: config.WaitReplicas}
+	markDialErrors(client)
+	s := &Store{client: client, prefix: config.Prefix, WaitReplicas: config.WaitReplicas, Embedded: config.Embedded}
 	if err := s.checkServers(ctx, config); err != nil {
 		_ = client.Close()
 		return nil, fmt.Errorf("cannot use Redis: %w", err)
 	}
-	if err := s.agreeOnFormat(ctx, config); err != nil {
+	if err := s.open(ctx, config); err != nil {
 		_ = client.Close()
 		return nil, err
 	}
@@ -57,16 +66,16 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 // Close ends every connection.
 func (s *Store) Close() error { return s.client.Close() }
 
-// Home returns the partition that decides an entity's edges. The hash is part of the format.
-func (s *Store) Home(e social.Entity) *Partition {
+// PartitionOf returns the partition that decides an entity's edges. The hash is part of the format.
+func (s *Store) PartitionOf(e social.Entity) *Partition {
 	if len(s.Partitions) == 1 {
 		return s.Partitions[0]
 	}
 	return s.Partitions[crc32.ChecksumIEEE([]byte(e.Ref()))%uint32(len(s.Partitions))]
 }
 
-// UserHome returns the partition that holds what belongs to a user.
-func (s *Store) UserHome(user social.ID) *Partition { return s.Home(s.Types.User(user)) }
+// PartitionOfUser returns the partition that holds what belongs to a user.
+func (s *Store) PartitionOfUser(user social.ID) *Partition { return s.PartitionOf(s.Types.User(user)) }
 
 // Master returns the client of the server that holds a partition, as far as this process knows.
 func (s *Store) Master(ctx context.Context, p *Partition) (*redis.Client, error) {
@@ -76,13 +85,19 @@ func (s *Store) Master(ctx context.Context, p *Partition) (*redis.Client, error)
 	return s.client.(*redis.Client), nil
 }
 
-// Relearn has a cluster's client look again, in the background, at where the partitions are.
+// ReloadClusterState has a cluster's client look again, in the background, at where the partitions are.
 // Without it, a client that talks to the masters directly is slow to notice a failover.
-func (s *Store) Relearn(ctx context.Context) {
+func (s *Store) ReloadClusterState(ctx context.Context) {
 	if cluster, ok := s.client.(*redis.ClusterClient); ok {
 		cluster.ReloadState(ctx)
 	}
 }
 
-// Client returns a client for plain reads. Writes go through edge.Repository.
-func (s *Store) Client() redis.Cmdable { return s.client }
+// Identity returns what a partition's meta hash must hold for a script to run there: the format, and
+// a random name of the store. It is empty for a partition of format 1, or a store that was not created.
+func (s *Store) Identity(p *Partition) string {
+	if p.Format == 1 {
+		return ""
+	}
+	return *s.identity.Load()
+}

@@ -9,6 +9,7 @@ import (
 	"socialsvc/internal/deletion"
 	"socialsvc/internal/edge"
 	"socialsvc/internal/relay"
+	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 )
 
@@ -56,7 +57,7 @@ func (im Importer) Import(ctx context.Context, source Source) (summary Summary, 
 	ctx, stopReading := context.WithCancel(ctx)
 	defer stopReading()
 	batches := make(chan batch, 1)
-	go read(ctx, source, batches)
+	go im.read(ctx, source, batches)
 
 	var phase social.Kind
 	for count := 1; err == nil; count++ {
@@ -69,7 +70,7 @@ func (im Importer) Import(ctx context.Context, source Source) (summary Summary, 
 		if len(b.items) == 0 {
 			return summary, cmp.Or(b.err, im.drain())
 		}
-		if next := phaseOf(b.items[0]); next != phase || count%drainEvery == 0 {
+		if next := im.phaseOf(b.items[0]); next != phase || count%drainEvery == 0 {
 			phase, err = next, im.drain()
 		}
 		if err == nil {
@@ -81,16 +82,16 @@ func (im Importer) Import(ctx context.Context, source Source) (summary Summary, 
 
 // phaseOf groups items whose order among themselves does not matter. One phase has reached every
 // partition before the next begins, so that a block, say, refuses only the edges after it.
-func phaseOf(item Item) social.Kind {
-	if item.Kind == social.Like || item.Fault != nil {
-		return social.Follow
+func (im Importer) phaseOf(item Item) social.Kind {
+	if item.Fault != nil || (item.isEdge() && !im.Edges.Kind(item.Kind).Forbids) {
+		return "edges"
 	}
 	return item.Kind
 }
 
 // read cuts a source into batches, ends them with an empty one, and gives untimed edges the
 // present time, in order.
-func read(ctx context.Context, source Source, batches chan<- batch) {
+func (im Importer) read(ctx context.Context, source Source, batches chan<- batch) {
 	send := func(b batch) bool {
 		select {
 		case batches <- b:
@@ -106,7 +107,7 @@ func read(ctx context.Context, source Source, batches chan<- batch) {
 		if failure = err; err != nil {
 			break
 		}
-		if len(items) == batchSize || (len(items) > 0 && phaseOf(item) != phaseOf(items[0])) {
+		if len(items) == batchSize || (len(items) > 0 && im.phaseOf(item) != im.phaseOf(items[0])) {
 			if !send(batch{items: items}) {
 				return
 			}
@@ -134,7 +135,7 @@ func (im Importer) drain() error {
 func (im Importer) tally(summary *Summary, items []Item, outcomes []outcome) (failure error) {
 	for i, item := range items {
 		switch o := outcomes[i]; {
-		case item.Fault == nil && isStoreFailure(o.err):
+		case item.Fault == nil && runner.IsFailure(o.err):
 			failure = cmp.Or(failure, fmt.Errorf("%s: %w; run the import again to finish it", item.place(), o.err))
 		case item.Fault != nil || o.err != nil:
 			summary.Refused++
@@ -150,9 +151,4 @@ func (im Importer) tally(summary *Summary, items []Item, outcomes []outcome) (fa
 	}
 	im.Progress(len(items))
 	return failure
-}
-
-func isStoreFailure(err error) bool {
-	code := social.CodeOf(err)
-	return code == social.Unavailable || code == social.OutcomeUnknown || code == social.Internal
 }

@@ -12,8 +12,8 @@ import (
 
 // The kinds of item that are not edges.
 const (
-	userKind     social.Kind = "user"     // a registration, with its name and picture
-	entityKind   social.Kind = "entity"   // a registration, with its owner
+	userKind     social.Kind = "user"     // a registration, with its name, picture, privacy and suspension
+	entityKind   social.Kind = "entity"   // a registration, with its owner and audience
 	deletionKind social.Kind = "deletion" // a marker
 )
 
@@ -23,8 +23,13 @@ type Item struct {
 	Time  social.Stamp
 	Timed bool
 	Value string // an edge's reaction, as written
-	Card  registry.Card
-	Owner social.ID
+
+	// A registration has these. What it lacks, an import keeps as the store has it.
+	Card           registry.Card
+	Private        bool
+	SuspendedUntil social.Stamp
+	Owner          social.ID
+	Audience       social.Audience
 
 	Line  int    // where a file has it
 	Key   string // where a Redis has it
@@ -35,8 +40,11 @@ type Item struct {
 type Source = iter.Seq2[Item, error]
 
 func (i Item) isEdge() bool {
-	return i.Kind == social.Follow || i.Kind == social.Like || i.Kind == social.Block
+	return i.Kind != userKind && i.Kind != entityKind && i.Kind != deletionKind
 }
+
+// Hides reports whether the item is a setting that keeps something from somebody.
+func (i Item) Hides() bool { return i.Private || (i.Audience != "" && i.Audience != social.Public) }
 
 func (i Item) place() string {
 	if i.Key != "" {

@@ -28,7 +28,7 @@ func exportedTypes(text []byte) (social.Types, error) {
 		return nil, fmt.Errorf("the export has format %d, and this program reads format %d; upgrade socialsvc", header.Format, exportFormat)
 	}
 	types, err := social.ParseTypes(header.EntityTypes)
-	if header.Format != exportFormat || err != nil {
+	if header.Format < 1 || err != nil {
 		return nil, fmt.Errorf(`line 1: the header needs "format":%d and "entityTypes" as export wrote them`, exportFormat)
 	}
 	return types, nil

@@ -23,14 +23,14 @@ type layout struct {
 const counterStem = "like:user:"
 
 var layouts = []layout{
-	{"follow:fans:", "TYPE:ID", social.Follow, "", false},
-	{"follower:", "TYPE:ID", social.Follow, "", false},
-	{"follow:target:", "ID:TYPE", social.Follow, "", true},
-	{"followee:", "ID:TYPE", social.Follow, "", true},
-	{"follows:", "ID", social.Follow, "user", true},
-	{"like:entity:", "TYPE:ID", social.Like, "", false},
-	{"blog:liked:", "ID", social.Like, "post", false},
-	{counterStem, "ID", social.Like, "post", false},
+	{"follow:fans:", "TYPE:ID", "follow", "", false},
+	{"follower:", "TYPE:ID", "follow", "", false},
+	{"follow:target:", "ID:TYPE", "follow", "", true},
+	{"followee:", "ID:TYPE", "follow", "", true},
+	{"follows:", "ID", "follow", "user", true},
+	{"like:entity:", "TYPE:ID", "like", "", false},
+	{"blog:liked:", "ID", "like", "post", false},
+	{counterStem, "ID", "like", "post", false},
 }
 
 // plainID leaves out what a client's serializer makes of an id, such as "7" in quotes.

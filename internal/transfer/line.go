@@ -14,8 +14,9 @@ import (
 	"socialsvc/internal/transfer/edgelist"
 )
 
-// exportFormat names the layout of an export. Every later program must read this one.
-const exportFormat = 1
+// exportFormat names the latest layout of an export. Every later program must read this one. Format 2
+// adds settings, reactions and kinds, so that a program that would lose them refuses the file.
+const exportFormat = 2
 
 // The first and last lines of an export. The last shows that it was not cut short.
 const (
@@ -35,6 +36,11 @@ type line struct {
 	Name        string      `json:"name,omitempty"`
 	AvatarURL   string      `json:"avatarUrl,omitempty"`
 	OwnerID     social.ID   `json:"ownerId,omitempty"`
+
+	Reaction       string          `json:"reaction,omitempty"`
+	IsPrivate      bool            `json:"isPrivate,omitempty"`
+	SuspendedUntil string          `json:"suspendedUntil,omitempty"`
+	Audience       social.Audience `json:"audience,omitempty"`
 }
 
 // word is a JSON string, or the digits of an integer.
@@ -52,12 +58,15 @@ func (w *word) UnmarshalJSON(raw []byte) error {
 }
 
 func lineOf(item Item) line {
-	l := line{Kind: item.Kind, EntityType: word(item.Entity.Type.Name), EntityID: item.Entity.ID, OwnerID: item.Owner}
+	l := line{Kind: item.Kind, EntityType: word(item.Entity.Type.Name), EntityID: item.Entity.ID, OwnerID: item.Owner, Audience: item.Audience}
 	switch {
 	case item.isEdge():
-		l.UserID, l.CreatedAt = item.User, word(item.Time.String())
+		l.UserID, l.CreatedAt, l.Reaction = item.User, word(item.Time.String()), item.Value
 	case item.Kind == userKind:
-		l = line{Kind: userKind, UserID: item.Entity.ID, Name: item.Card.Name, AvatarURL: item.Card.AvatarURL}
+		l = line{Kind: userKind, UserID: item.Entity.ID, Name: item.Card.Name, AvatarURL: item.Card.AvatarURL, IsPrivate: item.Private}
+		if item.SuspendedUntil != 0 {
+			l.SuspendedUntil = item.SuspendedUntil.String()
+		}
 	}
 	return l
 }
@@ -82,25 +91,32 @@ func parseLine(text []byte) (l line, err error) {
 // item checks a line that is neither the header nor the end.
 func (l line) item(options edgelist.Options) (item Item, err error) {
 	item.Kind = social.Kind(strings.ToLower(string(cmp.Or(l.Kind, options.Kind))))
+	// A setting on the wrong line would be dropped, and what it hides would be open.
+	if (item.Kind != userKind && (l.IsPrivate || l.SuspendedUntil != "")) || (item.Kind != entityKind && l.Audience != "") {
+		return item, errors.New(`isPrivate and suspendedUntil belong to a line of kind "user", and audience to one of kind "entity"`)
+	}
 	switch item.Kind {
 	case userKind:
-		item.Card = registry.Card{Name: l.Name, AvatarURL: l.AvatarURL}
-		item.Entity, err = options.Types.Entity("user", string(l.UserID))
+		item.Card, item.Private = registry.Card{Name: l.Name, AvatarURL: l.AvatarURL}, l.IsPrivate
+		if item.Entity, err = options.Types.Entity("user", string(l.UserID)); err == nil && l.SuspendedUntil != "" {
+			item.SuspendedUntil, err = social.ParseStamp("suspendedUntil", l.SuspendedUntil)
+		}
 		return item, err
 	case entityKind, deletionKind:
-		item.Owner = l.OwnerID
+		item.Owner, item.Audience = l.OwnerID, l.Audience
 		item.Entity, err = options.Types.Entity(string(l.EntityType), string(l.EntityID))
-		return item, err
+		return item, cmp.Or(err, l.Audience.Check())
 	}
 
-	if item.Kind, err = social.ParseKind(string(item.Kind)); err != nil {
+	kind, err := options.Kinds.Find(string(item.Kind))
+	if err != nil {
 		return item, err
 	}
-	if item.User = l.UserID; l.UserID == "" || l.EntityID == "" {
+	if item.Kind, item.User, item.Value = kind.Name, l.UserID, l.Reaction; l.UserID == "" || l.EntityID == "" {
 		return item, errors.New("an edge needs a userId and an entityId")
 	}
 	usualType := options.Type.Name
-	if item.Kind == social.Block {
+	if kind.UsersOnly {
 		usualType = "user"
 	}
 	item.Entity, err = options.Types.Entity(cmp.Or(string(l.EntityType), usualType), string(l.EntityID))

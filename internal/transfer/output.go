@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 	"socialsvc/internal/transfer/edgelist"
 )
 
@@ -15,13 +15,13 @@ type Output struct {
 	End   func() error
 }
 
-// JSONLines starts an export that loses nothing.
-func JSONLines(w io.Writer, types social.Types) Output {
+// JSONLines starts an export that loses nothing. That of a store of format 1 is one that its own release loads.
+func JSONLines(w io.Writer, s *store.Store) Output {
 	buffer := bufio.NewWriter(w)
 	encoder := json.NewEncoder(buffer)
 	encoder.SetEscapeHTML(false)
 	// The buffer keeps its first error, so a later write or the flush returns it.
-	_ = encoder.Encode(line{Kind: headerKind, Format: exportFormat, EntityTypes: types.String()})
+	_ = encoder.Encode(line{Kind: headerKind, Format: min(exportFormat, s.Partitions[0].Format), EntityTypes: s.Types.String()})
 	return Output{
 		Write: func(item Item) error { return encoder.Encode(lineOf(item)) },
 		End: func() error {
@@ -32,8 +32,8 @@ func JSONLines(w io.Writer, types social.Types) Output {
 }
 
 // CSV starts an export of the edges alone.
-func CSV(w io.Writer) Output {
-	table := edgelist.NewWriter(w, false)
+func CSV(w io.Writer, withReactions bool) Output {
+	table := edgelist.NewWriter(w, withReactions)
 	return Output{
 		Write: func(item Item) error {
 			if !item.isEdge() {

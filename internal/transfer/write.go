@@ -5,8 +5,6 @@ import (
 	"sync"
 
 	"socialsvc/internal/edge"
-	"socialsvc/internal/follow"
-	"socialsvc/internal/like"
 	"socialsvc/internal/registry"
 	"socialsvc/internal/social"
 )
@@ -14,7 +12,7 @@ import (
 // recordsAtOnce is how many registrations or deletions share their round trips.
 const recordsAtOnce = 32
 
-// write sends the items of one phase to the services, and passes over those with a Fault.
+// write sends the items of one phase to the repository, and passes over those with a Fault.
 func (im Importer) write(ctx context.Context, items []Item) []outcome {
 	if items[0].isEdge() || items[0].Fault != nil {
 		return im.writeEdges(items)
@@ -38,20 +36,11 @@ func (im Importer) writeEdges(items []Item) []outcome {
 	if im.DryRun {
 		action = edge.Try
 	}
-	changes := make([]edge.Change, len(items))
-	var follows, likes []*edge.Change
+	changes := make([]*edge.Change, len(items))
 	for i, item := range items {
-		changes[i] = edge.Change{Edge: item.Edge, Action: action, Imported: true, Time: item.Time}
-		switch {
-		case item.Fault != nil:
-		case item.Kind == social.Like:
-			likes = append(likes, &changes[i])
-		default:
-			follows = append(follows, &changes[i])
-		}
+		changes[i] = &edge.Change{Edge: item.Edge, Action: action, Value: given(item.Value), Imported: true, Time: item.Time, Err: item.Fault}
 	}
-	follow.New(im.Edges, im.Relay, 0).Import(follows...)
-	like.New(im.Edges, im.Relay).Apply(likes...)
+	im.Edges.Apply(changes...)
 
 	outcomes := make([]outcome, len(items))
 	for i := range changes {
@@ -83,15 +72,17 @@ func (im Importer) writeRecord(ctx context.Context, item Item) (changed bool, er
 
 	service := registry.New(im.Edges, im.Relay)
 	if item.Kind == userKind {
-		return service.PutUser(item.Entity.ID, registry.UserUpdate{Name: given(item.Card.Name), AvatarURL: given(item.Card.AvatarURL)})
+		return service.PutUser(item.Entity.ID, registry.UserUpdate{
+			Name: given(item.Card.Name), AvatarURL: given(item.Card.AvatarURL), Private: given(item.Private), SuspendedUntil: given(item.SuspendedUntil),
+		})
 	}
-	_, changed, err = service.PutEntity(item.Entity, registry.EntityUpdate{Owner: given(item.Owner)})
-	return changed, err
+	registration, err := service.PutEntity(item.Entity, registry.EntityUpdate{Owner: given(item.Owner), Audience: given(item.Audience)})
+	return registration.Changed, err
 }
 
 // given is nil for a field that the item lacks, which keeps what the store has.
-func given[T ~string](field T) *T {
-	if field == "" {
+func given[T comparable](field T) *T {
+	if field == *new(T) {
 		return nil
 	}
 	return &field

@@ -31,13 +31,13 @@ var damages = []struct {
 		s.do(t, "ZINCRBY", s.key(t, "follow:target:ann:3"), 1, "bob")
 	}, nil},
 	{"a wrong place on the leaderboard", "42", func(t *testing.T, s site) {
-		s.do(t, "ZADD", s.beside(s.key(t, "like:fans:1:42"), "socialsvc:leaderboard:1"), -9, "42")
+		s.do(t, "ZADD", s.beside(s.key(t, "like:fans:1:42"), "socialsvc:board:like:1"), -9, "42")
 	}, nil},
 	{"a missing place on the leaderboard", "42", func(t *testing.T, s site) {
-		s.do(t, "ZREM", s.beside(s.key(t, "like:fans:1:42"), "socialsvc:leaderboard:1"), "42")
+		s.do(t, "ZREM", s.beside(s.key(t, "like:fans:1:42"), "socialsvc:board:like:1"), "42")
 	}, nil},
 	{"a stray place on the leaderboard", "bookmarked", func(t *testing.T, s site) {
-		s.do(t, "ZADD", s.beside(s.key(t, "follow:fans:1:bookmarked"), "socialsvc:leaderboard:1"), -9, "bookmarked")
+		s.do(t, "ZADD", s.beside(s.key(t, "follow:fans:1:bookmarked"), "socialsvc:board:like:1"), -9, "bookmarked")
 	}, nil},
 	{"a wrong credit", "bob", func(t *testing.T, s site) {
 		s.do(t, "HSET", s.besideBob(t, "credits"), "bob\t1:42", 9)
@@ -146,7 +146,7 @@ func TestCheckRestoresAMissingMarker(t *testing.T) {
 	onEach(t, []store{cluster}, func(t *testing.T, kind store) {
 		s := kind.start(t)
 		s.damageable()
-		s.do(t, "HDEL", s.beside(s.key(t, "like:fans:1:42"), "socialsvc:records"), "3:"+doomed)
+		s.do(t, "HDEL", s.beside(s.key(t, "like:fans:1:42"), "socialsvc:entities"), "3:"+doomed)
 		s.requireRepair(t, doomed)
 		s.User(doomed).Like(post).Refused(410, "account_deleted")
 	})

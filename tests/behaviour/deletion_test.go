@@ -43,7 +43,7 @@ func (s site) requireNoTrace(t *testing.T, id string) {
 		}
 		for _, text := range s.contents(t, key) {
 			_, field, _ := strings.Cut(text, ":")
-			isMarker := strings.HasSuffix(key, "socialsvc:records") && strings.HasPrefix(field, id+"=") && !strings.HasPrefix(field, id+"=\t")
+			isMarker := strings.HasSuffix(key, "socialsvc:entities") && strings.HasPrefix(field, id+"=") && !strings.HasPrefix(field, id+"=\t")
 			if strings.Contains(text, id) && !isMarker && !strings.HasSuffix(key, "socialsvc:log") {
 				t.Errorf("%s still holds %q", key, text)
 			}

@@ -41,7 +41,7 @@ func TestExportCarriesEverythingFromStoreToStore(t *testing.T) {
 
 	exported := s.export(t)
 	same(t, "the export", withoutTimes(exported), []string{
-		`{"kind":"header","format":1,"entityTypes":"user=1,post=2,video=7"}`,
+		`{"kind":"header","format":2,"entityTypes":"user=1,post=2,video=7"}`,
 		`{"kind":"entity","entityType":"post","entityId":"42","ownerId":"bob"}`,
 		`{"kind":"entity","entityType":"post","entityId":"orphan"}`,
 		`{"kind":"user","userId":"ann"}`,

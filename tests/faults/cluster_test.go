@@ -29,7 +29,7 @@ func layoutOf(t *testing.T, cluster *storetest.ClusterNodes) layout {
 func (l layout) prefix(e servicetest.Entity) string {
 	entity, err := l.store.Types.Entity(e.Type, e.ID)
 	must(l.t, err)
-	return l.store.Home(entity).Prefix
+	return l.store.PartitionOf(entity).Prefix
 }
 
 func (l layout) slot(e servicetest.Entity) int {

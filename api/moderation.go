@@ -1,0 +1,56 @@
+package api
+
+import (
+	"strings"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"socialsvc/internal/social"
+)
+
+func (s *server) removeEdges(c *gin.Context) (any, error) {
+	user, err := s.pathUser(c)
+	if err != nil {
+		return nil, err
+	}
+	q := queryOf(c)
+	var since social.Stamp
+	if err = q.err; err == nil && q.Get("since") != "" {
+		// A plus sign that was not percent-encoded arrives as a space.
+		since, err = social.ParseStamp("since", strings.ReplaceAll(q.Get("since"), " ", "+"))
+	}
+	if err != nil {
+		return nil, err
+	}
+	removed, more, err := s.Moderation.RemoveEdges(c.Request.Context(), user.ID, q.Get("kind"), since)
+	return gin.H{"removed": removed, "more": more}, err
+}
+
+// exportUser streams a user's data. One that fails halfway lacks its last line, as a cut file does.
+func (s *server) exportUser(c *gin.Context) {
+	user, err := s.pathUser(c)
+	if err == nil {
+		c.Header("Content-Type", "application/x-ndjson")
+		c.Header("Cache-Control", "no-store")
+		err = s.Exports.User(c.Request.Context(), viewerOf(c), user.ID, patientWriter{c, s.Timeout})
+	}
+	if err != nil && !c.Writer.Written() {
+		fail(c, err)
+	} else if err != nil && c.Request.Context().Err() == nil {
+		_ = c.Error(err) // observe logs it.
+	}
+}
+
+// patientWriter gives each write of a long reply the whole of the server's write timeout.
+type patientWriter struct {
+	c       *gin.Context
+	timeout time.Duration
+}
+
+func (w patientWriter) Write(data []byte) (int, error) {
+	if err := allowWriting(w.c, w.timeout); err != nil {
+		return 0, err
+	}
+	return w.c.Writer.Write(data)
+}

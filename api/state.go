@@ -1,0 +1,74 @@
+package api
+
+import (
+	"github.com/gin-gonic/gin"
+
+	"socialsvc/internal/access"
+	"socialsvc/internal/feed"
+	"socialsvc/internal/social"
+)
+
+type stateRow struct {
+	EntityType    string           `json:"entityType"`
+	EntityID      social.ID        `json:"entityId"`
+	LikeCount     int64            `json:"likeCount"`
+	Reactions     map[string]int64 `json:"reactions,omitempty"`
+	DislikeCount  int64            `json:"dislikeCount,omitempty"`
+	FollowerCount int64            `json:"followerCount"`
+	IsHidden      bool             `json:"isHidden,omitempty"`
+	HasLiked      bool             `json:"hasLiked"`
+	Reaction      string           `json:"reaction,omitempty"`
+	HasDisliked   bool             `json:"hasDisliked,omitempty"`
+	HasFollowed   bool             `json:"hasFollowed"`
+	HasRequested  bool             `json:"hasRequested,omitempty"`
+	Version       social.Stamp     `json:"version"`
+}
+
+func renderState(s feed.State) stateRow {
+	return stateRow{
+		EntityType: s.Entity.Type.Name, EntityID: s.Entity.ID, Version: s.Version, IsHidden: s.Hidden,
+		LikeCount: s.Likes.Count, Reactions: s.Likes.Counts, DislikeCount: s.Dislikes.Count, FollowerCount: s.Follows.Count,
+		HasLiked: s.Likes.Has, Reaction: s.Likes.Value, HasDisliked: s.Dislikes.Has, HasFollowed: s.Follows.Has, HasRequested: s.HasRequested,
+	}
+}
+
+// entityName is an entity as a body names it.
+type entityName struct {
+	EntityType typeName  `json:"entityType"`
+	EntityID   social.ID `json:"entityId"`
+}
+
+// entitiesOf checks a body's list of at most so many entities.
+func (s *server) entitiesOf(names []entityName, most int) ([]social.Entity, error) {
+	if names == nil || len(names) > most {
+		return nil, social.Errorf(social.InvalidRequest,
+			`entities must be a list of at most %d, each such as {"entityType":"post","entityId":"42"}`, most)
+	}
+	entities := make([]social.Entity, len(names))
+	for i, name := range names {
+		var err error
+		if entities[i], err = s.Types.Entity(string(name.EntityType), string(name.EntityID)); err != nil {
+			return nil, social.Errorf(social.CodeOf(err), "entities[%d]: %v", i, err)
+		}
+	}
+	return entities, nil
+}
+
+func (s *server) getStates(c *gin.Context) (any, error) {
+	var body struct {
+		Entities []entityName `json:"entities"`
+	}
+	if err := readBody(c, &body); err != nil {
+		return nil, err
+	}
+	entities, err := s.entitiesOf(body.Entities, access.MaxSummaries)
+	if err != nil {
+		return nil, err
+	}
+	states, err := s.Feeds.States(viewerOf(c), entities...)
+	rows := make([]stateRow, len(states))
+	for i, state := range states {
+		rows[i] = renderState(state)
+	}
+	return gin.H{"items": rows}, err
+}

@@ -1,0 +1,85 @@
+package access
+
+import (
+	"socialsvc/internal/edge"
+	"socialsvc/internal/runner"
+	"socialsvc/internal/social"
+	"socialsvc/internal/store"
+)
+
+const (
+	// MaxSummaries is the most entities that one call of Summaries may ask for.
+	MaxSummaries = 100
+	// readsPerWrite is about how many entities can be read for the cost of writing one edge.
+	readsPerWrite = 2
+)
+
+// Summary is an entity as one viewer may see it, all at one version.
+type Summary struct {
+	States  []edge.State // one for each kind asked for
+	Version social.Stamp
+	Status  edge.Status
+	// An Outsider may not read the entity's lists. Unless it is a user, its counts are Hidden too.
+	Outsider, Hidden bool
+}
+
+// View reads one kind and its partner, for an entity that exists.
+func (g *Gate) View(viewer social.Viewer, kind social.Kind, e social.Entity) (edge.View, error) {
+	kinds := []social.Kind{kind, g.edges.Kind(kind).Partner}
+	if kinds[1] == "" {
+		kinds = kinds[:1]
+	}
+	summaries, err := g.Summaries(viewer, []social.Entity{e}, kinds...)
+	if err != nil {
+		return edge.View{}, err
+	}
+	s := summaries[0]
+	view := edge.View{State: s.States[0], Version: s.Version, Hidden: s.Hidden}
+	if len(kinds) > 1 {
+		view.Partner = s.States[1]
+	}
+	return view, g.edges.Require(e, s.Status)
+}
+
+// Summaries reads entities in one round trip to each server, and one more if any of their owners has to
+// be asked about. One that does not exist reads as zeros.
+func (g *Gate) Summaries(viewer social.Viewer, entities []social.Entity, kinds ...social.Kind) ([]Summary, error) {
+	var names string
+	for _, kind := range kinds {
+		names += string(kind) + ","
+	}
+	type place struct {
+		call *runner.Call
+		at   int // in its reply
+	}
+	var calls []*runner.Call
+	places, byPartition := make([]place, len(entities)), map[*store.Partition]*runner.Call{}
+	for i, e := range entities {
+		p := g.edges.PartitionOf(e)
+		call := byPartition[p]
+		if call == nil {
+			args := append(make([]string, 0, 3+len(entities)/len(g.edges.Partitions)), Argument(viewer), names)
+			call = &runner.Call{Partition: p, Function: readStates, Args: args}
+			byPartition[p], calls = call, append(calls, call)
+		}
+		places[i] = place{call, 1 + (1+len(kinds))*(len(call.Args)-2)}
+		call.Args, call.Cost = append(call.Args, e.Ref()), (len(call.Args)-1)/readsPerWrite
+	}
+	if err := g.edges.Do(calls...); err != nil {
+		return nil, err
+	}
+
+	summaries, states := make([]Summary, len(entities)), make([]edge.State, len(entities)*len(kinds))
+	for i, p := range places {
+		reply, e := p.call.Reply, entities[i]
+		s := Summary{States: states[i*len(kinds):][:len(kinds)], Version: social.Stamp(reply.Int(0)), Status: edge.Status(reply.Int(p.at) & 3)}
+		s.Outsider = reply.Int(p.at)&4 != 0
+		if s.Hidden = s.Outsider && !e.Type.IsUser(); g.edges.Require(e, s.Status) == nil {
+			for k, kind := range kinds {
+				s.States[k] = g.edges.Kind(kind).StateAt(reply, p.at+1+k)
+			}
+		}
+		summaries[i] = s
+	}
+	return summaries, nil
+}

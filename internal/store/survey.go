@@ -1,0 +1,154 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"socialsvc/internal/social"
+)
+
+// finding is what one partition says of the store that it belongs to.
+type finding struct {
+	*Partition
+	err error
+
+	identity, record string
+	clock            int64
+	current          bool // whether it has a meta hash of this format
+	old              bool // whether it has one of format 1
+	building         bool // whether the store is still being created or migrated
+	guarded          bool
+	hasRecords       bool
+	fenced           bool // whether a program of format 1 would fail on it
+}
+
+// survey reads the partitions in one round trip to each server. See claim.lua for what they hold.
+func (s *Store) survey(ctx context.Context, partitions ...*Partition) []finding {
+	pipe := s.client.Pipeline()
+	reads := make([]func() finding, len(partitions))
+	for i, p := range partitions {
+		name, oldName := p.Prefix+MetaKey.Pattern, p.Prefix+MetaKey.Format1
+		meta := pipe.HGetAll(ctx, name)
+		old, fence := pipe.HMGet(ctx, oldName, "format", "clock"), pipe.ZRange(ctx, oldName, 0, -1)
+		records := pipe.HExists(ctx, p.Prefix+RecordsKey.Pattern, "")
+		reads[i] = func() finding {
+			f := readFinding(meta.Val(), old.Val(), fence.Val())
+			if f.Partition, f.hasRecords = p, records.Val(); meta.Err() != nil {
+				f.err = &social.Error{Code: social.Unavailable, Detail: "cannot read the store's format record", Cause: fmt.Errorf("%s: %w", name, meta.Err())}
+			}
+			return f
+		}
+	}
+	_, _ = pipe.Exec(ctx) // One of the two reads of the old key always fails.
+	findings := make([]finding, len(reads))
+	for i, read := range reads {
+		findings[i] = read()
+	}
+	return findings
+}
+
+func readFinding(meta map[string]string, old []any, fence []string) finding {
+	f := finding{
+		identity: meta["store"], record: meta["format"], current: meta["store"] != "",
+		building: meta["building"] != "", guarded: meta["guarded"] != "", fenced: len(fence) > 0,
+	}
+	f.clock, _ = strconv.ParseInt(meta["clock"], 10, 64) // A new partition has none.
+	if len(old) == 2 && (old[0] != nil || old[1] != nil) && !f.current {
+		f.old = true
+		f.record, _ = old[0].(string)
+	}
+	for _, copied := range fence {
+		switch field, value, _ := strings.Cut(copied, "="); field {
+		case "store":
+			f.identity = cmp.Or(f.identity, value)
+		case "format":
+			f.record = longer(f.record, value)
+		case "guarded":
+			f.guarded = true
+		}
+	}
+	return f
+}
+
+// longer returns the later of two format records, since types are only ever added.
+func longer(a, b string) string {
+	if len(b) > len(a) {
+		return b
+	}
+	return a
+}
+
+var (
+	// foreignKey matches the names that hand-made follow and like code commonly uses.
+	foreignKey = regexp.MustCompile(`^(follow:(target|fans)|followee|follower|follows|like:(entity|user|target|fans)|blog:liked):`)
+	hashTag    = regexp.MustCompile(`^\{\d+\}`)
+	errFound   = errors.New("found")
+)
+
+// locate finds a partition that knows the store's shape: the first, or else any that has survived.
+// If none does, it gives one that has keys of ours, or a finding with no partition.
+func (s *Store) locate(ctx context.Context) (found finding, err error) {
+	firsts := newPartitions(1, true, s.prefix) // Only the record says whether the store uses hash tags.
+	if _, cluster := s.client.(*redis.ClusterClient); !cluster {
+		firsts = append(firsts, newPartitions(1, false, s.prefix)...)
+	}
+	for _, f := range s.survey(ctx, firsts...) {
+		if f.err != nil || f.record != "" {
+			return f, f.err
+		}
+	}
+
+	var foreign string
+	surveyed := map[string]bool{}
+	err = ScanKeys(ctx, s.client, "*"+globEscaper.Replace(s.prefix)+"*", func(key string) error {
+		if rest, ours := strings.CutPrefix(key, s.prefix); ours && foreignKey.MatchString(rest) {
+			foreign = key
+		}
+		for _, prefix := range []string{s.prefix, hashTag.FindString(key) + s.prefix} {
+			if strings.HasPrefix(key, prefix+"socialsvc:") && !surveyed[prefix] {
+				surveyed[prefix] = true
+				if found = s.survey(ctx, &Partition{Prefix: prefix})[0]; found.err != nil || found.record != "" {
+					return cmp.Or(found.err, errFound)
+				}
+			}
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, errFound):
+		return found, nil
+	case err != nil:
+		return found, err
+	}
+	// Another instance may have begun the store during the scan.
+	for _, f := range s.survey(ctx, firsts...) {
+		if f.record != "" {
+			return f, nil
+		}
+	}
+	if found.Partition == nil && foreign != "" {
+		err = fmt.Errorf("this Redis holds follow or like keys that socialsvc did not write, such as %q. "+
+			"Choose a --key-prefix, and bring them in with: socialsvc import --key-prefix PREFIX --from-redis URL", foreign)
+	}
+	return found, err
+}
+
+// LoadTypes returns the types stored now, which another instance may have added to.
+func (s *Store) LoadTypes(ctx context.Context) (social.Types, error) {
+	first := s.survey(ctx, s.Partitions[0])[0]
+	if first.err != nil || first.record == "" {
+		return s.Types, first.err
+	}
+	stored, err := parseShape(first.record)
+	if err != nil {
+		return nil, err
+	}
+	return stored.types.With(s.Types...)
+}
