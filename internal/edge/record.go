@@ -37,6 +37,8 @@ type Record struct {
 
 	Private        bool // a deleted user's says what it was
 	SuspendedUntil social.Stamp
+	// RestoredAt is when a user was last restored. What others stored about it before then is void.
+	RestoredAt social.Stamp
 }
 
 // ParseRecord reads a stored record, or "" for none.
@@ -44,10 +46,11 @@ func ParseRecord(stored string) Record {
 	if stored == "" {
 		return Record{}
 	}
-	var fields [5]string
+	var fields [6]string
 	copy(fields[:], strings.Split(stored, "\t"))
 	until, _ := strconv.ParseInt(fields[4], 10, 64) // Most have none.
-	record := Record{Status: Registered, Marker: fields[0], Owner: social.ID(fields[2]), SuspendedUntil: social.Stamp(until)}
+	restored, _ := strconv.ParseInt(fields[5], 10, 64)
+	record := Record{Status: Registered, Marker: fields[0], Owner: social.ID(fields[2]), SuspendedUntil: social.Stamp(until), RestoredAt: social.Stamp(restored)}
 	if record.Private = fields[3] == "private"; !record.Private {
 		record.Audience = social.Audience(fields[3])
 	}

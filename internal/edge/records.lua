@@ -1,23 +1,24 @@
 -- What the backend has said of each entity. A record is the deletion marker, the owner's partition and
--- the owner, joined by tabs; then, if either is set, the access and the end of a suspension.
+-- the owner, joined by tabs; then, if any is set, the access, the end of a suspension and the time of
+-- a user's last restore.
 local db, partition = require('db'), require('partition')
 local USER_TYPE = require('settings').userType
 
 local records = { USER = USER_TYPE .. ':' }
-local match = string.match
+local match, RECORD = string.match, '^([^\t]*)\t([^\t]*)\t([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)$'
 
 -- Describes the entity TYPE:ID from its stored record, or false for none. What it lacks is ''. Its
 -- access is an entity's audience, or 'private' for a user. A user owns itself.
 function records.parse(ref, stored)
   local code, id = match(ref, '^(%d+):(.*)$')
-  local marker, ownerHome, owner, access, suspension = '', '', '', '', ''
+  local marker, ownerHome, owner, access, suspension, restored = '', '', '', '', '', ''
   if stored then
-    marker, ownerHome, owner, access, suspension = match(stored, '^([^\t]*)\t([^\t]*)\t([^\t]*)\t?([^\t]*)\t?(.*)$')
+    marker, ownerHome, owner, access, suspension, restored = match(stored, RECORD)
   end
   local isUser = code == USER_TYPE
   return {
     ref = ref, type = code, id = id, isUser = isUser, stored = stored, marker = marker, access = access,
-    suspension = suspension, owner = isUser and id or owner, ownerHome = isUser and partition.index or ownerHome,
+    suspension = suspension, restored = restored, owner = isUser and id or owner, ownerHome = isUser and partition.index or ownerHome,
   }
 end
 
@@ -33,8 +34,8 @@ end
 -- Stores a record, and reports whether that changes it.
 function records.put(entity)
   local stored = entity.marker .. '\t' .. (entity.isUser and '\t' or entity.ownerHome .. '\t' .. entity.owner)
-  if entity.access ~= '' or entity.suspension ~= '' then
-    stored = stored .. '\t' .. entity.access .. '\t' .. entity.suspension
+  if entity.access ~= '' or entity.suspension ~= '' or entity.restored ~= '' then
+    stored = stored .. '\t' .. entity.access .. '\t' .. entity.suspension .. '\t' .. entity.restored
   end
   if stored == entity.stored then
     return false

@@ -14,7 +14,9 @@ local function admit(entity, restore)
   elseif db.read('ZSCORE', keys.running, entity.ref) then
     return nil, 'deletion_running'
   end
-  return records.parse(entity.ref, false)
+  local fresh = records.parse(entity.ref, false)
+  fresh.restored = fresh.isUser and partition.tick() or ''
+  return fresh
 end
 
 local function updated(value, update)
