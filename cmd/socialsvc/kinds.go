@@ -24,12 +24,12 @@ type featureOptions struct {
 
 // newTable is the one list of the kinds of edge, and of what is kept beside them. An export has them in
 // this order, so one that forbids others comes after those.
-func newTable(_ *store.Store, options featureOptions) *edge.Table {
+func newTable(s *store.Store, options featureOptions) *edge.Table {
 	table := &edge.Table{
 		Kinds:  slices.Concat(like.Kinds(options.likes), []*edge.Kind{mute.Kind()}, follow.Kinds(options.follows)),
 		Others: []edge.Part{edge.Lua{Module: registry.CardsModule}},
 	}
-	board.Keep(table, like.Like)
+	board.Keep(table, s, like.Like, follow.Follow)
 	return table
 }
 

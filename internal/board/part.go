@@ -3,6 +3,7 @@ package board
 import (
 	"context"
 	"embed"
+	"slices"
 
 	"socialsvc/internal/check"
 	"socialsvc/internal/edge"
@@ -24,14 +25,27 @@ var (
 // part keeps the boards of some kinds.
 type part struct{ kinds []social.Kind }
 
-// Keep has the table keep a board for each of some kinds.
-func Keep(table *edge.Table, kinds ...social.Kind) { table.Watch(part{kinds}, kinds...) }
+// Keep has the table keep boards for some kinds. Format 1 has only the all-time boards of the first.
+func Keep(table *edge.Table, s *store.Store, kinds ...social.Kind) {
+	if slices.ContainsFunc(s.Partitions, func(p *store.Partition) bool { return p.Format == 1 }) {
+		kinds = kinds[:1]
+	}
+	table.Watch(part{kinds}, kinds...)
+}
 
 func (part) Hooks() *runner.Module { return module }
 
 // Verify checks the boards against the counts, from both sides.
 func (p part) Verify(ctx context.Context, c *check.Checker) error {
-	for _, kind := range p.kinds {
+	kinds, first := p.kinds, c.Edges.Partitions[0]
+	err := c.Edges.Each(edge.List{Partition: first, Key: store.FillKey.In(first)}, func(social.Row) error {
+		kinds = kinds[:1] // The others are still being filled.
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, kind := range kinds {
 		err := check.InBatches(ctx, c, func(add func(social.Entity) error) error {
 			for _, partition := range c.Edges.Partitions {
 				for _, t := range c.Edges.Types {
