@@ -25,6 +25,7 @@ type importCommand struct {
 	Ignore        []string   `env:"-" sep:"none" placeholder:"COLUMN" help:"Let this column decide nothing. Repeatable."`
 	Map           []string   `env:"-" sep:"none" placeholder:"CELL=TYPE" help:"Read this cell of the type column as this type. Repeatable."`
 	Lenient       bool       `env:"-" help:"Load the rows that only seem to be wrong."`
+	Rejects       string     `env:"-" placeholder:"FILE" help:"Write the refused rows there, to be corrected and imported again."`
 	FromRedis     string     `placeholder:"URL" help:"Read another program's follow and like keys in place of a file."`
 	FromRedisMode store.Mode `default:"standalone" enum:"standalone,sentinel,cluster" help:"How that Redis is deployed: ${enum}."`
 	DryRun        bool       `env:"-" help:"Report what would happen, and write nothing."`
@@ -38,8 +39,8 @@ func (c *importCommand) Run(ctx context.Context) error {
 		return errors.New("name one source: a file, - for standard input, or --from-redis URL")
 	case c.File != "":
 		return c.importFile(ctx)
-	case c.Kind != "" || c.Type != "" || c.Columns != nil || c.Header || c.User != "" || c.Where != nil || c.Ignore != nil || c.Map != nil:
-		return errors.New("--kind, --type, --user, --columns, --header, --where, --ignore and --map describe a file; leave them out with --from-redis")
+	case c.Kind != "" || c.Type != "" || c.Columns != nil || c.Header || c.User != "" || c.Where != nil || c.Ignore != nil || c.Map != nil || c.Rejects != "":
+		return errors.New("--kind, --type, --user, --columns, --header, --where, --ignore, --map and --rejects describe a file; leave them out with --from-redis")
 	}
 	return c.importRedis(ctx)
 }
@@ -60,6 +61,20 @@ func (c *importCommand) importFile(ctx context.Context) (err error) {
 	}
 	c.Store.offeredTypes = file.Types
 
+	job := importJob{file: file}
+	if c.Rejects != "" {
+		output, createErr := createRejects(c.Rejects, input)
+		if createErr != nil {
+			return fmt.Errorf("--rejects: %w", createErr)
+		}
+		job.rejects = file.Rejects(output)
+		defer func() {
+			if failure := errors.Join(job.rejects.End(), output.Close()); failure != nil {
+				err = errors.Join(err, fmt.Errorf("--rejects: %w", failure))
+			}
+		}()
+	}
+
 	progress := newProgress("importing", -1)
 	advance := progress.add
 	if info, err := input.Stat(); err == nil && info.Mode().IsRegular() {
@@ -69,12 +84,21 @@ func (c *importCommand) importFile(ctx context.Context) (err error) {
 			progress.add(int(position - progress.done))
 		}
 	}
-	return c.load(ctx, progress, advance, func(types social.Types, kinds social.Kinds) transfer.Source {
+	return c.load(ctx, job, progress, advance, func(types social.Types, kinds social.Kinds) transfer.Source {
 		return file.Items(edgelist.Options{
 			Types: types, Kinds: kinds, Kind: social.Kind(c.Kind), Type: social.Type{Name: c.Type}, User: social.ID(c.User),
 			Columns: c.Columns, Header: c.Header, Where: c.Where, Ignore: c.Ignore, Map: c.Map, Lenient: c.Lenient,
 		})
 	})
+}
+
+// createRejects refuses to empty the file that is being read.
+func createRejects(path string, input *os.File) (*os.File, error) {
+	source, _ := input.Stat() // A file that cannot be described is the same as no other.
+	if target, err := os.Stat(path); err == nil && os.SameFile(source, target) {
+		return nil, fmt.Errorf("%s is the file being imported; name another", path)
+	}
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 }
 
 func (c *importCommand) importRedis(ctx context.Context) error {
@@ -88,7 +112,7 @@ func (c *importCommand) importRedis(ctx context.Context) error {
 	}
 	progress := newProgress("importing", -1)
 	note := func(text string) { progress.println(os.Stdout, text) }
-	return c.load(ctx, progress, progress.add, func(types social.Types, _ social.Kinds) transfer.Source {
+	return c.load(ctx, importJob{}, progress, progress.add, func(types social.Types, _ social.Kinds) transfer.Source {
 		return transfer.ForeignRedis{Client: client, Types: types, Note: note}.Items(ctx)
 	})
 }

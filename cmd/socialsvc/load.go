@@ -12,8 +12,14 @@ import (
 	"socialsvc/internal/transfer"
 )
 
+// importJob is what an import of a file has beyond one of a Redis.
+type importJob struct {
+	file    *transfer.File
+	rejects *transfer.Rejects // nil without --rejects
+}
+
 // load opens the store, imports a source into it and prints the totals.
-func (c *importCommand) load(ctx context.Context, progress *progress, advance func(int), source func(social.Types, social.Kinds) transfer.Source) error {
+func (c *importCommand) load(ctx context.Context, job importJob, progress *progress, advance func(int), source func(social.Types, social.Kinds) transfer.Source) error {
 	if c.Store.dryRun = c.DryRun; c.DryRun {
 		c.Store.WaitReplicas = 0 // A commit that waits for replicas always writes.
 	}
@@ -26,17 +32,33 @@ func (c *importCommand) load(ctx context.Context, progress *progress, advance fu
 	lost := s.watchForLoss(ctx)
 	summary, err := transfer.Importer{
 		Edges: s.edges, Relay: s.relay, Deletions: s.deletions, DryRun: c.DryRun, Progress: advance,
-		Refuse: func(reason string) { progress.println(os.Stderr, reason) },
+		Refuse: func(item transfer.Item, reason string) {
+			progress.println(os.Stderr, reason)
+			if job.rejects != nil {
+				job.rejects.Add(item)
+			}
+		},
 	}.Import(ctx, source(s.edges.Types, s.edges.Info()))
 	progress.end()
 	if !c.DryRun {
 		err = errors.Join(err, lost())
 	}
 
+	var report transfer.Report
+	if job.file != nil {
+		report = job.file.Report()
+	}
+	for _, line := range report.Lines {
+		fmt.Fprintln(os.Stderr, line)
+	}
 	if c.DryRun {
 		fmt.Print("dry run, nothing written: ")
 	}
-	fmt.Printf("%d created, %d already there, %d refused\n", summary.Created, summary.AlreadyThere, summary.Refused)
+	fmt.Printf("%d created, %d already there, %d refused", summary.Created, summary.AlreadyThere, summary.Refused)
+	if c.Where != nil {
+		fmt.Printf(", %d skipped", report.Skipped)
+	}
+	fmt.Println()
 	if c.FromRedis != "" && summary.AlreadyThere > 0 {
 		fmt.Println(`an edge that the source holds in two keys is stored once; its second key counts as "already there"`)
 	}

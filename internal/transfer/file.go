@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"sync/atomic"
 
 	"socialsvc/internal/social"
 	"socialsvc/internal/transfer/edgelist"
@@ -20,6 +21,8 @@ type File struct {
 
 	text   *bufio.Reader
 	isJSON bool
+	table  *edgelist.Reader // nil for JSON Lines
+	report atomic.Pointer[Report]
 }
 
 // OpenFile looks at the start of a file. It refuses an export of a later format and, unless
@@ -45,18 +48,38 @@ func OpenFile(r io.Reader, lenient bool) (*File, error) {
 
 // Items yields what the file holds.
 func (f *File) Items(options edgelist.Options) Source {
+	source := f.rows(options)
 	if f.isJSON {
-		return jsonItems(f.text, options)
+		source = jsonItems(f.text, options)
 	}
 	return func(yield func(Item, error) bool) {
-		rows, err := edgelist.NewReader(f.text, options)
+		var edges census
+		for item, err := range source {
+			if err != nil {
+				if edges.first.Line > 0 {
+					f.finish(edges)
+				}
+				yield(item, err)
+				return
+			}
+			if edges.add(&item); !yield(item, nil) {
+				return
+			}
+		}
+		f.finish(edges)
+	}
+}
+
+func (f *File) rows(options edgelist.Options) Source {
+	return func(yield func(Item, error) bool) {
+		var err error
+		f.table, err = edgelist.NewReader(f.text, options)
 		for more := true; more && err == nil; {
 			var row edgelist.Row
-			row, err = rows.Read()
-			if bad, ok := errors.AsType[*edgelist.RowError](err); ok {
-				more, err = yield(Item{Line: bad.Line, Fault: errors.New(bad.Reason)}, nil), nil
-			} else if err == nil {
-				more = yield(Item{Line: row.Line, Edge: row.Edge, Time: row.Time, Timed: row.Timed, Value: row.Value}, nil)
+			if row, err = f.table.Read(); err == nil {
+				more = yield(Item{Line: row.Line, Text: row.Text, Edge: row.Edge, Time: row.Time, Timed: row.Timed, Value: row.Value}, nil)
+			} else if bad, ok := errors.AsType[*edgelist.RowError](err); ok {
+				more, err = yield(Item{Line: bad.Line, Text: bad.Text, Fault: errors.New(bad.Reason)}, nil), nil
 			}
 		}
 		if err != nil && !errors.Is(err, io.EOF) {

@@ -5,11 +5,12 @@ import (
 	"regexp"
 )
 
+// The commands keep every column, since one of them may say that a row is no edge.
 const (
-	psqlCSV   = `psql -c '\copy (SELECT user_id, post_id, created_at FROM likes) TO STDOUT CSV HEADER'`
-	sqliteCSV = `sqlite3 -header -csv FILE 'SELECT user_id, post_id, created_at FROM likes'`
-	mysqlTSV  = `mysql -B -r -e 'SELECT user_id, post_id, created_at FROM likes'`
-	jqCSV     = `jq -r '["user_id","post_id","created_at"], (.[] | [.userId, .postId, .createdAt] | map(if type == "object" then .[] else . end)) | @csv' FILE`
+	psqlCSV   = `psql -c '\copy likes TO STDOUT CSV HEADER'`
+	sqliteCSV = `sqlite3 -header -csv FILE 'SELECT * FROM likes'`
+	mysqlTSV  = `mysql -B -r -e 'SELECT * FROM likes'`
+	jqCSV     = `jq -r '(map(keys) | add | unique) as $k | $k, (.[] | [.[$k[]] | [.. | scalars] | join(" ")]) | @csv' FILE`
 
 	// sqlPreamble is the comments and empty lines that a dump starts with.
 	sqlPreamble = `\A(\s*(--|\\(un)?restrict).*\n)*\s*`
@@ -37,14 +38,14 @@ var otherFormats = []otherFormat{
 	format(`\APGDMP\x01`, "a PostgreSQL archive", "load it with pg_restore, and write CSV with "+psqlCSV, false),
 	format(`\APAR1\x15`, "in the Parquet format", `write CSV with duckdb -csv -c "FROM 'FILE'"`, false),
 	format(`\A\s*<(\?xml|(?i:!doctype|html|table)\b)`, "XML or HTML", "export the table as CSV from the program that wrote it", false),
-	format(`\A\s*\[\s*(\{\s*"|\[|\]\s*\z)`, "a JSON array", "write CSV, with your own field names, with "+jqCSV, false),
+	format(`\A\s*\[\s*(\{\s*"|\[|\]\s*\z)`, "a JSON array", "write CSV, using jq 1.7 or later if ids are long numbers, with "+jqCSV, false),
 	format(`\A\s*\{\s*("[^"\n]*"\s*:\s*[\[{]\s*)?\n\s*["{]`, "JSON with an object over several lines, not JSON Lines",
 		"put each object on one line with jq -c . FILE, or write the array in it as CSV with jq's @csv", false),
 	format(sqlPreamble+`(PRAGMA \w+=|BEGIN TRANSACTION;)`, "an SQL dump of SQLite", "load it into a database, and write CSV with "+sqliteCSV, true),
 	format(`\A(--\s*\n)?-- (MySQL|MariaDB|phpMyAdmin)|`+sqlPreamble+`/\*M?!\d`, "an SQL dump of MySQL", "load it into a database, and write a table with "+mysqlTSV, true),
 	format(sqlPreamble+`(SET \w+ ?=.*;|COPY \S+ .*FROM stdin;|(?i:INSERT INTO|CREATE TABLE|DROP TABLE) \S+.*[(;])`, "an SQL dump",
 		"load it into a database, and write CSV; for PostgreSQL's pg_dump, with "+psqlCSV, true),
-	format(firstLines+`(-{3,}(\+-{3,})+\r?\n|-\[ RECORD 1 \])`, "a table as psql prints it", "write CSV in its place with "+psqlCSV, true),
+	format(firstLines+`([-─]{3,}([+┼][-─]{3,})+\r?\n|-\[ RECORD 1 \])`, "a table as psql prints it", "write CSV in its place with "+psqlCSV, true),
 	format(`\A\s*(\+-{3,})+\+\r?\n\|`, "a table as mysql or sqlite3 draws it", "write it plain with "+mysqlTSV+", or with "+sqliteCSV, true),
 	format(`\A\s*┌─|\A\s*.*\n[| :]*-{2,}([|,;: \t]+-{2,})+[| :]*\r?\n`, "a table drawn for people to read", "write CSV in its place, as with "+sqliteCSV, true),
 }

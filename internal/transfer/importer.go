@@ -30,7 +30,7 @@ type Importer struct {
 	// DryRun judges each item against the store as it is, and writes nothing.
 	DryRun bool
 	// Refuse is told of each item that is not loaded, and Progress of each batch's size.
-	Refuse   func(reason string)
+	Refuse   func(item Item, reason string)
 	Progress func(items int)
 }
 
@@ -139,7 +139,7 @@ func (im Importer) tally(summary *Summary, items []Item, outcomes []outcome) (fa
 			failure = cmp.Or(failure, fmt.Errorf("%s: %w; run the import again to finish it", item.place(), o.err))
 		case item.Fault != nil || o.err != nil:
 			summary.Refused++
-			im.Refuse(fmt.Sprintf("%s: %v", item.place(), cmp.Or(item.Fault, o.err)))
+			im.Refuse(item, fmt.Sprintf("%s: %v", item.place(), cmp.Or(item.Fault, o.err)))
 		case !o.changed:
 			summary.AlreadyThere++
 		default:

@@ -32,6 +32,7 @@ type Item struct {
 	Audience       social.Audience
 
 	Line  int    // where a file has it
+	Text  string // as a file has it
 	Key   string // where a Redis has it
 	Fault error  // why it cannot be read; the items after it still can
 }

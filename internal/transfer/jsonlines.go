@@ -13,8 +13,9 @@ import (
 )
 
 var (
-	errLongLine = fmt.Errorf("the line is longer than %d bytes; write one object on each line", edgelist.MaxLineBytes)
-	errCutShort = errors.New(`the export was cut short: it lacks its last line, {"kind":"end"}`)
+	errLongLine   = fmt.Errorf("the line is longer than %d bytes; write one object on each line", edgelist.MaxLineBytes)
+	errTableFlags = errors.New("--where, --ignore and --map name the columns of a table, and this is JSON Lines; leave them out")
+	errCutShort   = errors.New(`the export was cut short: it lacks its last line, {"kind":"end"}`)
 )
 
 // exportedTypes returns the types in the header that text starts with, or nil if it has none.
@@ -37,6 +38,10 @@ func exportedTypes(text []byte) (social.Types, error) {
 // jsonItems reads JSON Lines. Lines written by hand need no header, and then no end either.
 func jsonItems(text *bufio.Reader, options edgelist.Options) Source {
 	return func(yield func(Item, error) bool) {
+		if options.Where != nil || options.Ignore != nil || options.Map != nil {
+			yield(Item{}, errTableFlags)
+			return
+		}
 		unended := false
 		for number := 1; ; number++ {
 			raw, err := readLine(text)
@@ -63,7 +68,7 @@ func jsonItems(text *bufio.Reader, options edgelist.Options) Source {
 			} else if err == nil {
 				item, err = l.item(options)
 			}
-			if item.Line, item.Fault = number, err; !yield(item, nil) {
+			if item.Line, item.Text, item.Fault = number, string(raw), err; !yield(item, nil) {
 				return
 			}
 		}

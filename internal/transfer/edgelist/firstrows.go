@@ -126,8 +126,8 @@ func (r *Reader) survey(rows [][]cell) error {
 	for _, at := range l.idColumns() {
 		// Beside a kind column, as in an export, the ids are meant.
 		if l.kindAt < 0 && allMatch(rows, at, boolean) {
-			return fmt.Errorf("%s holds only true and false, which are no ids; if no column gives the user, pass --user ID and leave %s out of --columns. "+
-				"If they are ids, pass --lenient", l.columns.label(at), userRole)
+			return fmt.Errorf("%s holds only true and false, which are no ids; if no column gives the user, pass --user ID and name the other column %s in --columns. "+
+				"If they are ids, pass --lenient", l.columns.label(at), entityRole)
 		}
 		var ids []string
 		for _, cells := range rows {
