@@ -31,7 +31,7 @@ func (c *importCommand) load(ctx context.Context, job importJob, progress *progr
 
 	lost := s.watchForLoss(ctx)
 	summary, err := transfer.Importer{
-		Edges: s.edges, Relay: s.relay, Deletions: s.deletions, DryRun: c.DryRun, Progress: advance,
+		Edges: s.edges, Relay: s.relay, Deletions: s.deletions, DryRun: c.DryRun, Lenient: c.Lenient && job.file != nil && job.file.IsTable(), Progress: advance,
 		Refuse: func(item transfer.Item, reason string) {
 			progress.println(os.Stderr, reason)
 			if job.rejects != nil {

@@ -46,6 +46,9 @@ func OpenFile(r io.Reader, lenient bool) (*File, error) {
 	return f, err
 }
 
+// IsTable reports whether the file is an edge list, and not JSON Lines.
+func (f *File) IsTable() bool { return !f.isJSON }
+
 // Items yields what the file holds.
 func (f *File) Items(options edgelist.Options) Source {
 	source := f.rows(options)

@@ -21,7 +21,7 @@ const (
 )
 
 // Importer loads items with the rules of any write, but with their own times, no limits and no
-// events. Loading the same items again changes nothing.
+// events. Loading the same items again adds those that the store lacks by then.
 type Importer struct {
 	Edges     *edge.Repository
 	Relay     *relay.Relay
@@ -29,6 +29,8 @@ type Importer struct {
 
 	// DryRun judges each item against the store as it is, and writes nothing.
 	DryRun bool
+	// Lenient loads an edge without its value if that cannot be stored.
+	Lenient bool
 	// Refuse is told of each item that is not loaded, and Progress of each batch's size.
 	Refuse   func(item Item, reason string)
 	Progress func(items int)

@@ -112,7 +112,7 @@ func (l line) item(options edgelist.Options) (item Item, err error) {
 	if err != nil {
 		return item, err
 	}
-	if item.Kind, item.User, item.Value = kind.Name, l.UserID, l.Reaction; l.UserID == "" || l.EntityID == "" {
+	if item.Kind, item.User, item.Value = kind.Name, cmp.Or(l.UserID, options.User), l.Reaction; item.User == "" || l.EntityID == "" {
 		return item, errors.New("an edge needs a userId and an entityId")
 	}
 	usualType := options.Type.Name

@@ -42,6 +42,15 @@ func (im Importer) writeEdges(items []Item) []outcome {
 	}
 	im.Edges.Apply(changes...)
 
+	var again []*edge.Change
+	for i, c := range changes {
+		if im.Lenient && social.CodeOf(c.Err) == social.UnknownReaction {
+			changes[i] = &edge.Change{Edge: c.Edge, Action: action, Imported: true, Time: c.Time}
+			again = append(again, changes[i])
+		}
+	}
+	im.Edges.Apply(again...)
+
 	outcomes := make([]outcome, len(items))
 	for i := range changes {
 		outcomes[i] = outcome{changes[i].Result.Changed, changes[i].Err}

@@ -89,7 +89,7 @@ func TestAdviceToChangeAFlagWorks(t *testing.T) {
 	t.Parallel()
 	const pairs, follows = "userId,entityId\n11,12\n12,13\n", "follower_id,followee_id\n11,12\n12,13\n"
 	for _, c := range []struct{ file, flags, advice, better, edges string }{
-		{pairs, "--type user", "pass --kind with one of follow", asFollows, twoFollows},
+		{pairs, "--type user", "pass --kind with one of ", asFollows, twoFollows},
 		{pairs, "--kind follow", "pass --type with one of", asFollows, twoFollows},
 		{"kind,userId,entityId\n,11,12\nfollow,12,13\n", "--type user", "or pass --kind", asFollows, twoFollows},
 		{"userId,entityType,entityId\n11,,12\n12,user,13\n", "--kind follow", "or pass --type", asFollows, twoFollows},

@@ -57,7 +57,7 @@ var markers = []Marker{
 		words: true, yes: upvote, no: downvote, zero: always, negative: downvote,
 	},
 	{name: flag(`score weight points delta trust karma amount`), negative: downvote},
-	{name: flag(`(approval|moderation|workflow|aasm|subscription|connection|friend|edge)?(status|state)`), words: true, no: always, zero: always, negative: always},
+	{name: flag(`(approval|moderation|workflow|aasm|subscription|connection|friend|edge|invitation|invite|membership|following)?(status|state)(code|name)?`), words: true, no: always, zero: always, negative: always},
 	{
 		name:  flag(`(action|event|activity|interaction|relation|relationship|reaction|edge|operation|feedback)(type|name|kind)? type verb op`),
 		words: true, no: downvote, negative: downvote,
