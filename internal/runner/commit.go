@@ -19,6 +19,9 @@ const replicaWait = time.Second
 // errReplicasLate is a timeout, so the writes that queued meanwhile are refused, not each made to wait.
 var errReplicasLate = fmt.Errorf("too few replicas are keeping up: %w", os.ErrDeadlineExceeded)
 
+// sender is the side of a Runner that talks to go-redis. It is apart for the reason given in store.Store.
+type sender struct{ *Runner }
+
 type committer interface {
 	Pipeline() redis.Pipeliner
 	TxPipelined(context.Context, func(redis.Pipeliner) error) ([]redis.Cmder, error)
@@ -26,7 +29,7 @@ type committer interface {
 }
 
 // commit runs one server's waiting writes. Every write of every feature comes through here.
-func (r *Runner) commit(master *redis.Client, batch []*Call) error {
+func (r sender) commit(master *redis.Client, batch []*Call) error {
 	ctx, started := context.Background(), time.Now()
 
 	// WAIT confirms only what was written on its own connection.
@@ -57,7 +60,7 @@ func (r *Runner) commit(master *redis.Client, batch []*Call) error {
 
 // transact sends MULTI, an EVALSHA for each module, and EXEC. A transaction cannot span slots, so for
 // several partitions it sends one for each eval, all in one round trip. Each eval keeps its own error.
-func (r *Runner) transact(ctx context.Context, server committer, evals []*eval) {
+func (r sender) transact(ctx context.Context, server committer, evals []*eval) {
 	if !slices.ContainsFunc(evals, func(e *eval) bool { return e.partition != evals[0].partition }) {
 		_, _ = server.TxPipelined(ctx, func(tx redis.Pipeliner) error {
 			for _, e := range evals {
@@ -86,7 +89,7 @@ func (r *Runner) transact(ctx context.Context, server committer, evals []*eval) 
 }
 
 // awaitReplicas reports whether enough replicas hold a batch's calls, and if not withdraws their success.
-func (r *Runner) awaitReplicas(ctx context.Context, server committer, batch []*Call) bool {
+func (r sender) awaitReplicas(ctx context.Context, server committer, batch []*Call) bool {
 	if !slices.ContainsFunc(batch, func(call *Call) bool { return !IsFailure(call.Err) }) {
 		return true
 	}
@@ -105,7 +108,7 @@ func (r *Runner) awaitReplicas(ctx context.Context, server committer, batch []*C
 }
 
 // read runs one server's waiting reads in one pipeline.
-func (r *Runner) read(master *redis.Client, batch []*Call) error {
+func (r sender) read(master *redis.Client, batch []*Call) error {
 	ctx, evals := context.Background(), r.group(batch)
 	err := r.evaluate(ctx, evals, func(evals []*eval) {
 		_, _ = master.Pipelined(ctx, func(pipe redis.Pipeliner) error { // Each eval keeps its own error.
@@ -125,7 +128,7 @@ func (r *Runner) read(master *redis.Client, batch []*Call) error {
 
 // evaluate sends evals and hands out the replies. It sends again only an eval whose script Redis had
 // forgotten, and which therefore did nothing.
-func (r *Runner) evaluate(ctx context.Context, evals []*eval, send func([]*eval)) (failure error) {
+func (r sender) evaluate(ctx context.Context, evals []*eval, send func([]*eval)) (failure error) {
 	for len(evals) > 0 {
 		send(evals)
 		var forgotten []*eval

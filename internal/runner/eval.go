@@ -26,7 +26,7 @@ type eval struct {
 }
 
 // group gathers the calls that have a partition and a module in common, and keeps their order.
-func (r *Runner) group(batch []*Call) []*eval {
+func (r sender) group(batch []*Call) []*eval {
 	var evals []*eval
 	for _, call := range batch {
 		i := slices.IndexFunc(evals, func(e *eval) bool {
@@ -41,7 +41,7 @@ func (r *Runner) group(batch []*Call) []*eval {
 }
 
 // command lays the calls out as batch.lua reads them.
-func (r *Runner) command(ctx context.Context, e *eval) *redis.Cmd {
+func (r sender) command(ctx context.Context, e *eval) *redis.Cmd {
 	p, writes := e.partition, e.calls[0].Function.writes
 	name, script := "evalsha", e.program.hash
 	if e.withSource {
@@ -74,7 +74,7 @@ func (r *Runner) command(ctx context.Context, e *eval) *redis.Cmd {
 }
 
 // distribute gives each call its reply or its failure, and returns the failure of the round trip.
-func (r *Runner) distribute(e *eval) error {
+func (r sender) distribute(e *eval) error {
 	value, err := e.cmd.Result()
 	replies, _ := value.([]any)
 	if err == nil && len(replies) != 3+len(e.calls) && value != "lost" {

@@ -180,19 +180,19 @@ func (r *Runner) dispatch(calls []*Call) {
 }
 
 func (r *Runner) laneFor(call *Call) (*lane, error) {
-	master, err := r.Master(context.Background(), call.Partition)
+	master, err := store.MasterOf(context.Background(), r.Store, call.Partition)
 	if err != nil {
 		r.ReloadClusterState(context.Background())
 		return nil, unavailable(err)
 	}
-	l := r.lanesOf(master)
+	l := sender{r}.lanesOf(master)
 	if call.Function.writes {
 		return &l.writes, nil
 	}
 	return &l.reads, nil
 }
 
-func (r *Runner) lanesOf(master *redis.Client) *lanes {
+func (r sender) lanesOf(master *redis.Client) *lanes {
 	l, known := r.servers.Load(master)
 	if !known {
 		l, _ = r.servers.LoadOrStore(master, &lanes{

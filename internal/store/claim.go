@@ -47,7 +47,7 @@ func (s *Store) claim(ctx context.Context, f finding, c claim) error {
 
 // eval runs a script in a transaction of its own, as the embedded store requires of writes.
 func (s *Store) eval(ctx context.Context, p *Partition, source string, keys []string, args ...any) (any, error) {
-	master, err := s.Master(ctx, p)
+	master, err := MasterOf(ctx, s, p)
 	if err != nil {
 		return nil, err
 	}

@@ -13,12 +13,12 @@ import (
 // can take one. Redis does not say whose keys went, so any eviction under such a policy counts.
 type Evictions struct {
 	store  *Store
-	counts map[*redis.Client]int64
+	counts map[string]int64 // by address
 }
 
 // WatchEvictions returns a watch that starts now. It is for one goroutine.
 func (s *Store) WatchEvictions(ctx context.Context) *Evictions {
-	e := &Evictions{s, map[*redis.Client]int64{}}
+	e := &Evictions{s, map[string]int64{}}
 	_ = e.Check(ctx) // The first look only takes the counts.
 	return e
 }
@@ -31,7 +31,7 @@ func (e *Evictions) Check(ctx context.Context) (loss error) {
 	}
 	held := map[*redis.Client][]*Partition{}
 	for _, p := range e.store.Partitions {
-		if master, err := e.store.Master(ctx, p); err == nil {
+		if master, err := MasterOf(ctx, e.store, p); err == nil {
 			held[master] = append(held[master], p)
 		}
 	}
@@ -41,14 +41,14 @@ func (e *Evictions) Check(ctx context.Context) (loss error) {
 		if err != nil {
 			continue // It is down, or withholds INFO.
 		}
-		before, known := e.counts[master]
+		before, known := e.counts[master.Options().Addr]
 		if policy := info["maxmemory_policy"]; known && count > before && strings.HasPrefix(policy, "allkeys") {
 			loss = fmt.Errorf("its Redis has evicted keys under maxmemory-policy %s; set noeviction, and give it more memory", policy)
 			if e.store.ReportLoss(ctx, loss.Error(), partitions) != nil {
 				continue // The next look tries again.
 			}
 		}
-		e.counts[master] = count
+		e.counts[master.Options().Addr] = count
 	}
 	return loss
 }

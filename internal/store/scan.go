@@ -24,7 +24,7 @@ func (s *Store) Scan(ctx context.Context, stem string, visit func(p *Partition, 
 	for _, p := range s.Partitions {
 		byTag[strings.TrimSuffix(p.Prefix, s.prefix)] = p
 	}
-	return scanMasters(ctx, s.client, s.Partitions, anyTag+globEscaper.Replace(s.prefix+stem)+"*", func(key string) error {
+	return scanMasters(ctx, clientOf(s), s.Partitions, anyTag+globEscaper.Replace(s.prefix+stem)+"*", func(key string) error {
 		p := s.Partitions[0]
 		if anyTag != "" {
 			p = byTag[key[:strings.IndexByte(key, '}')+1]]
@@ -38,7 +38,7 @@ func (s *Store) Scan(ctx context.Context, stem string, visit func(p *Partition, 
 
 // ScanHash visits each field of a hash with its value. Like HSCAN, it may repeat one.
 func (s *Store) ScanHash(ctx context.Context, key string, visit func(field, value string) error) error {
-	pairs := s.client.HScan(ctx, key, 0, "", scanCount).Iterator()
+	pairs := clientOf(s).HScan(ctx, key, 0, "", scanCount).Iterator()
 	var pair []string
 	for word := range pairs.Vals(ctx) {
 		if pair = append(pair, word); len(pair) < 2 {

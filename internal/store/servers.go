@@ -15,7 +15,7 @@ const oldestRedis = 7
 // checkServers refuses a server that is too old, is not what the mode says, or would fail our
 // writes. A server that withholds INFO passes, and on a cluster one master that answers is enough.
 func (s *Store) checkServers(ctx context.Context, config Config) error {
-	masters, err := mastersOf(ctx, s.client)
+	masters, err := mastersOf(ctx, clientOf(s))
 	if err != nil {
 		return err
 	}
@@ -31,7 +31,7 @@ func (s *Store) checkServers(ctx context.Context, config Config) error {
 		if config.DryRun {
 			break
 		}
-		if err := s.checkWrites(ctx, master, config); err != nil {
+		if err := checkWrites(ctx, s, master, config); err != nil {
 			return err
 		}
 	}
@@ -43,8 +43,8 @@ func (s *Store) checkServers(ctx context.Context, config Config) error {
 
 // checkWrites finds, without writing, what would make writes fail: the user's ACL, or an endpoint
 // that looks like one server and spreads keys over shards.
-func (s *Store) checkWrites(ctx context.Context, master *redis.Client, config Config) error {
-	_, cluster := s.client.(*redis.ClusterClient)
+func checkWrites(ctx context.Context, s *Store, master *redis.Client, config Config) error {
+	_, cluster := clientOf(s).(*redis.ClusterClient)
 	tagged := newPartitions(2, true, s.prefix)
 	keys := []string{MetaKey.In(tagged[0]), MetaKey.In(tagged[1])}
 	// In either format, a store that uses hash tags has a key at the old name of its first meta hash.
@@ -69,7 +69,7 @@ func (s *Store) checkServer(info map[string]string) error {
 	if n, err := strconv.Atoi(major); err == nil && n < oldestRedis {
 		return fmt.Errorf("it is version %s, and socialsvc needs %d or later", version, oldestRedis)
 	}
-	if _, cluster := s.client.(*redis.ClusterClient); !cluster && info["cluster_enabled"] == "1" {
+	if _, cluster := clientOf(s).(*redis.ClusterClient); !cluster && info["cluster_enabled"] == "1" {
 		return errors.New("it is a node of a cluster; pass --redis-mode cluster")
 	}
 	if info["redis_mode"] == "sentinel" || info["server_mode"] == "sentinel" {
@@ -80,7 +80,7 @@ func (s *Store) checkServer(info map[string]string) error {
 
 // Risks describes each setting of the masters that can lose data.
 func (s *Store) Risks(ctx context.Context) ([]string, error) {
-	masters, err := mastersOf(ctx, s.client)
+	masters, err := mastersOf(ctx, clientOf(s))
 	var risks []string
 	for _, master := range masters {
 		info := infoOf(ctx, master)

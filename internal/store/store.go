@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"sync"
 	"sync/atomic"
 
@@ -35,7 +36,9 @@ type Store struct {
 	Embedded     bool
 	New          bool // whether there was no store
 
-	client   redis.UniversalClient
+	// client is a redis.UniversalClient. No field or method here names a type of go-redis, since the
+	// compiler would then spend seconds on its generic code in every package that uses a Store.
+	client   io.Closer
 	prefix   string
 	identity atomic.Pointer[string]
 	// guarded is whether the store has ever hidden anything, as far as this process knows.
@@ -66,6 +69,8 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 // Close ends every connection.
 func (s *Store) Close() error { return s.client.Close() }
 
+func clientOf(s *Store) redis.UniversalClient { return s.client.(redis.UniversalClient) }
+
 // PartitionOf returns the partition that decides an entity's edges. The hash is part of the format.
 func (s *Store) PartitionOf(e social.Entity) *Partition {
 	if len(s.Partitions) == 1 {
@@ -77,18 +82,18 @@ func (s *Store) PartitionOf(e social.Entity) *Partition {
 // PartitionOfUser returns the partition that holds what belongs to a user.
 func (s *Store) PartitionOfUser(user social.ID) *Partition { return s.PartitionOf(s.Types.User(user)) }
 
-// Master returns the client of the server that holds a partition, as far as this process knows.
-func (s *Store) Master(ctx context.Context, p *Partition) (*redis.Client, error) {
-	if cluster, ok := s.client.(*redis.ClusterClient); ok {
+// MasterOf returns the client of the server that holds a partition, as far as this process knows.
+func MasterOf(ctx context.Context, s *Store, p *Partition) (*redis.Client, error) {
+	if cluster, ok := clientOf(s).(*redis.ClusterClient); ok {
 		return cluster.MasterForKey(ctx, p.Prefix)
 	}
-	return s.client.(*redis.Client), nil
+	return clientOf(s).(*redis.Client), nil
 }
 
 // ReloadClusterState has a cluster's client look again, in the background, at where the partitions are.
 // Without it, a client that talks to the masters directly is slow to notice a failover.
 func (s *Store) ReloadClusterState(ctx context.Context) {
-	if cluster, ok := s.client.(*redis.ClusterClient); ok {
+	if cluster, ok := clientOf(s).(*redis.ClusterClient); ok {
 		cluster.ReloadState(ctx)
 	}
 }

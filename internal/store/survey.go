@@ -31,7 +31,7 @@ type finding struct {
 
 // survey reads the partitions in one round trip to each server. See claim.lua for what they hold.
 func (s *Store) survey(ctx context.Context, partitions ...*Partition) []finding {
-	pipe := s.client.Pipeline()
+	pipe := clientOf(s).Pipeline()
 	reads := make([]func() finding, len(partitions))
 	for i, p := range partitions {
 		name, oldName := p.Prefix+MetaKey.Pattern, p.Prefix+MetaKey.Format1
@@ -96,7 +96,7 @@ var (
 // If none does, it gives one that has keys of ours, or a finding with no partition.
 func (s *Store) locate(ctx context.Context) (found finding, err error) {
 	firsts := newPartitions(1, true, s.prefix) // Only the record says whether the store uses hash tags.
-	if _, cluster := s.client.(*redis.ClusterClient); !cluster {
+	if _, cluster := clientOf(s).(*redis.ClusterClient); !cluster {
 		firsts = append(firsts, newPartitions(1, false, s.prefix)...)
 	}
 	for _, f := range s.survey(ctx, firsts...) {
@@ -107,7 +107,7 @@ func (s *Store) locate(ctx context.Context) (found finding, err error) {
 
 	var foreign string
 	surveyed := map[string]bool{}
-	err = ScanKeys(ctx, s.client, "*"+globEscaper.Replace(s.prefix)+"*", func(key string) error {
+	err = ScanKeys(ctx, clientOf(s), "*"+globEscaper.Replace(s.prefix)+"*", func(key string) error {
 		if rest, ours := strings.CutPrefix(key, s.prefix); ours && foreignKey.MatchString(rest) {
 			foreign = key
 		}
