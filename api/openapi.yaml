@@ -2042,7 +2042,7 @@ components:
             hasRequested: {type: boolean, description: The caller's follow request is waiting.}
             reaction: {$ref: "#/components/schemas/Reaction"}
             hasDisliked: {type: boolean}
-            likers: {type: array, maxItems: 10, description: Only when `likers` was asked for., items: {$ref: "#/components/schemas/UserRow"}}
+            likers: {type: array, maxItems: 10, description: Only when `likers` was asked for and there is one to show., items: {$ref: "#/components/schemas/UserRow"}}
     OwnedState:
       allOf:
         - $ref: "#/components/schemas/State"

@@ -22,6 +22,7 @@ type stateRow struct {
 	HasFollowed   bool             `json:"hasFollowed"`
 	HasRequested  bool             `json:"hasRequested,omitempty"`
 	Version       social.Stamp     `json:"version"`
+	Likers        []userRow        `json:"likers,omitempty"`
 }
 
 func renderState(s feed.State) stateRow {
@@ -57,6 +58,7 @@ func (s *server) entitiesOf(names []entityName, most int) ([]social.Entity, erro
 func (s *server) getStates(c *gin.Context) (any, error) {
 	var body struct {
 		Entities []entityName `json:"entities"`
+		Likers   *int         `json:"likers"`
 	}
 	if err := readBody(c, &body); err != nil {
 		return nil, err
@@ -65,10 +67,22 @@ func (s *server) getStates(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if body.Likers != nil && (*body.Likers < 1 || *body.Likers > feed.MaxLikers) {
+		return nil, social.Errorf(social.InvalidRequest, "likers is a whole number from 1 to %d, not %d", feed.MaxLikers, *body.Likers)
+	}
 	states, err := s.Feeds.States(viewerOf(c), entities...)
 	rows := make([]stateRow, len(states))
 	for i, state := range states {
 		rows[i] = renderState(state)
+	}
+	if err != nil || body.Likers == nil {
+		return gin.H{"items": rows}, err
+	}
+	likers, err := s.Feeds.Likers(c.Request.Context(), viewerOf(c), states, *body.Likers)
+	for i, of := range likers {
+		for _, liker := range of {
+			rows[i].Likers = append(rows[i].Likers, renderUserRow(liker))
+		}
 	}
 	return gin.H{"items": rows}, err
 }

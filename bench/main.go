@@ -30,6 +30,7 @@ type lab struct {
 var sections = map[string]func(*lab){
 	"1-recipe": (*lab).againstTheRecipe, "2-settings": (*lab).otherSettings, "3-celebrity": (*lab).celebrity,
 	"4-bulk": (*lab).bulk, "5-watchers": (*lab).watchers, "6-embedded": (*lab).embedded,
+	"liked-by": (*lab).likedBy,
 }
 
 func main() {

@@ -1,5 +1,5 @@
-// Package feed serves a whole screen of entities at once: their state in one read, and a user's changes
-// to them in one write.
+// Package feed serves a whole screen of entities at once: their state and likers in one read, and a
+// user's changes to them in one write.
 package feed
 
 import (
@@ -7,6 +7,7 @@ import (
 	"socialsvc/internal/edge"
 	"socialsvc/internal/follow"
 	"socialsvc/internal/like"
+	"socialsvc/internal/pages"
 	"socialsvc/internal/relay"
 	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
@@ -20,11 +21,12 @@ type Service struct {
 	edges *edge.Repository
 	relay *relay.Relay
 	gate  *access.Gate
+	pages *pages.Reader
 }
 
 // New returns a Service.
-func New(edges *edge.Repository, relay *relay.Relay, gate *access.Gate) *Service {
-	return &Service{edges, relay, gate}
+func New(edges *edge.Repository, relay *relay.Relay, gate *access.Gate, pages *pages.Reader) *Service {
+	return &Service{edges, relay, gate, pages}
 }
 
 // State is an entity as one viewer may see it, all at one version. One that does not exist has zeros.
