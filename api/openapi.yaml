@@ -10,7 +10,8 @@ info:
     The backend's routes take `apiKey`, which the embedded store keeps in `data/api-key`. The key outranks a token,
     so log out of it, or fill in `actAs`, to call a user's routes again. This browser keeps them until you log out.
 
-    In the examples the caller is `alice`, a private user who follows `bob`, and the service runs with `--dislikes comment`.
+    In the examples the caller is `alice`, a private user who follows `bob`, and the service runs with `--dislikes comment`
+    and `--public-leaderboards post`.
 
     | Word | Meaning |
     |---|---|
@@ -104,7 +105,7 @@ paths:
               example: {entityType: user, entityId: bob, hasFollowed: false, followerCount: 0, version: 1790000000000000, changed: true}
         "400": {$ref: "#/components/responses/BadEntity"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
         "503": {$ref: "#/components/responses/WriteUnavailable"}
@@ -191,7 +192,7 @@ paths:
                 total: 1
         "400": {$ref: "#/components/responses/BadList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -236,7 +237,7 @@ paths:
               example: {changed: true, followerCount: 0, version: 1790000000000000}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
         "503": {$ref: "#/components/responses/WriteUnavailable"}
@@ -296,7 +297,7 @@ paths:
               example: {entityType: post, entityId: "42", hasLiked: false, likeCount: 1, version: 1790000000000000, changed: true}
         "400": {$ref: "#/components/responses/BadEntity"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
         "503": {$ref: "#/components/responses/WriteUnavailable"}
@@ -467,7 +468,7 @@ paths:
               example: {entityType: comment, entityId: "7", hasLiked: false, likeCount: 0, version: 1790000000000000, changed: true}
         "400": {$ref: "#/components/responses/BadEntity"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
         "503": {$ref: "#/components/responses/WriteUnavailable"}
@@ -563,7 +564,7 @@ paths:
                   likesReceived: 0, hasFollowed: false, followsYou: false, hasBlocked: false, version: 1790000000000000}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -597,7 +598,7 @@ paths:
                     followedByCount: 1
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -621,7 +622,7 @@ paths:
               example: {changed: true}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
         "503": {$ref: "#/components/responses/WriteUnavailable"}
@@ -995,7 +996,7 @@ paths:
                 marker: "1790000000000000"
         "400": {$ref: "#/components/responses/BadList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "404": {$ref: "#/components/responses/NotificationsOff"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -1017,7 +1018,7 @@ paths:
               example: {unreadCount: 2}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "404": {$ref: "#/components/responses/NotificationsOff"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -1044,7 +1045,7 @@ paths:
               example: {unreadCount: 0}
         "400": {$ref: "#/components/responses/BadList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "404": {$ref: "#/components/responses/NotificationsOff"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "413": {$ref: "#/components/responses/TooLarge"}
@@ -1152,7 +1153,7 @@ paths:
               example: {userId: spammer, hasBlocked: true, changed: true}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/EitherDeleted"}
         "422": {$ref: "#/components/responses/SelfBlock"}
@@ -1174,7 +1175,7 @@ paths:
               example: {userId: spammer, hasBlocked: false, changed: true}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
         "503": {$ref: "#/components/responses/WriteUnavailable"}
@@ -1204,7 +1205,7 @@ paths:
                 total: 1
         "400": {$ref: "#/components/responses/BadList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -1230,7 +1231,7 @@ paths:
               example: {userId: chatterbox, hasMuted: true, changed: true}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/EitherDeleted"}
         "422": {$ref: "#/components/responses/SelfMute"}
@@ -1252,7 +1253,7 @@ paths:
               example: {userId: chatterbox, hasMuted: false, changed: true}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/RefusedWrite"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
         "503": {$ref: "#/components/responses/WriteUnavailable"}
@@ -1282,7 +1283,7 @@ paths:
                 total: 1
         "400": {$ref: "#/components/responses/BadList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
         "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -1486,8 +1487,11 @@ paths:
           description: The description.
           content:
             application/yaml:
-              schema: {type: object}
-              example: {openapi: 3.0.3, info: {title: socialsvc}}
+              schema: {type: string}
+              example: |
+                openapi: 3.0.3
+                info:
+                  title: socialsvc
         default: {$ref: "#/components/responses/Problem"}
 
 components:
@@ -1665,7 +1669,7 @@ components:
           examples:
             forbidden: {$ref: "#/components/examples/Forbidden"}
             private: {$ref: "#/components/examples/Private"}
-    RefusedWrite:
+    RefusedCaller:
       description: "`caller_not_registered`, under `--registered-only`. `forbidden`: `X-Act-As` came without the API key."
       content:
         application/problem+json:
@@ -1839,15 +1843,15 @@ components:
 
   examples:
     InvalidRequest:
-      value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_request, detail: 'X-Act-As was sent more than once'}
+      value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_request, detail: 'the body must be one JSON object'}
     InvalidId:
       value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_id, detail: 'X-Act-As: an id cannot be "." or ".."'}
     UnknownEntityType:
       value: {type: "about:blank", title: Bad Request, status: 400, code: unknown_entity_type, detail: 'there is no entity type "pots"'}
     InvalidCursor:
-      value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_cursor, detail: 'this is not a cursor of this list'}
+      value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_cursor, detail: 'cursor must be a nextCursor from this list, with the same order and known'}
     UnknownReaction:
-      value: {type: "about:blank", title: Bad Request, status: 400, code: unknown_reaction, detail: '"meh" is not one of --reactions'}
+      value: {type: "about:blank", title: Bad Request, status: 400, code: unknown_reaction, detail: '"meh" is not a reaction; the reactions are ["love" "laugh" "wow" "sad" "angry"]'}
     NotAnUpgrade:
       value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_request, detail: 'this route takes only a WebSocket upgrade'}
     TokenMissing:
@@ -1855,7 +1859,7 @@ components:
     TokenInvalid:
       value: {type: "about:blank", title: Unauthorized, status: 401, code: token_invalid, detail: 'the token is malformed'}
     TokenExpired:
-      value: {type: "about:blank", title: Unauthorized, status: 401, code: token_expired, detail: 'the token expired at 2026-01-01T00:00:00Z'}
+      value: {type: "about:blank", title: Unauthorized, status: 401, code: token_expired, detail: 'the token expired at 2020-01-01T00:00:00Z'}
     ApiKeyInvalid:
       value: {type: "about:blank", title: Unauthorized, status: 401, code: api_key_invalid, detail: 'X-API-Key is not one of this service''s keys'}
     Forbidden:
@@ -1877,7 +1881,7 @@ components:
     NotificationsOff:
       value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: 'notifications are off'}
     FollowingLimit:
-      value: {type: "about:blank", title: Conflict, status: 409, code: following_limit, detail: 'a user can follow at most 10000 users'}
+      value: {type: "about:blank", title: Conflict, status: 409, code: following_limit, detail: 'a user can follow at most 2 users'}
     DeletionRunning:
       value: {type: "about:blank", title: Conflict, status: 409, code: deletion_running, detail: 'post:99 is still being deleted; restore it once that is done'}
     Deleted:
@@ -1885,7 +1889,7 @@ components:
     AccountDeleted:
       value: {type: "about:blank", title: Gone, status: 410, code: account_deleted, detail: 'the account "leaver" has been deleted'}
     CursorExpired:
-      value: {type: "about:blank", title: Gone, status: 410, code: cursor_expired, detail: 'the events after this cursor are no longer kept'}
+      value: {type: "about:blank", title: Gone, status: 410, code: cursor_expired, detail: 'the events after this cursor are no longer kept; take after=latest and read /v1/state again'}
     TooLarge:
       value: {type: "about:blank", title: Request Entity Too Large, status: 413, code: too_large, detail: 'a request''s body is at most 256 KiB'}
     SelfFollow:
@@ -1897,13 +1901,13 @@ components:
     DislikesOff:
       value: {type: "about:blank", title: Unprocessable Entity, status: 422, code: dislikes_off, detail: 'post is not among --dislikes'}
     RateLimited:
-      value: {type: "about:blank", title: Too Many Requests, status: 429, code: rate_limited, detail: 'a user may write 600 times a minute'}
+      value: {type: "about:blank", title: Too Many Requests, status: 429, code: rate_limited, detail: 'a user may write 60 times a minute'}
     Internal:
       value: {type: "about:blank", title: Internal Server Error, status: 500, code: internal, detail: 'the service failed; its log has the cause'}
     Unavailable:
-      value: {type: "about:blank", title: Service Unavailable, status: 503, code: unavailable, detail: 'the store does not answer'}
+      value: {type: "about:blank", title: Service Unavailable, status: 503, code: unavailable, detail: 'the store is unavailable, and nothing was written'}
     OutcomeUnknown:
-      value: {type: "about:blank", title: Service Unavailable, status: 503, code: outcome_unknown, detail: 'the store did not confirm the write'}
+      value: {type: "about:blank", title: Service Unavailable, status: 503, code: outcome_unknown, detail: 'the store did not answer, and the write may have happened'}
 
   schemas:
     Id:

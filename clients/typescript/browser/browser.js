@@ -49,3 +49,19 @@ export async function shows(locator, ...texts) {
     assert.deepEqual(await locator.allTextContents(), texts);
   });
 }
+
+/**
+ * Opens a window whose tabs share their storage and connections. The test fails if one of them throws.
+ * @param {import('node:test').TestContext} t
+ */
+export async function openTabs(t) {
+  const context = await browser.newContext();
+  /** @type {string[]} */
+  const faults = [];
+  context.on('weberror', (fault) => faults.push(fault.error().message));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  return context;
+}

@@ -19,7 +19,7 @@ try {
   const tarballs = readdirSync(project).map((name) => `./${name}`);
   writeFileSync(join(project, 'package.json'), '{"private": true, "type": "module"}');
   run('npm', ['install', '--offline', '--no-audit', '--no-fund', ...tarballs]);
-  for (const name of ['@types', 'jsdom', 'react', 'react-dom', 'ws']) {
+  for (const name of ['@types', 'jsdom', 'react', 'react-dom', 'typescript', 'ws']) {
     symlinkSync(resolve('node_modules', name), join(project, 'node_modules', name));
   }
 

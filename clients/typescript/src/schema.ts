@@ -1557,7 +1557,7 @@ export interface components {
             };
         };
         /** @description `caller_not_registered`, under `--registered-only`. `forbidden`: `X-Act-As` came without the API key. */
-        RefusedWrite: {
+        RefusedCaller: {
             headers: {
                 [name: string]: unknown;
             };
@@ -2010,7 +2010,7 @@ export interface operations {
             };
             400: components["responses"]["BadEntity"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["RefusedWrite"];
+            403: components["responses"]["RefusedCaller"];
             410: components["responses"]["AccountDeleted"];
             429: components["responses"]["RateLimited"];
             503: components["responses"]["WriteUnavailable"];
@@ -2150,7 +2150,7 @@ export interface operations {
             };
             400: components["responses"]["BadList"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
+            403: components["responses"]["RefusedCaller"];
             404: components["responses"]["NotRegistered"];
             410: components["responses"]["AccountDeleted"];
             503: components["responses"]["Unavailable"];
@@ -2231,7 +2231,7 @@ export interface operations {
             };
             400: components["responses"]["BadRequest"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["RefusedWrite"];
+            403: components["responses"]["RefusedCaller"];
             410: components["responses"]["AccountDeleted"];
             429: components["responses"]["RateLimited"];
             503: components["responses"]["WriteUnavailable"];
@@ -2402,7 +2402,7 @@ export interface operations {
             };
             400: components["responses"]["BadEntity"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["RefusedWrite"];
+            403: components["responses"]["RefusedCaller"];
             410: components["responses"]["AccountDeleted"];
             429: components["responses"]["RateLimited"];
             503: components["responses"]["WriteUnavailable"];
@@ -2725,7 +2725,7 @@ export interface operations {
             };
             400: components["responses"]["BadEntity"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["RefusedWrite"];
+            403: components["responses"]["RefusedCaller"];
             410: components["responses"]["AccountDeleted"];
             429: components["responses"]["RateLimited"];
             503: components["responses"]["WriteUnavailable"];
@@ -2905,7 +2905,7 @@ export interface operations {
             };
             400: components["responses"]["BadRequest"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
+            403: components["responses"]["RefusedCaller"];
             404: components["responses"]["NotRegistered"];
             410: components["responses"]["AccountDeleted"];
             503: components["responses"]["Unavailable"];
@@ -2959,7 +2959,7 @@ export interface operations {
             };
             400: components["responses"]["BadRequest"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
+            403: components["responses"]["RefusedCaller"];
             404: components["responses"]["NotRegistered"];
             410: components["responses"]["AccountDeleted"];
             503: components["responses"]["Unavailable"];
@@ -2997,7 +2997,7 @@ export interface operations {
             };
             400: components["responses"]["BadRequest"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["RefusedWrite"];
+            403: components["responses"]["RefusedCaller"];
             410: components["responses"]["AccountDeleted"];
             429: components["responses"]["RateLimited"];
             503: components["responses"]["WriteUnavailable"];
@@ -3639,7 +3639,7 @@ export interface operations {
             };
             400: components["responses"]["BadList"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
+            403: components["responses"]["RefusedCaller"];
             404: components["responses"]["NotificationsOff"];
             410: components["responses"]["AccountDeleted"];
             503: components["responses"]["Unavailable"];
@@ -3671,7 +3671,7 @@ export interface operations {
             };
             400: components["responses"]["BadRequest"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
+            403: components["responses"]["RefusedCaller"];
             404: components["responses"]["NotificationsOff"];
             410: components["responses"]["AccountDeleted"];
             503: components["responses"]["Unavailable"];
@@ -3707,7 +3707,7 @@ export interface operations {
             };
             400: components["responses"]["BadList"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["RefusedWrite"];
+            403: components["responses"]["RefusedCaller"];
             404: components["responses"]["NotificationsOff"];
             410: components["responses"]["AccountDeleted"];
             413: components["responses"]["TooLarge"];
@@ -3850,7 +3850,7 @@ export interface operations {
             };
             400: components["responses"]["BadRequest"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["RefusedWrite"];
+            403: components["responses"]["RefusedCaller"];
             404: components["responses"]["NotRegistered"];
             410: components["responses"]["EitherDeleted"];
             422: components["responses"]["SelfBlock"];
@@ -3892,7 +3892,7 @@ export interface operations {
             };
             400: components["responses"]["BadRequest"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["RefusedWrite"];
+            403: components["responses"]["RefusedCaller"];
             410: components["responses"]["AccountDeleted"];
             429: components["responses"]["RateLimited"];
             503: components["responses"]["WriteUnavailable"];
@@ -3954,7 +3954,7 @@ export interface operations {
             };
             400: components["responses"]["BadList"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
+            403: components["responses"]["RefusedCaller"];
             404: components["responses"]["NotRegistered"];
             410: components["responses"]["AccountDeleted"];
             503: components["responses"]["Unavailable"];
@@ -3994,7 +3994,7 @@ export interface operations {
             };
             400: components["responses"]["BadRequest"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["RefusedWrite"];
+            403: components["responses"]["RefusedCaller"];
             404: components["responses"]["NotRegistered"];
             410: components["responses"]["EitherDeleted"];
             422: components["responses"]["SelfMute"];
@@ -4036,7 +4036,7 @@ export interface operations {
             };
             400: components["responses"]["BadRequest"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["RefusedWrite"];
+            403: components["responses"]["RefusedCaller"];
             410: components["responses"]["AccountDeleted"];
             429: components["responses"]["RateLimited"];
             503: components["responses"]["WriteUnavailable"];
@@ -4098,7 +4098,7 @@ export interface operations {
             };
             400: components["responses"]["BadList"];
             401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
+            403: components["responses"]["RefusedCaller"];
             404: components["responses"]["NotRegistered"];
             410: components["responses"]["AccountDeleted"];
             503: components["responses"]["Unavailable"];
@@ -4417,14 +4417,11 @@ export interface operations {
                 };
                 content: {
                     /**
-                     * @example {
-                     *       "openapi": "3.0.3",
-                     *       "info": {
-                     *         "title": "socialsvc"
-                     *       }
-                     *     }
+                     * @example openapi: 3.0.3
+                     *     info:
+                     *       title: socialsvc
                      */
-                    "application/yaml": Record<string, never>;
+                    "application/yaml": string;
                 };
             };
             default: components["responses"]["Problem"];

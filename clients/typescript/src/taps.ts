@@ -24,6 +24,7 @@ export class Taps {
   readonly #onReplace: (theirs: Wish | undefined, ours: Wish | undefined) => void;
   readonly #taps = new Map<string, Tap>();
   #syncing: Promise<unknown> = Promise.resolve();
+  #next: Promise<void> | undefined;
 
   /** `onReplace` hears of each slot in which the storage knew better. */
   constructor(storage: QueueStorage, key: string, onReplace: (theirs: Wish | undefined, ours: Wish | undefined) => void) {
@@ -46,11 +47,14 @@ export class Taps {
     delete this.#taps.get(slotKey(wish))?.wish;
   }
 
-  /** Merges memory and storage, after any merge that is under way. */
+  /** Merges memory and storage, after any merge that is under way. The calls made meanwhile share the next. */
   sync(): Promise<void> {
-    const done = this.#syncing.then(() => this.#merge());
-    this.#syncing = done.catch(() => undefined); // Its caller hears of a failure.
-    return done;
+    this.#next ??= this.#syncing.then(() => {
+      this.#next = undefined;
+      return this.#merge();
+    });
+    this.#syncing = this.#next.catch(() => undefined); // Its callers hear of a failure.
+    return this.#next;
   }
 
   async #merge(): Promise<void> {

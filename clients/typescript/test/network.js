@@ -9,11 +9,14 @@ export class Network {
   requests = [];
   /** @type {RequestInit['signal']} that of the latest request for live counts */
   stream;
+  /** While true, every request fails without being sent or counted. */
+  offline = false;
   /** @type {{prefix: string, fault: Fault}[]} */
   #faults = [];
 
   /** @type {(url: string, init: RequestInit) => Promise<Response>} */
   fetch = (url, init) => {
+    if (this.offline) return Promise.reject(new TypeError('offline'));
     const request = `${init.method ?? 'GET'} ${new URL(url).pathname}`;
     this.requests.push(request);
     if (request === 'GET /v1/live') this.stream = init.signal;

@@ -4,7 +4,7 @@ import { SocialStore } from 'socialsvc-client';
 import { Network, until } from './network.js';
 import { Service } from './service.js';
 
-const service = new Service();
+const service = new Service('--dislikes', 'post');
 
 /**
  * Opens Ann's screen on a post that is named after the test, and waits until its counts are live.
@@ -146,4 +146,58 @@ test('live counts catch up after a pause', async (t) => {
   await service.client('bob').like('post', id);
   store.setLive(true);
   await until(() => store.get('post', id).likeCount === 1);
+});
+
+test('a toggle before the state has loaded does what the user saw', async (t) => {
+  await service.client('ann').like('post', t.name);
+  const network = new Network();
+  const hold = network.holdReply('POST /v1/state');
+  const store = new SocialStore(service.client('ann', { fetch: network.fetch }), { live: false });
+  t.after(store.subscribe('post', t.name, () => undefined));
+  await until(() => hold.answered);
+  await store.toggleLike('post', t.name); // The heart was empty, so the user meant to like.
+  hold.released = true;
+  await until(() => store.get('post', t.name).loaded);
+  assert.deepEqual([store.get('post', t.name).hasLiked, store.get('post', t.name).likeCount], [true, 1]);
+});
+
+test('a tap that gets no answer says that it waits', async (t) => {
+  const { id, network, store } = await openScreen(t);
+  const hold = network.holdReply('PUT');
+  const tap = store.toggleLike('post', id);
+  await until(() => store.get('post', id).waiting);
+  hold.released = true;
+  await tap;
+  assert.equal(store.get('post', id).waiting, undefined);
+});
+
+test('reactions and dislikes show at once, as the service then counts them', async (t) => {
+  await service.client('bob').like('post', t.name, { reaction: 'love' });
+  const { id, store } = await openScreen(t);
+  /** @param {Partial<import('socialsvc-client').Snapshot>} state */
+  const view = (state) => [state.likeCount, state.reaction, state.reactions, state.hasDisliked, state.dislikeCount];
+  /** @type {[() => Promise<void>, unknown[]][]} */
+  const steps = [
+    [() => store.setReaction('post', id, 'love'), [2, 'love', { love: 2 }, undefined, undefined]],
+    [() => store.setReaction('post', id, 'wow'), [2, 'wow', { love: 1, wow: 1 }, undefined, undefined]],
+    [() => store.toggleDislike('post', id), [1, undefined, { love: 1 }, true, 1]],
+    [() => store.toggleLike('post', id), [2, undefined, { love: 1 }, undefined, undefined]],
+  ];
+  for (const [tap, expected] of steps) {
+    const answered = tap();
+    assert.deepEqual(view(store.get('post', id)), expected);
+    await answered;
+    assert.deepEqual(view(await store.client.state('post', id)), expected);
+  }
+});
+
+test('a follow of a private user ends as a request, which the next toggle withdraws', async (t) => {
+  await service.backend.putUser('shy', { isPrivate: true });
+  const store = new SocialStore(service.client('ann'), { live: false });
+  t.after(store.subscribe('user', 'shy', () => undefined));
+  await store.toggleFollow('user', 'shy');
+  const { hasFollowed, hasRequested, followerCount } = store.get('user', 'shy');
+  assert.deepEqual([hasFollowed, hasRequested, followerCount], [false, true, 0]);
+  await store.toggleFollow('user', 'shy');
+  assert.equal((await service.client('shy').requests().page()).total, 0);
 });

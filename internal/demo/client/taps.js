@@ -11,6 +11,7 @@ export class Taps {
     #onReplace;
     #taps = new Map();
     #syncing = Promise.resolve();
+    #next;
     /** `onReplace` hears of each slot in which the storage knew better. */
     constructor(storage, key, onReplace) {
         this.#storage = storage;
@@ -28,11 +29,14 @@ export class Taps {
     markAnswered(wish) {
         delete this.#taps.get(slotKey(wish))?.wish;
     }
-    /** Merges memory and storage, after any merge that is under way. */
+    /** Merges memory and storage, after any merge that is under way. The calls made meanwhile share the next. */
     sync() {
-        const done = this.#syncing.then(() => this.#merge());
-        this.#syncing = done.catch(() => undefined); // Its caller hears of a failure.
-        return done;
+        this.#next ??= this.#syncing.then(() => {
+            this.#next = undefined;
+            return this.#merge();
+        });
+        this.#syncing = this.#next.catch(() => undefined); // Its callers hear of a failure.
+        return this.#next;
     }
     async #merge() {
         const stored = (await this.#storage.getItem(this.#key)) ?? '{}';
