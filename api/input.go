@@ -120,11 +120,14 @@ func readBody(c *gin.Context, into any) error {
 	if err != nil || !utf8.Valid(body) {
 		return social.Errorf(social.InvalidRequest, "the body is incomplete, or is not UTF-8")
 	}
+	return decodeObject(body, into)
+}
 
+func decodeObject(body []byte, into any) error {
 	body = bytes.TrimSpace(bytes.TrimPrefix(body, byteOrderMark))
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields()
-	err = decoder.Decode(into)
+	err := decoder.Decode(into)
 	mismatch, wrongType := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case len(body) == 0:

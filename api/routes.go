@@ -23,6 +23,7 @@ func (s *server) route(engine *gin.Engine) {
 	public.POST("/state", serve(s.getStates))
 	public.GET("/leaderboards/:type", serve(s.getLeaderboard))
 	public.GET("/live", s.streamCounts)
+	engine.GET("/v1/socket", s.openSocket) // Its caller signs in with a message.
 
 	user := engine.Group("/v1", s.authenticate(allowUser))
 	user.GET("/me", serve(s.getMe))

@@ -55,7 +55,7 @@ type apiSettings struct {
 	CORSOrigins        []string      `name:"cors-origins" default:"*" help:"Origins whose pages may call the API."`
 	RateLimit          int           `default:"600" help:"Writes a minute for one user on one instance; 0 is no limit."`
 	MaxFollowing       int64         `default:"10000" help:"Users that one user can follow; 0 is no limit."`
-	MaxWatchers        int           `default:"20000" help:"Connections to /v1/live on one instance; 0 turns live connections off."`
+	MaxWatchers        int           `default:"20000" help:"Connections to /v1/live and /v1/socket on one instance; 0 turns live connections off."`
 	AccessLog          bool          `help:"Log each request, without its query or headers."`
 	HTTPTimeout        time.Duration `name:"http-timeout" default:"30s" help:"Time allowed to read a request, and to answer it."`
 	WebhookURL         string        `name:"webhook-url" placeholder:"URL" help:"Deliver events to this address."`

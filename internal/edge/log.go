@@ -2,15 +2,20 @@ package edge
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
 
-var readLog = LogModule.Reader("read")
+var (
+	readLog   = LogModule.Reader("read")
+	expireLog = LogModule.Writer("expire")
+)
 
 // nonceBase divides the second half of an entry's id into its number and a four-digit nonce.
 const nonceBase = 10000
@@ -23,6 +28,11 @@ type Position struct {
 
 // Number counts the partition's events up to and including this one.
 func (p Position) Number() int64 { return int64(p.Tag / nonceBase) }
+
+// Before reports whether p is earlier in the log than q.
+func (p Position) Before(q Position) bool {
+	return p.Stamp < q.Stamp || p.Stamp == q.Stamp && p.Tag < q.Tag
+}
 
 // String gives the stream id.
 func (p Position) String() string { return fmt.Sprintf("%d-%d", int64(p.Stamp), p.Tag) }
@@ -46,15 +56,23 @@ type Entry struct {
 	Value  string // as it is stored
 }
 
+// Kind returns the first part of the entry's type. An event that is not of an edge has no such kind.
+func (e Entry) Kind() social.Kind {
+	name, _, _ := strings.Cut(e.Type, ".")
+	return social.Kind(name)
+}
+
 // LogRead asks for the entries after a position in one partition's log, and holds the answer.
 type LogRead struct {
 	Partition *store.Partition
 	After     Position
-	Limit     int // 0 reads only Newest and Quiet
+	Limit     int // 0 reads no entries
 
 	Entries []Entry
 	Newest  Position
-	Quiet   social.Stamp // of the last change to a count that had no event
+	Quiet   social.Stamp // of the last change that had neither an event nor a touch, or the last loss of data
+	Touches Touches
+	Guarded bool // whether the store has ever hidden anything
 	// Expired means that After is no longer in the log: it aged out, or a failover lost it.
 	// Entries then follow Resume, the nearest entry that is, which has no Type if it is no event.
 	Expired bool
@@ -67,9 +85,10 @@ func (r *Repository) ReadLogs(reads ...*LogRead) error {
 	calls := make([]*runner.Call, len(reads))
 	for i, read := range reads {
 		count := read.Limit + min(read.Limit, 1) // The entry at the position comes too.
+		before := Position{read.After.Stamp, read.After.Tag - read.After.Tag%nonceBase}
 		calls[i] = &runner.Call{
 			Partition: read.Partition, Function: readLog, Cost: count / RowsPerWrite,
-			Args: []string{read.After.String(), strconv.Itoa(count)},
+			Args: []string{read.After.String(), before.String(), strconv.Itoa(count)},
 		}
 	}
 	err := r.Do(calls...)
@@ -83,19 +102,42 @@ func (r *Repository) ReadLogs(reads ...*LogRead) error {
 
 func (read *LogRead) take(reply runner.Reply) {
 	read.Newest, read.Quiet = parsePosition(reply.Text(0)), social.Stamp(reply.Int(1))
+	read.Touches, read.Guarded = parseTouches(reply.Text(4)), reply.Bool(5)
 	read.Entries, read.Expired, read.Resume = nil, false, Entry{Position: read.Newest}
 	if read.Limit == 0 || read.After == read.Newest {
 		return
 	}
-	entries := reply.List(2)
+	var entries []Entry
+	for i, stored := 0, reply.List(2); i < len(stored); i++ {
+		entries = append(entries, parseEntry(stored.List(i)))
+	}
+	// The last event that aged out still marks its position, for as long as the one after it is kept.
+	if floor := parsePosition(reply.Text(3)); floor.Number() > 0 && len(entries) > 0 && entries[0].Number() == floor.Number()+1 && !floor.Before(read.After) {
+		entries = slices.Insert(entries, 0, Entry{Position: floor})
+	}
 	if len(entries) > 0 {
-		read.Resume = parseEntry(entries.List(0))
+		read.Resume, read.Entries = entries[0], entries[1:min(len(entries), read.Limit+1)]
 	}
 	atStart := read.After == Position{} && read.Resume.Number() == 0
 	read.Expired = read.Resume.Position != read.After && !atStart
-	for i := 1; i < len(entries); i++ {
-		read.Entries = append(read.Entries, parseEntry(entries.List(i)))
+}
+
+// ExpireLogs removes some of the events that are older than age from each of the partitions. It returns
+// how long each can now be left alone, which is 0 if it has more to remove or failed.
+func (r *Repository) ExpireLogs(age time.Duration, partitions []*store.Partition) ([]time.Duration, error) {
+	calls, waits := make([]*runner.Call, len(partitions)), make([]time.Duration, len(partitions))
+	for i, p := range partitions {
+		calls[i] = &runner.Call{
+			Partition: p, Function: expireLog, Args: []string{runner.Number(age.Microseconds()), runner.Number(MaxPage)}, Cost: MaxPage / RowsPerWrite,
+		}
 	}
+	err := r.Do(calls...)
+	for i, call := range calls {
+		if call.Err == nil {
+			waits[i] = time.Duration(call.Reply.Int(0)) * time.Microsecond
+		}
+	}
+	return waits, err
 }
 
 func parseEntry(entry runner.Reply) Entry {

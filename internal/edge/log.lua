@@ -1,6 +1,7 @@
 -- The partition's events.
 local db, partition = require('db'), require('partition')
 local RETENTION = require('settings').retention
+local DIGEST, TOUCHES = 8, 64 -- the digits of a digest, as in touches.go, and how many are kept
 
 local log = {}
 local trimming = RETENTION == 0 -- Only serve has a retention.
@@ -36,17 +37,54 @@ function log.quietly(stamp)
   partition.set('quiet', stamp)
 end
 
--- Args:  the id of the entry at a position, or '0-0' for the log's start; the entries wanted
+-- Notes a change to who may see TYPE:ID or what it owns, so that live connections read only that again.
+-- It keeps the number of such changes and a digest of each of the latest, which names no deleted user.
+function log.touch(ref)
+  local count, digests = string.match(partition.get('touches') or '0 ', '^(%d+) (%x*)$')
+  digests = string.sub(digests .. string.sub(redis.sha1hex(ref), 1, DIGEST), -DIGEST * TOUCHES)
+  partition.set('touches', partition.digits(count + 1) .. ' ' .. digests)
+end
+
+local function entriesAfter(id, count)
+  local streams = db.call('XREAD', 'COUNT', count, 'STREAMS', keys.log, id)
+  return streams and streams[1] and streams[1][2] or {}
+end
+
+-- Args:  the id of the entry at a position, or '0-0' for the log's start; an id just before it; the
+--        entries wanted
 -- Reply: the newest id; the stamp of the last change with no event; entries, from the one at the
---        position or, if that has gone, the first after it. No entries if it is the newest.
+--        position or, if that has gone, the first after it, and none if it is the newest; the id of the
+--        last entry that expire removed; the touches; whether the store is guarded
 -- Cost:  the entries
-function log.read(position, count)
-  local last, entries = partition.get('last') or '0-0', {}
-  if position ~= last and count ~= '0' then
-    local streams = db.call('XREAD', 'COUNT', count, 'STREAMS', keys.log, string.match(position, '^%d+') .. '-0')
-    entries = streams and streams[1] and streams[1][2] or {}
+function log.read(position, before, count)
+  local last, quiet, floor, touches = unpack(db.read('HMGET', keys.meta, 'last', 'quiet', 'floor', 'touches'))
+  local entries = position ~= (last or '0-0') and count ~= '0' and entriesAfter(before, count) or {}
+  quiet = partition.digits(math.max(tonumber(quiet or '0'), tonumber(partition.get('repair') or '0')))
+  return { last or '0-0', quiet, entries, floor or '0-0', touches or '0 ', partition.guarded and 1 or 0 }
+end
+
+-- Removes the oldest events, if they are past an age. The last one's id is kept, so that a consumer who
+-- has read it keeps its place.
+--
+-- Args:  the age in microseconds; the most entries to remove
+-- Reply: the microseconds until the next event reaches that age
+-- Cost:  that many entries
+function log.expire(age, most)
+  local entries, cutoff, old, wait = entriesAfter('0-0', most), partition.now() - age, 0, tonumber(age)
+  for i, entry in ipairs(entries) do
+    local stamp = tonumber(string.match(entry[1], '^%d+'))
+    if stamp > cutoff then
+      wait = math.min(wait, stamp - cutoff)
+      break
+    elseif entry[2][2] ~= '' then -- The entry that marks the start goes only with the first event.
+      old = i
+    end
   end
-  return { last, partition.get('quiet') or '0', entries }
+  if old > 0 then
+    db.write('XTRIM', keys.log, 'MAXLEN', partition.digits(db.read('XLEN', keys.log) - old))
+    partition.set('floor', entries[old][1])
+  end
+  return { old == tonumber(most) and '0' or partition.digits(wait) }
 end
 
 return log

@@ -30,7 +30,9 @@ function marker.hold(_, _, ref, value)
   local copy = records.parse(ref, false)
   copy.suspension = string.match(value, '^s(%d+)$') or ''
   copy.marker = copy.suspension == '' and value or ''
-  records.put(copy)
+  if records.put(copy) and partition.guarded and copy.marker ~= '' then
+    require('log').touch(ref) -- It may no longer see what it owned here.
+  end
 end
 
 return marker

@@ -26,9 +26,11 @@ end
 -- Stores a record. A change of access has no event, so live connections are told quietly.
 local function put(entity, accessChanged)
   local changed = records.put(entity)
-  local stamp = changed and partition.tick()
+  if changed then
+    partition.tick()
+  end
   if changed and accessChanged then
-    require('log').quietly(stamp)
+    require('log').touch(entity.ref)
   end
   return changed
 end

@@ -1,0 +1,122 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/gin-gonic/gin"
+	"golang.org/x/time/rate"
+
+	"socialsvc/internal/live"
+	"socialsvc/internal/social"
+)
+
+// signInTime is how long a socket may stay a visitor's with --require-auth.
+const signInTime = 10 * time.Second
+
+// socket is one connection to /v1/socket. One goroutine reads it, and another does all the rest.
+type socket struct {
+	*server
+	conn    *websocket.Conn
+	watcher *live.Watcher
+
+	user     social.ID        // who first signed in; it stays after the token has expired
+	deadline <-chan time.Time // when the token expires, or the time to send one is over
+
+	allowance *rate.Limiter
+	excess    int // messages past the allowance
+}
+
+// openSocket upgrades a request. The socket outlives its handler, which frees the request's memory.
+func (s *server) openSocket(c *gin.Context) {
+	if !c.IsWebsocket() || strings.TrimSpace(c.GetHeader("Sec-WebSocket-Key")) == "" {
+		fail(c, social.Errorf(social.InvalidRequest, "this route takes only a WebSocket upgrade"))
+		return
+	}
+	watcher, err := s.Live.Open(social.Viewer{}, live.Everything)
+	if err != nil {
+		fail(c, err)
+		return
+	}
+	// allowOrigins has judged the origin. With no origins listed, Accept admits only the service's own.
+	conn, err := websocket.Accept(c.Writer, c.Request, &websocket.AcceptOptions{InsecureSkipVerify: len(s.CORSOrigins) > 0})
+	if err != nil { // Accept has answered.
+		watcher.Close()
+		return
+	}
+	k := &socket{server: s, conn: conn, watcher: watcher, allowance: rate.NewLimiter(messagesPerSecond, messageBurst)}
+	if s.RequireAuth {
+		k.deadline = time.After(signInTime)
+	}
+	go k.run()
+}
+
+// run serves the socket until its client leaves, stalls or breaks a limit, or the service stops.
+func (k *socket) run() {
+	defer k.watcher.Close()
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("a socket failed", "panic", cause, "stack", string(debug.Stack()))
+			k.close(websocket.StatusInternalError, social.Internal)
+		}
+	}()
+	messages := make(chan incoming)
+	go k.receive(ctx, messages)
+	k.keepAlive(ctx)
+
+	for {
+		select {
+		case <-k.stopping.Done():
+			k.close(websocket.StatusGoingAway, social.Unavailable)
+			return
+		case <-k.deadline:
+			k.lapse()
+		case <-k.watcher.Ready:
+			k.sendUpdates()
+		case message, open := <-messages:
+			if !open {
+				_ = k.conn.CloseNow() // It fails only if it is closed already.
+				return
+			}
+			k.handle(ctx, message)
+		}
+	}
+}
+
+// keepAlive pings after each heartbeat. A pong comes only once all before it has been read, so this also
+// drops a slow reader whose backlog the network's buffers still hold.
+func (k *socket) keepAlive(ctx context.Context) {
+	conn, beat, timeout := k.conn, k.heartbeat(), k.Timeout
+	var ping func()
+	ping = func() {
+		limited, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
+		if conn.Ping(limited) != nil {
+			_ = conn.CloseNow() // It fails only if it is closed already.
+		} else {
+			time.AfterFunc(beat, ping)
+		}
+	}
+	time.AfterFunc(beat, ping)
+}
+
+// send writes a message. One that cannot be written in time closes the socket, which run learns from receive.
+func (k *socket) send(message any) {
+	data, _ := json.Marshal(message) // Strings and numbers always encode.
+	ctx, cancel := context.WithTimeout(context.Background(), k.heartbeat())
+	defer cancel()
+	if k.conn.Write(ctx, websocket.MessageText, data) != nil {
+		_ = k.conn.CloseNow() // It fails only if it is closed already.
+	}
+}
+
+func (k *socket) close(status websocket.StatusCode, reason social.Code) {
+	_ = k.conn.Close(status, string(reason)) // It is closed whether or not the client answers.
+}

@@ -1,0 +1,136 @@
+package live
+
+import (
+	"maps"
+	"slices"
+
+	"socialsvc/internal/access"
+	"socialsvc/internal/edge"
+	"socialsvc/internal/feed"
+	"socialsvc/internal/social"
+)
+
+// topic is one watched entity.
+type topic struct {
+	entity social.Entity
+	digest edge.Digest
+	home   *shard
+	slots  map[*slot]struct{}
+	// owner is nil until it has been read, which is needless while the store hides nothing.
+	owner *owner
+	// doubted means that more than its counts may have changed: who may see it, or anybody's edge to it.
+	doubted bool
+}
+
+// owner is the user whose privacy and followers may decide who sees an entity. It is zero if there is none.
+type owner struct {
+	ref    string
+	digest edge.Digest
+	home   *shard
+	asked  bool // whether the gate asks the owner's partition about every read
+}
+
+// slot is one watcher's interest in one topic. It keeps only the newest state, so a slow reader costs
+// no more memory than a fast one. One read at a time is made for it, so none can overtake another.
+type slot struct {
+	watcher *Watcher
+	topic   *topic
+	state   feed.State
+
+	loading bool // Watch is making its first read
+	due     bool // it needs a read as its own viewer
+	known   bool // the watcher has been given state, or is about to be
+	unsent  bool
+	own     bool // the next update tells of the viewer's own edges too
+}
+
+// schedule has the topic read at its partition's next tick.
+func (t *topic) schedule() { t.home.due[t] = struct{}{} }
+
+func (t *topic) doubt() {
+	t.doubted = true
+	t.schedule()
+}
+
+// waitsForOwner reports whether a read is bound to fail, and would take its whole batch with it.
+func (t *topic) waitsForOwner() bool { return t.owner != nil && t.owner.asked && t.owner.home.down }
+
+func (s *slot) schedule() {
+	s.due = true
+	s.topic.schedule()
+}
+
+// offer takes a state that was read as the slot's viewer.
+func (s *slot) offer(state feed.State) {
+	w := s.watcher
+	ownChanged := w.hasOwnEdges() && ownEdgesOf(state) != ownEdgesOf(s.state)
+	changed := !s.known || ownChanged || !sameCounts(state, s.state)
+	s.state, s.known, s.own = state, true, s.own || ownChanged
+	if changed && !s.unsent {
+		s.unsent, w.unsent = true, append(w.unsent, s)
+		w.signal()
+	}
+}
+
+// offerPublic takes the counts of a state that was read as a visitor.
+func (s *slot) offerPublic(state feed.State) {
+	own := ownEdgesOf(s.state)
+	state.Likes.Has, state.Likes.Value, state.Dislikes.Has = own.liked, own.reaction, own.disliked
+	state.Follows.Has, state.HasRequested = own.followed, own.requested
+	s.offer(state)
+}
+
+type ownEdges struct {
+	liked, disliked, followed, requested bool
+	reaction                             string
+}
+
+func ownEdgesOf(s feed.State) ownEdges {
+	return ownEdges{s.Likes.Has, s.Dislikes.Has, s.Follows.Has, s.HasRequested, s.Likes.Value}
+}
+
+func sameCounts(a, b feed.State) bool {
+	return a.Hidden == b.Hidden && a.Likes.Count == b.Likes.Count && a.Dislikes.Count == b.Dislikes.Count &&
+		a.Follows.Count == b.Follows.Count && maps.Equal(a.Likes.Counts, b.Likes.Counts)
+}
+
+// loadOwners reads who owns some topics. A change to an owner's privacy or followers is noticed from
+// then on, so it comes before the read that relies on that. Only their own partition's goroutine may
+// replace what is known.
+func (h *Hub) loadOwners(topics []*topic, replace bool) error {
+	for chunk := range slices.Chunk(topics, access.MaxSummaries) {
+		entities := make([]social.Entity, len(chunk))
+		for i, t := range chunk {
+			entities[i] = t.entity
+		}
+		records, err := h.edges.Records(entities...)
+		if err != nil {
+			return err
+		}
+		h.mu.Lock()
+		for i, t := range chunk {
+			if replace || t.owner == nil {
+				t.owner = h.ownerIn(records[i])
+			}
+		}
+		h.mu.Unlock()
+	}
+	return nil
+}
+
+func (h *Hub) ownerIn(record edge.Record) *owner {
+	if record.Owner == "" {
+		return &owner{}
+	}
+	ref := h.edges.Types.User(record.Owner).Ref()
+	return &owner{ref, edge.DigestOf(ref), h.shardOf(record.Owner), record.Audience == "" || record.Audience == social.Followers}
+}
+
+// read reads up to access.MaxSummaries slots' entities through the gate.
+func (h *Hub) read(viewer social.Viewer, slots []*slot) ([]feed.State, error) {
+	entities := make([]social.Entity, len(slots))
+	for i, s := range slots {
+		entities[i] = s.topic.entity
+	}
+	return h.feeds.States(viewer, entities...)
+}

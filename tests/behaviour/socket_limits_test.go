@@ -1,0 +1,109 @@
+package behaviour
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/coder/websocket"
+
+	. "socialsvc/internal/servicetest"
+)
+
+func (s site) awaitWatchers(t T, want float64) {
+	t.Helper()
+	Eventually(t, fmt.Sprint(want, " watchers"), func() bool { return s.Metric("socialsvc_live_watchers") == want })
+}
+
+func TestAnUpgradeIsRefusedForItsFormItsOriginOrTheCap(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s site) {
+		s.visitor.Do("GET", "/v1/socket", nil).Refused(400, "invalid_request")
+		_, err := s.visitor.With("Origin", "https://other.example").TrySocket()
+		mentions(t, fmt.Sprint(err), "403")
+
+		first := s.visitor.With("Origin", "https://app.example").Socket()
+		s.visitor.With("Origin", s.URL).Socket()
+		s.visitor.Watch(post)
+		_, err = s.visitor.TrySocket()
+		if problem, ok := errors.AsType[*Problem](err); !ok || problem.Status != 503 || problem.Code != "unavailable" {
+			t.Errorf("past --max-watchers an upgrade got %v", err)
+		}
+		must(t, first.Conn.Close(websocket.StatusNormalClosure, ""))
+		s.awaitWatchers(t, 2)
+		s.visitor.Socket()
+	}, "--max-watchers", "3", "--cors-origins", "https://app.example")
+}
+
+func TestAMessagePastTheLimitOfSizeClosesItsSocket(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s site) {
+		const watch = `{"type":"watch","entities":[{"entityType":"post","entityId":"42"}]}`
+		socket := s.visitor.Socket()
+		socket.Send(watch + strings.Repeat(" ", 512<<10-len(watch)))
+		expectOn(t, socket, "state", State{Entity: post})
+		socket.Send(watch + strings.Repeat(" ", 512<<10-len(watch)+1))
+		expectError(t, socket, "too_large")
+		expectClose(t, socket, websocket.StatusMessageTooBig)
+		s.awaitWatchers(t, 0)
+	})
+}
+
+func TestMessagesPastTheLimitOfRateAreRefused(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s site) {
+		socket := s.visitor.Socket()
+		for _, e := range posts(numbered("p", 900)) {
+			socket.Watch(e)
+		}
+		answers := map[string]int{}
+		for range 900 {
+			message, err := socket.Next()
+			must(t, err)
+			answers[message.Kind+" "+message.Code]++
+		}
+		if taken, refused := answers["state "], answers["error rate_limited"]; taken < 200 || refused == 0 || taken+refused != 900 {
+			t.Errorf("900 messages at once got %v", answers)
+		}
+		Eventually(t, "the socket to take a message again", func() bool {
+			socket.Watch(post)
+			message, err := socket.Next()
+			must(t, err)
+			return message.Kind == "state"
+		})
+
+		go func() {
+			for range 5000 { // The close makes the last ones fail.
+				_ = socket.Conn.Write(t.Context(), websocket.MessageText, []byte(`{"type":"unwatch","entities":[]}`))
+			}
+		}()
+		expectClose(t, socket, websocket.StatusPolicyViolation)
+	})
+}
+
+func TestASocketThatIsNotReadIsDropped(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s site) {
+		reading := s.visitor.Socket()
+		reading.Watch(post)
+		reading.Expect("state")
+		next := make(chan Message, 1)
+		go func() {
+			message, _ := reading.Next() // A failure leaves it empty.
+			next <- message
+		}()
+		s.visitor.Socket().Watch(posts(numbered("p", 1000))...)
+
+		s.awaitWatchers(t, 1)
+		s.likeInTurn(post, "ann")
+		same(t, "likes, on the socket that outlived the timeout", (<-next).LikeCount, 1)
+	}, "--http-timeout", "3s")
+}
+
+func TestAStopClosesSocketsInGoodOrder(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s site) {
+		socket := s.User("ann").Socket()
+		s.visitor.Socket() // It never answers the close.
+		s.Signal(syscall.SIGTERM)
+		expectClose(t, socket, websocket.StatusGoingAway)
+		same(t, "the exit status", s.Wait().Status, 0)
+	})
+}
