@@ -142,7 +142,7 @@ func TestLostDataHidesLiveCountsUntilTheRepair(t *testing.T) {
 		visitor.sees(1, post)
 
 		s.backend.PutUser("bob", `{}`).OK()
-		for _, key := range s.keysLike(t, "*:records*") {
+		for _, key := range s.keys(t, "socialsvc:entities") {
 			if s.redis.HExists(t.Context(), key, "3:bob").Val() {
 				must(t, s.redis.Del(t.Context(), key).Err())
 			}

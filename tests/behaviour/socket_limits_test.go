@@ -52,16 +52,16 @@ func TestAMessagePastTheLimitOfSizeClosesItsSocket(t *testing.T) {
 func TestMessagesPastTheLimitOfRateAreRefused(t *testing.T) {
 	onEveryStore(t, func(t *testing.T, s site) {
 		socket := s.visitor.Socket()
-		for _, e := range posts(numbered("p", 900)) {
-			socket.Watch(e)
+		for range 900 {
+			socket.SignIn("") // Its answer needs nothing of the store, which might slow it to the limit.
 		}
 		answers := map[string]int{}
 		for range 900 {
 			message, err := socket.Next()
 			must(t, err)
-			answers[message.Kind+" "+message.Code]++
+			answers[message.Code]++
 		}
-		if taken, refused := answers["state "], answers["error rate_limited"]; taken < 200 || refused == 0 || taken+refused != 900 {
+		if taken, refused := answers["token_missing"], answers["rate_limited"]; taken < 200 || refused == 0 || taken+refused != 900 {
 			t.Errorf("900 messages at once got %v", answers)
 		}
 		Eventually(t, "the socket to take a message again", func() bool {
