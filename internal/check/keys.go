@@ -60,11 +60,17 @@ func (c *Checker) keys(ctx context.Context) error {
 		return fmt.Errorf("%s; rename or delete each such key, then run check --repair", strings.Join(mistyped[:min(len(mistyped), 20)], ", "))
 	}
 
+	if err != nil {
+		return err
+	}
 	for _, p := range c.Edges.Unfenced(ctx) {
-		c.Fault("the key %q, which stops older releases, is missing", p.Prefix+store.MetaKey.Format1)
+		c.Fault("the key %q does not stop older releases", p.Prefix+store.MetaKey.Format1)
 		if c.Repair && err == nil {
 			err = c.Edges.Restore(ctx, p)
 		}
+	}
+	if left := c.Edges.Unfenced(ctx); c.Repair && err == nil && left != nil {
+		return fmt.Errorf("an older release has written %q; stop it, delete that key, and run check --repair again", left[0].Prefix+store.MetaKey.Format1)
 	}
 	return err
 }

@@ -27,6 +27,7 @@ var (
 	readDeletion   = Module.Reader("status")
 	removeEdge     = Module.Writer("edge")
 	removeOwner    = Module.Writer("disown")
+	abandonJob     = Module.Writer("abandon")
 	finishDeletion = Module.Writer("finish")
 )
 

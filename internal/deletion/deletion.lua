@@ -35,6 +35,14 @@ function deletion.status(ref)
   return { records.stored(ref)[1], db.read('ZSCORE', keys.running, ref) }
 end
 
+-- Drops a job whose marker has been lost.
+function deletion.abandon(ref)
+  if records.get(ref).marker == '' then
+    db.write('ZREM', keys.running, ref)
+  end
+  return {}
+end
+
 -- Args:  what is being deleted, as TYPE:ID; its marker; then the step's own
 -- Reply: 1, or 0 if there is more to remove
 -- Cost:  logarithmic in the size of each set

@@ -26,13 +26,13 @@ func (s *Service) Import(ctx context.Context, e social.Entity) (bool, error) {
 func (s *Service) finish(ctx context.Context, e social.Entity) error {
 	for {
 		d, err := s.Find(e)
-		if social.CodeOf(err) == social.NotFound || (err == nil && !d.Running) {
-			return nil
+		switch {
+		case social.CodeOf(err) == social.NotFound:
+			return s.edges.Do(&runner.Call{Partition: s.edges.PartitionOf(e), Function: abandonJob, Args: []string{e.Ref()}})
+		case err != nil || !d.Running:
+			return err
 		}
-		if err == nil {
-			err = s.sweep(ctx, d)
-		}
-		if err != nil {
+		if err := s.sweep(ctx, d); err != nil {
 			return err
 		}
 	}

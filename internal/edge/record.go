@@ -37,7 +37,7 @@ type Record struct {
 
 	Private        bool // a deleted user's says what it was
 	SuspendedUntil social.Stamp
-	// RestoredAt is when a user was last restored. What others stored about it before then is void.
+	// RestoredAt is when it was last restored. What others stored about it before then is void.
 	RestoredAt social.Stamp
 }
 

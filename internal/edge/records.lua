@@ -1,6 +1,6 @@
 -- What the backend has said of each entity. A record is the deletion marker, the owner's partition and
 -- the owner, joined by tabs; then, if any is set, the access, the end of a suspension and the time of
--- a user's last restore.
+-- its last restore.
 local db, partition = require('db'), require('partition')
 local USER_TYPE = require('settings').userType
 

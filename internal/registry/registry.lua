@@ -15,7 +15,7 @@ local function admit(entity, restore)
     return nil, 'deletion_running'
   end
   local fresh = records.parse(entity.ref, false)
-  fresh.restored = fresh.isUser and partition.tick() or ''
+  fresh.restored = partition.tick()
   return fresh
 end
 

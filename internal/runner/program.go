@@ -62,7 +62,7 @@ func link(modules []*Module, format int) *program {
 }
 
 // scriptLine matches a place in a program, as Redis and as the embedded store write it.
-var scriptLine = regexp.MustCompile(`@?(?:user_script|<string>):(\d+)`)
+var scriptLine = regexp.MustCompile(`(?:@?user_script|<string>|^):(\d+)`)
 
 // locate rewrites the places in an error's message as files and their lines.
 func (p *program) locate(message string) string {

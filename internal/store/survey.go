@@ -40,6 +40,7 @@ func (s *Store) survey(ctx context.Context, partitions ...*Partition) []finding 
 		records := pipe.HExists(ctx, p.Prefix+RecordsKey.Pattern, "")
 		reads[i] = func() finding {
 			f := readFinding(meta.Val(), old.Val(), fence.Val())
+			f.fenced = redis.HasErrorPrefix(old.Err(), "WRONGTYPE")
 			if f.Partition, f.hasRecords = p, records.Val(); meta.Err() != nil {
 				f.err = &social.Error{Code: social.Unavailable, Detail: "cannot read the store's format record", Cause: fmt.Errorf("%s: %w", name, meta.Err())}
 			}
@@ -57,7 +58,7 @@ func (s *Store) survey(ctx context.Context, partitions ...*Partition) []finding 
 func readFinding(meta map[string]string, old []any, fence []string) finding {
 	f := finding{
 		identity: meta["store"], record: meta["format"], current: meta["store"] != "",
-		building: meta["building"] != "", guarded: meta["guarded"] != "", fenced: len(fence) > 0,
+		building: meta["building"] != "", guarded: meta["guarded"] != "",
 	}
 	f.clock, _ = strconv.ParseInt(meta["clock"], 10, 64) // A new partition has none.
 	if len(old) == 2 && (old[0] != nil || old[1] != nil) && !f.current {

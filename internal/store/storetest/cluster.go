@@ -1,6 +1,7 @@
 package storetest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,16 +12,13 @@ import (
 	"github.com/redis/go-redis/v9/maintnotifications"
 )
 
-const (
-	masterCount = 3
-	slotCount   = 16384
-)
+const slotCount = 16384
 
 // ClusterNodes is a Redis Cluster. It goes on serving the slots that it has when a master is down.
 // Its lists give the roles at the start, and do not follow failovers.
 type ClusterNodes struct {
 	Masters  []*Server
-	Replicas []*Server // replica i follows master i%3
+	Replicas []*Server // replica i follows master i%len(Masters)
 
 	options Options
 	buses   []*port
@@ -32,8 +30,9 @@ func StartCluster(replicasEach int, args ...string) (*ClusterNodes, error) {
 	return Options{Args: args}.StartCluster(replicasEach)
 }
 
-// StartCluster starts three masters and their replicas, and waits until all agree.
+// StartCluster starts the masters and their replicas, and waits until all agree.
 func (o Options) StartCluster(replicasEach int) (*ClusterNodes, error) {
+	o.Masters = cmp.Or(o.Masters, 3)
 	c := &ClusterNodes{options: o}
 	if err := c.start(replicasEach); err != nil {
 		c.Close()
@@ -51,7 +50,7 @@ func (o Options) StartCluster(replicasEach int) (*ClusterNodes, error) {
 }
 
 func (c *ClusterNodes) start(replicasEach int) error {
-	for i := range masterCount * (1 + replicasEach) {
+	for i := range c.options.Masters * (1 + replicasEach) {
 		if err := c.addNode(i); err != nil {
 			return err
 		}
@@ -66,7 +65,7 @@ func (c *ClusterNodes) start(replicasEach int) error {
 		}
 	}
 	for i, replica := range c.Replicas {
-		master := c.Masters[i%masterCount].nodeID()
+		master := c.Masters[i%c.options.Masters].nodeID()
 		if err := await("a replica to meet its master", func() error { return replica.do("CLUSTER", "REPLICATE", master) }); err != nil {
 			return err
 		}
@@ -85,12 +84,12 @@ func (c *ClusterNodes) addNode(i int) error {
 		return err
 	}
 	err = node.do("CLUSTER", "SET-CONFIG-EPOCH", i+1)
-	if i >= masterCount {
+	if i >= c.options.Masters {
 		c.Replicas = append(c.Replicas, node)
 		return err
 	}
 	c.Masters = append(c.Masters, node)
-	first := func(master int) int { return master * slotCount / masterCount }
+	first := func(master int) int { return master * slotCount / c.options.Masters }
 	return errors.Join(err, node.do("CLUSTER", "ADDSLOTSRANGE", first(i), first(i+1)-1))
 }
 

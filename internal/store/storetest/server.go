@@ -19,6 +19,7 @@ import (
 // Options say how each server of a deployment runs.
 type Options struct {
 	Args        []string     // for redis-server; they override the default, which is no persistence
+	Masters     int          // of a cluster; 3 by default
 	Certificate *Certificate // if set, servers speak only TLS
 }
 
