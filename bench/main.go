@@ -18,6 +18,7 @@ import (
 // lab is one run of the benchmark.
 type lab struct {
 	program string // socialsvc, built for this run
+	other   string // another build to compare it with, or ""
 	folder  string
 	rounds  int
 	round   time.Duration
@@ -30,6 +31,7 @@ type lab struct {
 var sections = map[string]func(*lab){
 	"1-recipe": (*lab).againstTheRecipe, "2-settings": (*lab).otherSettings, "3-celebrity": (*lab).celebrity,
 	"4-bulk": (*lab).bulk, "5-watchers": (*lab).watchers, "6-embedded": (*lab).embedded,
+	"clusters": (*lab).clusters, "privacy": (*lab).privacy, "neighbours": (*lab).neighbours, "versus": (*lab).versus,
 	"liked-by": (*lab).likedBy,
 }
 
@@ -38,6 +40,7 @@ func main() {
 	names := slices.Sorted(maps.Keys(sections))
 	only := flag.String("only", "", "run the sections whose names contain this: "+strings.Join(names, ", "))
 	rival := flag.String("rival", "", "serve as the baseline on this Redis URL, or as the `ceiling`; the benchmark does this itself")
+	flag.StringVar(&l.other, "versus", "", "the path of another build of socialsvc, for the section versus")
 	flag.IntVar(&l.rounds, "rounds", 31, "rounds for each contender")
 	flag.DurationVar(&l.round, "round", 500*time.Millisecond, "length of a round")
 	flag.IntVar(&l.shrink, "shrink", 1, "divide the sizes of the data by this, for a quick look")

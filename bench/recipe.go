@@ -3,13 +3,18 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"socialsvc/internal/store/storetest"
 )
 
-// warmUp is how many toggles, the same for each contender, fill its store before it is measured.
-const warmUp = 200_000
+const (
+	// warmUp is how many toggles, the same for each contender, fill its store before it is measured.
+	warmUp = 200_000
+	// retention is the events that one Redis keeps by default.
+	retention = 1_000_000
+)
 
 // contest runs one workload on each server, and holds all to the first.
 func (l *lab) contest(what string, conns int, work workload, servers ...server) {
@@ -28,12 +33,34 @@ func (l *lab) warmed(s server) server {
 	return s
 }
 
-// pair starts the baseline and socialsvc, each on a Redis of its own with these arguments.
+// withOwners registers every post with an owner among the users.
+func (l *lab) withOwners(storeFlags []string) []string {
+	l.load(storeFlags, func(w io.Writer) {
+		for post := range postCount / l.shrink {
+			writeRow(w, `{"kind":"entity","entityType":"post","entityId":%d,"ownerId":%d}`+"\n", post, post%userCount)
+		}
+	})
+	return storeFlags
+}
+
+// fillLog brings the log to its retention with likes that are undone at once, so that no edge is left.
+func (l *lab) fillLog(s server) server {
+	const pair = `{"kind":"like","entityType":"comment","entityId":"1","on":true},{"kind":"like","entityType":"comment","entityId":"1","on":false},`
+	body := `{"changes":[` + strings.TrimSuffix(strings.Repeat(pair, 50), ",") + "]}"
+	request := fmt.Sprintf("POST /v1/changes HTTP/1.1\r\nHost: bench\r\nX-API-Key: %s\r\nX-Act-As: filler\r\nContent-Length: %d\r\n\r\n%s", apiKey, len(body), body)
+	l.scoped(func() {
+		trial{s, func(dice) string { return request }}.drive(l.connect(s, 4), 5*time.Minute, retention/100/l.shrink)
+	})
+	return s
+}
+
+// pair starts the baseline and socialsvc, each on a Redis of its own with these arguments. Ours has posts
+// with owners and a full log.
 func (l *lab) pair(redisArgs ...string) (baseline, ours server) {
 	theirRedis, ourRedis := l.redis(redisArgs...), l.redis(redisArgs...)
-	baseline, ours = l.rival("baseline", theirRedis.URL()), l.socialsvc(ourRedis.Flags())
+	baseline, ours = l.rival("baseline", theirRedis.URL()), l.socialsvc(l.withOwners(ourRedis.Flags()))
 	baseline.redisPID, ours.redisPID = theirRedis.PID(), ourRedis.PID()
-	return l.warmed(baseline), l.warmed(ours)
+	return l.warmed(baseline), l.warmed(l.fillLog(ours))
 }
 
 func (l *lab) againstTheRecipe() {
@@ -48,31 +75,48 @@ func (l *lab) againstTheRecipe() {
 	fmt.Printf("/v1/state: %.0f entities/s, %.2fx single reads\n",
 		stateSize*results[1].median(round.perSecond), stateSize*results[1].ratio(results[0], 50, round.perSecond))
 	fmt.Printf("peak resident memory: socialsvc %.0f MB, baseline %.0f MB\n", peakMemoryMB(ours.pid), peakMemoryMB(baseline.pid))
+	l.contest("toggles with a key", connections, keyedToggles, baseline, ours)
+
+	results = l.compare(connections, trial{ours, toggles}, trial{ours, changes})
+	fmt.Printf("/v1/changes: %.0f changes/s, %.2fx single toggles; peak resident memory %.0f MB\n",
+		changesEach*results[1].median(round.perSecond), changesEach*results[1].ratio(results[0], 50, round.perSecond), peakMemoryMB(ours.pid))
 }
 
 func (l *lab) otherSettings() {
-	baseline, ours := l.pair()
-	l.contest("85% reads", connections, mostlyReads, baseline, ours)
-	l.contest("one hot post", connections, always("POST /v1/likes/post/hot/toggle"), baseline, ours)
-
 	l.scoped(func() {
-		store := l.redis().Flags()
-		l.load(store, func(w io.Writer) {
-			for post := range postCount / l.shrink {
-				writeRow(w, `{"kind":"entity","entityType":"post","entityId":%d,"ownerId":%d}`+"\n", post, post%userCount)
+		baseline, ours := l.pair()
+		l.contest("85% reads", connections, mostlyReads, baseline, ours)
+		l.contest("one hot post", connections, always("POST /v1/likes/post/0/toggle"), baseline, ours)
+	})
+	baseline, ours := l.pair("--appendonly", "yes", "--appendfsync", "always")
+	l.contest("toggles, fsync always", connections, toggles, baseline, ours)
+}
+
+// clusters compares three and six masters with one Redis. Two cores cannot show a cluster scaling, so it
+// also gives the busiest master's processor time for each toggle of the whole cluster.
+func (l *lab) clusters() {
+	single := l.redis()
+	one := l.warmed(l.socialsvc(l.withOwners(single.Flags())))
+	one.name, one.redisPID = "one Redis", single.PID()
+	for _, masters := range []int{3, 6} {
+		l.scoped(func() {
+			cluster := must(storetest.Options{Masters: masters}.StartCluster(0))
+			l.closers = append(l.closers, cluster.Close)
+			sharded := l.warmed(l.socialsvc(l.withOwners(cluster.Flags())))
+			sharded.name = fmt.Sprint(masters, " masters")
+			l.contest("toggles", connections, toggles, one, sharded)
+			l.contest("reads", connections, reads, one, sharded)
+
+			used := make([]time.Duration, masters)
+			for i, master := range cluster.Masters {
+				used[i] = -processorTime(master.PID())
 			}
+			spell := trial{sharded, toggles}.drive(l.connect(sharded, connections), 10*l.round, warmUp)
+			for i, master := range cluster.Masters {
+				used[i] = ((used[i] + processorTime(master.PID())) / time.Duration(spell.requests)).Round(100 * time.Nanosecond)
+			}
+			fmt.Printf("each master's processor time for a toggle: %v; calculated ceiling with a core each: %.0f toggles/s\n",
+				used, 1/percentile(used, 100).Seconds())
 		})
-		l.contest("toggles of owned posts", connections, toggles, baseline, l.warmed(l.socialsvc(store)))
-	})
-	l.scoped(func() {
-		baseline, ours := l.pair("--appendonly", "yes", "--appendfsync", "always")
-		l.contest("toggles, fsync always", connections, toggles, baseline, ours)
-	})
-
-	cluster := must(storetest.StartCluster(0))
-	l.closers = append(l.closers, cluster.Close)
-	sharded := l.warmed(l.socialsvc(cluster.Flags()))
-	ours.name, sharded.name = "one Redis", "cluster"
-	l.contest("toggles", connections, toggles, ours, sharded)
-	l.contest("reads", connections, reads, ours, sharded)
+	}
 }

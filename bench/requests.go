@@ -3,7 +3,9 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -15,7 +17,8 @@ const (
 	// skew is the exponent of the posts' Zipf distribution. The top post gets 13% of requests.
 	skew = 1.1
 
-	stateSize = 50
+	stateSize   = 50
+	changesEach = 50
 )
 
 // callers has, for each user, the end of a request's head.
@@ -52,6 +55,25 @@ func (d dice) request(line string) string { return line + d.callers[d.IntN(userC
 type workload func(dice) string
 
 func toggles(d dice) string { return d.request("POST /v1/likes/post/" + d.post() + "/toggle") }
+
+func keyedToggles(d dice) string {
+	return strings.TrimSuffix(toggles(d), "\r\n") + "Idempotency-Key: " + strconv.FormatUint(d.Uint64(), 36) + "\r\n\r\n"
+}
+
+// changes likes posts and undoes that, as many of each, so that each is a change as a toggle is.
+func changes(d dice) string {
+	var on, off []string
+	for len(on) < changesEach/2 {
+		item := `{"kind":"like","entityType":"post","entityId":"` + d.post() + `","on":`
+		if !slices.Contains(on, item+"true}") {
+			on, off = append(on, item+"true}"), append(off, item+"false}")
+		}
+	}
+	body := `{"changes":[` + strings.Join(append(on, off...), ",") + "]}"
+	// The backend is exempt from the rate limit, which would otherwise turn most of these into refusals.
+	return fmt.Sprintf("POST /v1/changes HTTP/1.1\r\nHost: bench\r\nX-API-Key: %s\r\nX-Act-As: %d\r\nContent-Length: %d\r\n\r\n%s",
+		apiKey, d.IntN(userCount), len(body), body)
+}
 
 func reads(d dice) string { return d.request("GET /v1/likes/post/" + d.post()) }
 

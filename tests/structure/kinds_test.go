@@ -120,7 +120,7 @@ func TestAMadeUpKindWorksEverywhere(t *testing.T) {
 func TestAMessageWithAnUnknownTopicStopsItsRouteLoudly(t *testing.T) {
 	w := newWorld(t)
 	from, to := w.edges.PartitionOf(w.post), w.edges.PartitionOfUser("ann")
-	message := "5\t0\tshrug\tann\t1:42\t5\t"
+	message := "1\t0\tshrug\tann\t1:42\t5\t"
 	must(t, w.redis.ZAdd(t.Context(), edge.OutboxKey.In(from), redis.Z{Score: float64(to.Index), Member: message}).Err())
 	w.wave("ann")
 	before := w.redis.Keys(t.Context(), to.Prefix+"*").Val()

@@ -1,0 +1,34 @@
+package main
+
+import "fmt"
+
+// versus holds this build to another, on what both can do: public posts, and no notifications.
+func (l *lab) versus() {
+	if l.other == "" {
+		fmt.Println("skipped: name another build with -versus")
+		return
+	}
+	for _, owners := range []bool{false, true} {
+		l.scoped(func() {
+			start := func(name, program string) server {
+				defer func(own string) { l.program = own }(l.program)
+				l.program = program
+				redis := l.redis()
+				if owners {
+					l.withOwners(redis.Flags())
+				}
+				command := l.command(redis.Flags()...)
+				command.Env = append(command.Env, "SOCIALSVC_NO_NOTIFICATIONS=true")
+				s := l.start(name, command)
+				s.redisPID = redis.PID()
+				return l.warmed(s)
+			}
+			other, ours := start("other", l.other), start("this", l.program)
+			l.contest(fmt.Sprintf("toggles, owners %t", owners), connections, toggles, other, ours)
+			l.contest(fmt.Sprintf("reads, owners %t", owners), connections, reads, other, ours)
+			if owners {
+				l.contest("/v1/state", connections, states, other, ours)
+			}
+		})
+	}
+}
