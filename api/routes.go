@@ -57,6 +57,14 @@ func (s *server) route(engine *gin.Engine) {
 	backend.GET("/deletions/:type/:id", serve(s.getDeletion))
 	backend.GET("/events", serve(s.listEvents))
 
+	news := engine.Group("/v1", s.requireNotifications)
+	inbox := news.Group("/me/notifications", s.authenticate(allowUser))
+	inbox.GET("", serve(s.listNotifications))
+	inbox.GET("/unread", serve(s.getUnread))
+	inbox.PUT("/read", s.limitRate, serve(s.markRead))
+	news.POST("/notifications", s.authenticate(allowBackend), serve(s.postNotification))
+	news.DELETE("/notifications", s.authenticate(allowBackend), serve(s.retractNotification))
+
 	engine.GET("/healthz", serve(getHealth))
 	engine.GET("/readyz", serve(s.getReadiness))
 	engine.HEAD("/healthz", serve(getHealth))

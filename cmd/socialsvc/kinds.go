@@ -10,6 +10,7 @@ import (
 	"socialsvc/internal/follow"
 	"socialsvc/internal/like"
 	"socialsvc/internal/mute"
+	"socialsvc/internal/notify"
 	"socialsvc/internal/registry"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
@@ -20,6 +21,7 @@ type featureOptions struct {
 	follows      follow.Options
 	likes        like.Options
 	publicBoards social.Types
+	news         notify.Options
 }
 
 // newTable is the one list of the kinds of edge, and of what is kept beside them. An export has them in
@@ -30,6 +32,7 @@ func newTable(s *store.Store, options featureOptions) *edge.Table {
 		Others: []edge.Part{edge.Lua{Module: registry.CardsModule}},
 	}
 	board.Keep(table, s, like.Like, follow.Follow)
+	notify.Keep(table, s, options.news)
 	return table
 }
 
@@ -50,6 +53,7 @@ func (s apiSettings) features(types social.Types) (featureOptions, error) {
 			Reactions: filled(s.Reactions), Dislikes: pick("--dislikes", s.Dislikes), PrivateLikers: pick("--private-likers", s.PrivateLikers),
 		},
 		publicBoards: pick("--public-leaderboards", s.PublicLeaderboards),
+		news:         notify.Options{On: !s.NoNotifications, Events: s.NotificationEvents},
 	}
 	if err := options.likes.Reactions.Check(); err != nil {
 		failures = append(failures, fmt.Errorf("--reactions: %w", err))

@@ -52,6 +52,8 @@ type apiSettings struct {
 	PrivateLikers      []string      `placeholder:"TYPE" help:"Types whose likers only their owner and the backend see."`
 	Reactions          []string      `default:"love,laugh,wow,sad,angry" help:"Reactions that a like may carry: up to 20, of up to 64 bytes."`
 	Dislikes           []string      `placeholder:"TYPE" help:"Types that can be disliked."`
+	NoNotifications    bool          `help:"Make no notifications; their routes are then not found."`
+	NotificationEvents bool          `help:"Log notification.created when a notification turns unread, for the app to push."`
 	CORSOrigins        []string      `name:"cors-origins" default:"*" help:"Origins whose pages may call the API."`
 	RateLimit          int           `default:"600" help:"Writes a minute for one user on one instance; 0 is no limit."`
 	MaxFollowing       int64         `default:"10000" help:"Users that one user can follow; 0 is no limit."`

@@ -60,6 +60,11 @@ var routes = []struct {
 	{"DELETE /v1/users/{id}", "/v1/users/gone", onlyBackend, nil},
 	{"DELETE /v1/entities/{type}/{id}", "/v1/entities/post/gone", onlyBackend, nil},
 	{"GET /v1/deletions/{type}/{id}", "/v1/deletions/post/gone", onlyBackend, nil},
+	{"POST /v1/notifications", "/v1/notifications", onlyBackend, `{"userId": "ann", "type": "comment", "actorId": "bob", "entityType": "post", "entityId": "1"}`},
+	{"GET /v1/me/notifications", "/v1/me/notifications", anyUser, nil},
+	{"GET /v1/me/notifications/unread", "/v1/me/notifications/unread", anyUser, nil},
+	{"PUT /v1/me/notifications/read", "/v1/me/notifications/read", anyUser, nil},
+	{"DELETE /v1/notifications", "/v1/notifications?userId=ann&type=comment&actorId=bob&entityType=post&entityId=1", onlyBackend, nil},
 	{"GET /v1/events", "/v1/events", onlyBackend, nil},
 	{"GET /v1/live", Live(post), public, nil},
 }

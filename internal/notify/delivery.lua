@@ -1,0 +1,150 @@
+-- Puts the news of edges into inboxes that live here. News is for one row, and has:
+--   user, key   the inbox and the row
+--   time        of the last edge
+--   actors      oldest first, each followed by its partition, all joined by \1
+--   more        '1' if earlier actors were left out
+--   before      '' unless it is to be logged; then the edge's earlier users, each between two \1
+--   void        '', or a stamp before which its actor's line is of an account since deleted
+local db, partition, records, rows = require('db'), require('partition'), require('records'), require('rows')
+
+local delivery = {}
+local find, match, sub, HERE = string.find, string.match, string.sub, partition.index
+local ACTOR = '([^\1]+)\1(%d+)\1?'
+
+function delivery.encode(news)
+  return table.concat({ 'news', news.time, news.actors, news.more, news.before, news.void }, '\2')
+end
+
+function delivery.send(to, user, key, message)
+  if to == HERE then
+    delivery.receive(user, key, message)
+  else
+    require('outbox').post(to, 'news', user, key, message)
+  end
+end
+
+local function restoredAt(user)
+  local restored = records.get(records.USER .. user).restored
+  return restored ~= '' and tonumber(restored) or 0
+end
+
+-- Reports whether an actor whose news has this stamp is the same account that now acts again. Only its own
+-- partition knows. Another is asked by message, and sends the news again if it is not.
+local function isRepeat(news, actor, home, stamp)
+  if news.void ~= '' then
+    return stamp >= tonumber(news.void)
+  elseif home == HERE then
+    return stamp >= restoredAt(actor)
+  end
+  local again = delivery.encode({ time = news.time, actors = actor .. '\1' .. home, more = '', before = news.before, void = '' })
+  delivery.send(home, news.user, news.key, table.concat({ 'ask', HERE, actor, partition.digits(stamp), again }, '\2'))
+  return true
+end
+
+-- Reports whether a row was unread before this news: some actor of unread news still had its edge.
+local function wasUnread(news, stored, mark)
+  for _, line in ipairs(rows.parse(stored)) do
+    if tonumber(line.stamp) > mark and find(news.before, '\1' .. line.actor .. '\1', 1, true)
+      and not rows.isSilenced(news.user, line.actor) then
+      return true
+    end
+  end
+  return false
+end
+
+-- Adds news to a stored row, as its `value` and `stamp`, and reports whether any of it was new. The row is
+-- worked on as text, since parsing 50 lines would cost more than all the rest.
+local function merge(news, stored, hasSilenced)
+  local count, evicted, lines, fresh, last = 0, '0', '', '', nil
+  if stored and sub(news.key, 1, 9) ~= 'accepted ' then -- Each acceptance is of another follow.
+    local size, _, pushedOut, start = match(stored, rows.HEADER)
+    if size then
+      count, evicted, lines = size + 0, pushedOut, sub(stored, start)
+    end
+  end
+  for actor, home in string.gmatch(news.actors, ACTOR) do
+    local line = '\n' .. actor .. '\t'
+    local from, to = find(lines, line, 1, true)
+    local isNews = not (hasSilenced and rows.isSilenced(news.user, actor))
+    if isNews and from then
+      local stamp, after = match(lines, '^(%d*)()', to + 1)
+      isNews = not isRepeat(news, actor, home, tonumber(stamp) or 0)
+      if isNews then
+        lines, count = sub(lines, 1, from - 1) .. sub(lines, after), count - 1
+      elseif not last and news.before ~= '' then
+        news.before = news.before .. actor .. '\1'
+      end
+    end
+    if isNews then
+      news.stamp = news.stamp or partition.tick(news.void ~= '' and tonumber(news.void) or nil)
+      fresh, count, last = fresh .. line .. news.stamp, count + 1, actor
+    end
+  end
+  if not last then
+    return false
+  end
+
+  if news.before ~= '' and not wasUnread(news, count > 1 and '0 0 0' .. lines, rows.mark(news.user)) then
+    rows.announce(news.user, news.key, last)
+  end
+  if count > rows.REMEMBERED then
+    local start = 1
+    for _ = 1, count - rows.REMEMBERED do
+      evicted, start = match(lines, '\t(%d+)()', start)
+    end
+    count, lines, evicted = rows.REMEMBERED, start and sub(lines, start) or '', evicted or '0'
+  end
+  news.value = string.format('%d %s %s', count, news.time, news.more ~= '' and news.stamp or evicted) .. lines .. fresh
+  news.isNew = not stored
+  return true
+end
+
+-- Reports whether a user has been deleted since an edge was made, whether or not it is back.
+local function isGone(ref, stored, time)
+  local user = records.parse(ref, stored)
+  return user.marker ~= '' or user.restored ~= '' and tonumber(user.restored) > tonumber(time)
+end
+
+-- Delivers news, each for another row.
+--
+-- Cost: three reads for all of it, and those of rows.file. One more for each row if any of the users has
+--       muted or blocked anyone
+function delivery.deliver(all)
+  local fields, refs, silencers, filed = {}, {}, {}, {}
+  for i = 1, #all do
+    local news = all[i]
+    news.field = news.user .. '\t' .. news.key
+    fields[i], refs[i] = news.field, records.USER .. news.user
+    silencers[2 * i - 1], silencers[2 * i] = rows.silencers(news.user)
+  end
+  local stored, users = db.read('HMGET', keys.rows, unpack(fields)), records.stored(unpack(refs))
+  local anySilenced = db.call('EXISTS', unpack(silencers)) > 0
+  for i = 1, #all do
+    local news, isPlain = all[i], not users[i] or #users[i] == 2
+    if (isPlain or not isGone(refs[i], users[i], news.time))
+      and merge(news, stored[i], anySilenced and db.call('EXISTS', silencers[2 * i - 1], silencers[2 * i]) > 0) then
+      filed[#filed + 1] = news
+    end
+  end
+  if #filed > 0 then
+    rows.file(filed)
+  end
+end
+
+-- Takes a message: news; the end of a row; or the question of isRepeat.
+function delivery.receive(user, key, message)
+  local time, actors, more, before, void = match(message, '^news\2(.-)\2(.-)\2(.-)\2(.-)\2(.*)$')
+  if time then
+    delivery.deliver({ { user = user, key = key, time = time, actors = actors, more = more, before = before, void = void } })
+  elseif message == 'drop' then
+    rows.drop(user, db.read('ZSCORE', keys.inbox(user), key) and { key } or {})
+  else
+    local from, actor, stamp, again = match(message, '^ask\2(.-)\2(.-)\2(.-)\2(.*)$')
+    local restored = restoredAt(actor)
+    if restored > tonumber(stamp) then
+      delivery.send(from, user, key, again .. partition.digits(restored))
+    end
+  end
+end
+
+return delivery

@@ -1,0 +1,62 @@
+-- The hooks of notifications. A new edge is only noted here, and a batch's notes go into the queue as
+-- one member, so a like pays for no call of its own. dispatch.lua takes them to the inboxes.
+local db, partition = require('db'), require('partition')
+
+local news = {}
+local acts, wasIdle = nil, false
+
+-- The count of notes is kept as a field of the partition, so that a call which is rolled back takes its
+-- notes with it. The field is never stored.
+local function enqueue()
+  local count = partition.get('noted')
+  partition.set('noted', false)
+  if count then
+    db.write('ZADD', keys.queue, partition.digits(partition.version()), table.concat(acts, '\n', 1, count))
+    if wasIdle then
+      require('jobs').wake('notifications')
+    end
+  end
+end
+
+-- An act is the row's type, who gets it, the entity, the actor and the edge's time.
+local function note(what, user, ref, actor, time)
+  local count = 1
+  if acts then
+    count = (partition.get('noted') or 0) + 1
+  else
+    wasIdle = db.read('ZCARD', keys.queue) == 0
+    acts = {}
+    partition.atEnd(enqueue)
+  end
+  acts[count] = what .. '\t' .. user .. '\t' .. ref .. '\t' .. actor .. '\t' .. time
+  partition.set('noted', count)
+end
+
+function news.linked(edge, reason)
+  local entity, kind = edge.entity, edge.kind.name
+  if edge.quiet or entity.owner == '' or entity.owner == edge.user then
+    return
+  elseif reason == 'accepted' then
+    note('accepted', edge.user, entity.ref, entity.id, edge.stamp)
+  elseif entity.isUser or kind == 'like' then
+    note(kind, entity.owner, entity.ref, edge.user, edge.stamp)
+  end
+end
+
+function news.marked(entity)
+  if entity.isUser then
+    require('rows').erase(entity.id)
+  end
+end
+
+function news.owned(entity, former, formerHome)
+  if former ~= '' then
+    require('delivery').send(formerHome, former, 'like ' .. entity.ref, 'drop')
+  end
+end
+
+function news.hold(_, user, key, message)
+  require('delivery').receive(user, key, message)
+end
+
+return news
