@@ -609,7 +609,7 @@ paths:
       operationId: dismissSuggestion
       tags: [users]
       summary: Dismiss a suggestion
-      description: It stays away for 90 days. A user's last 1,000 dismissals are kept.
+      description: It stays away for 90 days, which a repeat does not extend. A user's last 1,000 dismissals are kept.
       security: *user
       parameters:
         - {name: id, in: path, required: true, description: The suggested user's id., schema: {$ref: "#/components/schemas/Id"}, example: carol}
@@ -623,7 +623,8 @@ paths:
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/RefusedCaller"}
-        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/EitherDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
         "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}

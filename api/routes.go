@@ -28,6 +28,7 @@ func (s *server) route(engine *gin.Engine) {
 	user := engine.Group("/v1", s.authenticate(allowUser))
 	user.GET("/me", serve(s.getMe))
 	user.GET("/me/requests", servePage(s.listRequests))
+	user.GET("/me/suggestions", serve(s.listSuggestions))
 	user.GET("/blocks", servePage(s.listBlocks))
 	user.GET("/mutes", servePage(s.listMutes))
 	user.POST("/changes", serve(s.applyChanges)) // Each change counts against the rate limit.
@@ -44,6 +45,7 @@ func (s *server) route(engine *gin.Engine) {
 	write.DELETE("/blocks/:id", serve(s.changeBlock(edge.Remove)))
 	write.PUT("/mutes/:id", serve(s.changeMute(edge.Add)))
 	write.DELETE("/mutes/:id", serve(s.changeMute(edge.Remove)))
+	write.DELETE("/me/suggestions/:id", serve(s.dismissSuggestion))
 	write.PUT("/me/followers/:id", serve(s.answerFollower(true)))
 	write.DELETE("/me/followers/:id", serve(s.answerFollower(false)))
 

@@ -14,6 +14,7 @@ import (
 	"socialsvc/internal/registry"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
+	"socialsvc/internal/suggest"
 )
 
 // featureOptions are the settings that the kinds' rules depend on. Commands have the zero value.
@@ -29,7 +30,7 @@ type featureOptions struct {
 func newTable(s *store.Store, options featureOptions) *edge.Table {
 	table := &edge.Table{
 		Kinds:  slices.Concat(like.Kinds(options.likes), []*edge.Kind{mute.Kind()}, follow.Kinds(options.follows)),
-		Others: []edge.Part{edge.Lua{Module: registry.CardsModule}},
+		Others: []edge.Part{edge.Lua{Module: registry.CardsModule}, suggest.Dismissals{}},
 	}
 	board.Keep(table, s, like.Like, follow.Follow)
 	notify.Keep(table, s, options.news)

@@ -45,6 +45,8 @@ var routes = []struct {
 	{"GET /v1/likes/{type}/{id}/likers", "/v1/likes/post/1/likers", public, nil},
 	{"GET /v1/me", "/v1/me", anyUser, nil},
 	{"DELETE /v1/me/followers/{id}", "/v1/me/followers/bob", anyUser, nil},
+	{"GET /v1/me/suggestions", "/v1/me/suggestions", anyUser, nil},
+	{"DELETE /v1/me/suggestions/{id}", "/v1/me/suggestions/bob", anyUser, nil},
 	{"GET /v1/users/{id}", "/v1/users/ann", public, nil},
 	{"GET /v1/users/{id}/follows/{type}", "/v1/users/ann/follows/user", public, nil},
 	{"GET /v1/users/{id}/follows/{type}", "/v1/users/ann/follows/post", onlyAnn, nil},

@@ -1,0 +1,107 @@
+package suggest
+
+import (
+	"cmp"
+	"context"
+	"hash/crc32"
+	"math"
+	"slices"
+
+	"socialsvc/internal/social"
+)
+
+// How many lists of each sort are read, and how many members in all. A friend is someone whom the viewer
+// follows, and a peer someone who follows the viewer's friends.
+const (
+	ownFollows, ownFollowers       = 800, 400
+	audienceLists, audienceMembers = 100, 4000 // who follows friends
+	peerLists, peerMembers         = 40, 7000  // whom peers follow
+	friendLists, friendMembers     = 80, 2500  // whom friends follow, with whatever the peers have left
+
+	// maxTried bounds the search for lists of one sort that are open and not empty.
+	maxTried = 200
+	// newestFriends are always in the sample, so that a new follow changes the suggestions.
+	newestFriends = 20
+)
+
+// neighbourhood is the sample of the graph from which one viewer's suggestions are made.
+type neighbourhood struct {
+	follows, followers list   // the viewer's own
+	voters             []list // whom some peers and friends follow
+}
+
+func explore(ctx context.Context, g *graph) (n neighbourhood, err error) {
+	if n.follows, err = g.own(ctx, follows, ownFollows); err != nil {
+		return n, err
+	}
+	if n.followers, err = g.own(ctx, followers, ownFollowers); err != nil {
+		return n, err
+	}
+	friends := sample(n.follows.members)
+	audiences, err := g.lists(ctx, followers, friends, audienceLists, audienceMembers)
+	if err != nil {
+		return n, err
+	}
+	end := g.spent + peerMembers + friendMembers
+	if n.voters, err = g.lists(ctx, follows, likelyPeers(g.viewer, audiences), peerLists, peerMembers); err != nil {
+		return n, err
+	}
+	friends = slices.DeleteFunc(friends, func(friend social.ID) bool {
+		return slices.ContainsFunc(n.voters, func(peer list) bool { return peer.user == friend })
+	})
+	more, err := g.lists(ctx, follows, friends, friendLists, end-g.spent)
+	n.voters = append(n.voters, more...)
+	return n, err
+}
+
+// sample returns the newest friends and then others of every age, in an order that is the same each time.
+func sample(friends []social.ID) []social.ID {
+	friends = slices.Clone(friends)
+	slices.SortFunc(friends[min(len(friends), newestFriends):], func(a, b social.ID) int {
+		return cmp.Compare(crc32.ChecksumIEEE([]byte(a)), crc32.ChecksumIEEE([]byte(b)))
+	})
+	return friends[:min(len(friends), maxTried)]
+}
+
+// likelyPeers orders those who follow the viewer's friends by how many of them they follow. A friend with
+// few followers says more than one with many.
+func likelyPeers(viewer social.ID, audiences []list) []social.ID {
+	shared := map[social.ID]float64{}
+	for _, audience := range audiences {
+		weight := 1 / math.Log(float64(2+audience.total))
+		for _, user := range audience.members {
+			shared[user] += weight
+		}
+	}
+	delete(shared, viewer)
+	peers := byScore(shared)
+	return peers[:min(len(peers), maxTried)]
+}
+
+// followedBy returns the viewer's friends who follow each of some users, the most recently followed first.
+// The lists already read say some of it. It asks the others until the call has read `ceiling` members.
+func (n neighbourhood) followedBy(ctx context.Context, g *graph, users []social.ID, ceiling int) (map[social.ID][]social.ID, error) {
+	known, isWhole := map[social.ID][]social.ID{}, map[social.ID]bool{}
+	for _, l := range n.voters {
+		known[l.user], isWhole[l.user] = l.members, len(l.members) == l.total
+	}
+	var unsure []social.ID
+	for _, friend := range n.follows.members {
+		if g.isPublic(follows) && !isWhole[friend] && (len(unsure)+1)*len(users) <= ceiling-g.spent {
+			unsure = append(unsure, friend)
+		}
+	}
+	found, err := g.followedAmong(ctx, unsure, users)
+	for _, friend := range unsure {
+		known[friend] = found[friend]
+	}
+	wanted, followedBy := setOf(users), map[social.ID][]social.ID{}
+	for _, friend := range n.follows.members {
+		for _, user := range known[friend] {
+			if wanted[user] {
+				followedBy[user] = append(followedBy[user], friend)
+			}
+		}
+	}
+	return followedBy, err
+}

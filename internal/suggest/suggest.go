@@ -1,0 +1,136 @@
+// Package suggest finds users whom someone might follow, from a bounded sample of the follow lists that
+// it may read, and keeps the suggestions that it has dismissed.
+package suggest
+
+import (
+	"context"
+	"slices"
+
+	"socialsvc/internal/board"
+	"socialsvc/internal/edge"
+	"socialsvc/internal/follow"
+	"socialsvc/internal/pages"
+	"socialsvc/internal/social"
+)
+
+const (
+	// maxRead is the most members that one call reads or looks up.
+	maxRead = 20_000
+	// shownFollowers is how many users a suggestion's FollowedBy has at most.
+	shownFollowers = 3
+	// rowCost is the members that pages.Users reads for one user.
+	rowCost = 8
+	// fillReserve is kept from the ranked candidates for those who fill up, and for FollowedBy.
+	fillReserve = 1000
+	// maxBoardRows is as far as a leaderboard goes.
+	maxBoardRows = 1000
+)
+
+// Service suggests.
+type Service struct {
+	edges  *edge.Repository
+	pages  *pages.Reader
+	boards *board.Service
+}
+
+// New returns a Service.
+func New(edges *edge.Repository, pages *pages.Reader, boards *board.Service) *Service {
+	return &Service{edges, pages, boards}
+}
+
+// Suggestion is a user to follow.
+type Suggestion struct {
+	pages.User
+	// FollowedBy are the first few of those whom the viewer follows and who follow this user, the most
+	// recently followed first. For a viewer who follows very many, the count is of those that were examined.
+	FollowedBy      []pages.User
+	FollowedByCount int
+}
+
+// Suggest returns up to limit users, best first. The limit is at most 100.
+func (s *Service) Suggest(ctx context.Context, viewer social.ID, limit int) ([]Suggestion, error) {
+	g := &graph{edges: s.edges, viewer: viewer}
+	records, err := g.records(ctx, []social.ID{viewer})
+	if err != nil {
+		return nil, err
+	}
+	if err := s.requireCaller(viewer, records[0].Status); err != nil {
+		return nil, err
+	}
+	n, err := explore(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+
+	ceiling := maxRead - limit*(1+shownFollowers)*rowCost
+	p := newPicker(g, limit, n.follows.members)
+	if err := p.pick(ctx, n.rank(), ceiling-fillReserve); err != nil {
+		return nil, err
+	}
+	if err := p.pick(ctx, n.followers.members, ceiling); err != nil {
+		return nil, err
+	}
+	if err := s.fillFromBoard(ctx, p, ceiling); err != nil || p.picked == nil {
+		return nil, err
+	}
+	followedBy, err := n.followedBy(ctx, g, p.picked, ceiling)
+	if err != nil {
+		return nil, err
+	}
+	return s.describe(viewer, p.picked, followedBy)
+}
+
+// fillFromBoard picks among the most followed, if the viewer may read that board, and goes further down
+// while too many of them are passed over.
+func (s *Service) fillFromBoard(ctx context.Context, p *picker, ceiling int) error {
+	perRow := len(s.edges.Partitions) + 1 // Each partition gives its own best, and the gate reads a record.
+	for rows, before := 2*p.limit, 0; !p.isFull(); rows, before = 4*rows, rows {
+		if rows = min(rows, maxBoardRows, (ceiling-p.spent)/(perRow+screenCost)); rows <= before {
+			return nil
+		}
+		standings, err := s.boards.Top(social.Viewer{User: p.viewer}, follow.Follow, s.edges.Types.User("").Type, rows)
+		if social.CodeOf(err) == social.Forbidden {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		p.spent += rows * perRow
+		ids := make([]social.ID, len(standings))
+		for i, standing := range standings {
+			ids[i] = standing.ID
+		}
+		if err := p.pick(ctx, ids, ceiling); err != nil || len(standings) < rows {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) describe(viewer social.ID, picked []social.ID, followedBy map[social.ID][]social.ID) ([]Suggestion, error) {
+	shown := func(id social.ID) []social.ID { return followedBy[id][:min(len(followedBy[id]), shownFollowers)] }
+	ids := slices.Clone(picked)
+	for _, id := range picked {
+		ids = append(ids, shown(id)...)
+	}
+	slices.Sort(ids)
+	users, err := s.pages.Users(social.Viewer{User: viewer}, slices.Compact(ids))
+	if err != nil {
+		return nil, err
+	}
+	byID := make(map[social.ID]pages.User, len(users))
+	for _, user := range users {
+		byID[user.ID] = user
+	}
+	suggestions := make([]Suggestion, len(picked))
+	for i, id := range picked {
+		suggestions[i] = Suggestion{User: byID[id], FollowedByCount: len(followedBy[id])}
+		for _, friend := range shown(id) {
+			suggestions[i].FollowedBy = append(suggestions[i].FollowedBy, byID[friend])
+		}
+	}
+	return suggestions, nil
+}
+
+func (s *Service) requireCaller(user social.ID, status edge.Status) error {
+	return edge.AsCaller(user, s.edges.Require(s.edges.Types.User(user), status))
+}
