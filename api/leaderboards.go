@@ -3,6 +3,7 @@ package api
 import (
 	"github.com/gin-gonic/gin"
 
+	"socialsvc/internal/board"
 	"socialsvc/internal/follow"
 	"socialsvc/internal/like"
 	"socialsvc/internal/social"
@@ -13,6 +14,7 @@ type standingRow struct {
 	EntityID      social.ID `json:"entityId"`
 	LikeCount     int64     `json:"likeCount,omitempty"`
 	FollowerCount int64     `json:"followerCount,omitempty"`
+	RecentCount   int64     `json:"recentCount,omitempty"`
 }
 
 func (s *server) getLeaderboard(c *gin.Context) (any, error) {
@@ -22,21 +24,24 @@ func (s *server) getLeaderboard(c *gin.Context) (any, error) {
 	}
 	q := queryOf(c)
 	limit := q.number("limit", usualShortList, 1, maxShortList)
-	kind := like.Like
+	b := board.Board{Kind: like.Like, Type: t, Window: board.Window(q.Get("window"))}
 	if q.is("by", "followers", "likes") {
-		kind = follow.Follow
+		b.Kind = follow.Follow
 	}
 	if q.err != nil {
 		return nil, q.err
 	}
-	standings, err := s.Boards.Top(viewerOf(c), kind, t, limit)
+	standings, err := s.Boards.Read(c.Request.Context(), viewerOf(c), b, limit)
 	rows := make([]standingRow, len(standings))
 	for i, standing := range standings {
 		rows[i] = standingRow{EntityType: t.Name, EntityID: standing.ID}
-		if kind == like.Like {
-			rows[i].LikeCount = standing.Count
+		if b.Kind == like.Like {
+			rows[i].LikeCount = standing.Total
 		} else {
-			rows[i].FollowerCount = standing.Count
+			rows[i].FollowerCount = standing.Total
+		}
+		if b.Window != board.AllTime {
+			rows[i].RecentCount = standing.Count
 		}
 	}
 	return gin.H{"items": rows}, err

@@ -44,6 +44,11 @@ func (g *Gate) View(viewer social.Viewer, kind social.Kind, e social.Entity) (ed
 // Summaries reads entities in one round trip to each server, and one more if any of their owners has to
 // be asked about. One that does not exist reads as zeros.
 func (g *Gate) Summaries(viewer social.Viewer, entities []social.Entity, kinds ...social.Kind) ([]Summary, error) {
+	return g.SummariesBy(g.edges.Do, viewer, entities, kinds...)
+}
+
+// SummariesBy is Summaries with another way to run its calls, such as the costly lane.
+func (g *Gate) SummariesBy(do func(...*runner.Call) error, viewer social.Viewer, entities []social.Entity, kinds ...social.Kind) ([]Summary, error) {
 	var names string
 	for _, kind := range kinds {
 		names += string(kind) + ","
@@ -65,7 +70,7 @@ func (g *Gate) Summaries(viewer social.Viewer, entities []social.Entity, kinds .
 		places[i] = place{call, 1 + (1+len(kinds))*(len(call.Args)-2)}
 		call.Args, call.Cost = append(call.Args, e.Ref()), (len(call.Args)-1)/readsPerWrite
 	}
-	if err := g.edges.Do(calls...); err != nil {
+	if err := do(calls...); err != nil {
 		return nil, err
 	}
 

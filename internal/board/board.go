@@ -1,9 +1,11 @@
-// Package board ranks entities by their count of a kind of edge.
+// Package board ranks entities by their count of a kind of edge, over all time and in recent windows.
 package board
 
 import (
 	"cmp"
+	"context"
 	"slices"
+	"time"
 
 	"socialsvc/internal/access"
 	"socialsvc/internal/edge"
@@ -11,76 +13,100 @@ import (
 	"socialsvc/internal/social"
 )
 
-// maxExamined is the most rows that one read looks at for entities that are public.
+// maxExamined is the most rows that one read looks at for entities that it may show.
 const maxExamined = 1000
 
-// Service reads leaderboards.
-type Service struct {
-	edges       *edge.Repository
-	gate        *access.Gate
-	publicTypes social.Types
-}
+// Window is the time, up to now, in which a board counts edges.
+type Window string
 
-// New returns a Service. The boards of other than the public types are for the backend.
-func New(edges *edge.Repository, gate *access.Gate, publicTypes social.Types) *Service {
-	return &Service{edges, gate, publicTypes}
+// AllTime counts every edge.
+const AllTime Window = ""
+
+// windows are the others. windows.lua has their lengths.
+var windows = []Window{"hour", "day", "week"}
+
+// Board names one leaderboard.
+type Board struct {
+	Kind   social.Kind
+	Type   social.Type
+	Window Window
 }
 
 // Standing is one row of a leaderboard.
 type Standing struct {
 	ID    social.ID
-	Count int64
+	Count int64 // in the board's window
+	Total int64 // of all time
 }
 
-// Top returns the entities of a type with most edges of a kind. Ties are in the byte order of their ids.
-// Except for the backend it leaves out what is not public, so it may be short.
+func byRank(a, b Standing) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.ID, b.ID)) }
+
+// Service reads leaderboards, and has the jobs that keep them.
+type Service struct {
+	edges       *edge.Repository
+	gate        *access.Gate
+	publicTypes social.Types
+	now         func() time.Time
+}
+
+// New returns a Service. The boards of other than the public types are for the backend.
+func New(edges *edge.Repository, gate *access.Gate, publicTypes social.Types) *Service {
+	return &Service{edges, gate, publicTypes, time.Now}
+}
+
+// Top reads an all-time board.
 func (s *Service) Top(viewer social.Viewer, kind social.Kind, t social.Type, limit int) ([]Standing, error) {
-	if err := access.RequireBackend(viewer); err != nil && !slices.Contains(s.publicTypes, t) {
-		return nil, social.Errorf(social.CodeOf(err), "%s is not among --public-leaderboards, so %v", t.Name, err)
+	return s.Read(context.Background(), viewer, Board{kind, t, AllTime}, limit)
+}
+
+// Read returns the entities with the highest counts. Ties are in the byte order of their ids. Except for
+// the backend it leaves out what is not public, so it may be short.
+func (s *Service) Read(ctx context.Context, viewer social.Viewer, b Board, limit int) ([]Standing, error) {
+	if b.Window != AllTime && !slices.Contains(windows, b.Window) {
+		return nil, social.Errorf(social.InvalidRequest, "window is hour, day or week, not %.40q", b.Window)
 	}
+	if err := access.RequireBackend(viewer); err != nil && !slices.Contains(s.publicTypes, b.Type) {
+		return nil, social.Errorf(social.CodeOf(err), "%s is not among --public-leaderboards, so %v", b.Type.Name, err)
+	}
+	r := s.newReading(b)
+	public := map[social.ID]bool{}
 	for examined := limit; ; examined = min(4*examined, maxExamined) {
-		standings, err := s.head(kind, t, examined)
-		whole := len(standings) < examined || examined == maxExamined
+		r.deep = examined > access.MaxSummaries
+		standings, err := r.head(ctx, examined)
 		if err == nil && !viewer.Backend {
-			standings, err = s.public(t, standings)
+			err = r.judge(ctx, standings, public)
 		}
-		if err != nil || len(standings) >= limit || whole {
-			return standings[:min(len(standings), limit)], err
-		}
-	}
-}
-
-func (s *Service) head(kind social.Kind, t social.Type, limit int) ([]Standing, error) {
-	calls := s.edges.Everywhere(readTop, string(kind), t.Code, runner.Number(limit))
-	if err := s.edges.Do(calls...); err != nil {
-		return nil, err
-	}
-	var standings []Standing
-	for _, call := range calls {
-		for _, row := range call.Reply.Rows() {
-			standings = append(standings, Standing{row.ID, -int64(row.Time)})
-		}
-	}
-	slices.SortFunc(standings, func(a, b Standing) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.ID, b.ID)) })
-	return standings[:min(len(standings), limit)], nil
-}
-
-// public keeps the standings that a visitor may see.
-func (s *Service) public(t social.Type, standings []Standing) (kept []Standing, err error) {
-	for chunk := range slices.Chunk(standings, access.MaxSummaries) {
-		entities := make([]social.Entity, len(chunk))
-		for i, standing := range chunk {
-			entities[i] = social.Entity{Type: t, ID: standing.ID}
-		}
-		summaries, err := s.gate.Summaries(social.Viewer{}, entities)
 		if err != nil {
 			return nil, err
 		}
-		for i, summary := range summaries {
-			if !summary.Outsider && summary.Status != edge.Deleted {
-				kept = append(kept, chunk[i])
+		whole := len(standings) < examined || examined >= maxExamined
+		standings = slices.DeleteFunc(standings, func(row Standing) bool { return row.Total == 0 || !viewer.Backend && !public[row.ID] })
+		if whole || len(standings) >= limit {
+			for i, row := range standings { // A window's count can be seconds older than the total.
+				standings[i].Count = min(row.Count, row.Total)
 			}
+			slices.SortFunc(standings, byRank)
+			return standings[:min(len(standings), limit)], nil
 		}
 	}
-	return kept, nil
+}
+
+// judge adds to public whether a visitor may see each of the standings that it lacks.
+func (r *reading) judge(ctx context.Context, standings []Standing, public map[social.ID]bool) error {
+	var unknown []social.Entity
+	for _, row := range standings {
+		if _, known := public[row.ID]; !known {
+			unknown = append(unknown, social.Entity{Type: r.Type, ID: row.ID})
+		}
+	}
+	for entities := range slices.Chunk(unknown, access.MaxSummaries) {
+		summaries, err := r.gate.SummariesBy(func(calls ...*runner.Call) error { return r.do(ctx, calls...) }, social.Viewer{}, entities)
+		if err != nil {
+			return err
+		}
+		for i, summary := range summaries {
+			public[entities[i].ID] = !summary.Outsider && summary.Status != edge.Deleted
+		}
+	}
+	return nil
 }

@@ -12,27 +12,36 @@ local function rank(kind, entity, count)
   end
 end
 
+board.rank = rank
+
 function board.linked(edge)
   rank(edge.kind.name, edge.entity, edge.countText)
 end
 
 board.unlinked = board.linked
 
-function board.marked(entity)
+-- Returns the names of the kinds that a module is told of.
+function board.kindsWith(module)
+  local names = {}
   for name, kind in pairs(require('kinds').all) do
     for _, hook in ipairs(kind.hooks) do
-      if hook == 'board' then
-        rank(name, entity, '0')
-      end
+      names[#names + 1] = hook == module and name or nil
     end
+  end
+  return names
+end
+
+function board.marked(entity)
+  for _, kind in ipairs(board.kindsWith('board')) do
+    rank(kind, entity, '0')
   end
 end
 
 -- Args:  the kind; the type; the rows wanted
--- Reply: ids, and their counts negated
+-- Reply: a list of ids, and their counts negated
 -- Cost:  the rows
 function board.top(kind, code, limit)
-  return db.read('ZRANGE', keys.board(kind, code), 0, limit - 1, 'WITHSCORES')
+  return { db.read('ZRANGE', keys.board(kind, code), 0, limit - 1, 'WITHSCORES') }
 end
 
 -- Replies whether an entity's place is wrong, the count there, and the true one.

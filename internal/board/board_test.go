@@ -1,0 +1,238 @@
+package board
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"socialsvc/internal/edge"
+	"socialsvc/internal/follow"
+	"socialsvc/internal/like"
+	"socialsvc/internal/social"
+	"socialsvc/internal/store"
+	"socialsvc/internal/store/storetest"
+)
+
+const day = 24 * time.Hour
+
+var lengths = map[Window]time.Duration{"hour": time.Hour, "day": day, "week": 7 * day}
+
+// model has the time of every edge that exists.
+type model map[social.Edge]time.Time
+
+func (m model) counts(kind social.Kind, since time.Time) map[social.ID]int64 {
+	counts := map[social.ID]int64{}
+	for e, made := range m {
+		if e.Kind == kind && !made.Before(since) {
+			counts[e.Entity.ID]++
+		}
+	}
+	return counts
+}
+
+// compare holds a window's board to the model. Its start may be early by a twelfth, and never late.
+func (s *site) compare(m model, kind social.Kind, window Window, limit int) {
+	s.t.Helper()
+	start := s.clock.Add(-lengths[window])
+	least, most, totals := m.counts(kind, start), m.counts(kind, start.Add(-lengths[window]/12)), m.counts(kind, time.Time{})
+	rows := s.read(kind, window, limit)
+	if !slices.IsSortedFunc(rows, byRank) || len(rows) > limit {
+		s.t.Fatalf("the %ss of the %s are not a ranking of at most %d: %v", kind, window, limit, rows)
+	}
+	for _, row := range rows {
+		if row.Count < max(1, least[row.ID]) || row.Count > most[row.ID] || row.Total != totals[row.ID] {
+			s.t.Fatalf("the %ss of the %s have %+v, want from %d to %d of %d", kind, window, row, least[row.ID], most[row.ID], totals[row.ID])
+		}
+		delete(least, row.ID)
+	}
+	for id, count := range least {
+		if len(rows) < limit || byRank(Standing{ID: id, Count: count}, rows[limit-1]) < 0 {
+			s.t.Fatalf("the %ss of the %s leave out %s, which has %d: %v", kind, window, id, count, rows)
+		}
+	}
+}
+
+func TestWindowsMatchABruteForceCount(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s *site) {
+		random, m := rand.New(rand.NewPCG(14, 0)), model{}
+		kinds, spans := []social.Kind{like.Like, follow.Follow}, []time.Duration{10 * time.Minute, 2 * time.Hour, 30 * time.Hour, 9 * day}
+		upTo := func(spans []time.Duration) time.Duration {
+			return time.Duration(random.Int64N(int64(spans[random.IntN(len(spans))])))
+		}
+		for range 40 {
+			batch := map[social.Edge]*edge.Change{}
+			var changes []*edge.Change
+			for range random.IntN(3) * 40 {
+				post := social.Entity{Type: s.post, ID: social.ID(fmt.Sprint(random.IntN(1 + random.IntN(60))))}
+				e := social.Edge{Kind: kinds[random.IntN(2)], User: social.ID(fmt.Sprint(random.IntN(20))), Entity: post}
+				if batch[e] != nil {
+					continue
+				}
+				batch[e] = &edge.Change{Edge: e, Action: edge.Toggle}
+				if _, exists := m[e]; !exists && random.IntN(4) > 0 {
+					batch[e] = &edge.Change{Edge: e, Action: edge.Add, Imported: true, Time: social.Stamp(s.clock.Add(-upTo(spans)).UnixMicro())}
+				}
+				changes = append(changes, batch[e])
+			}
+			s.apply(changes...)
+			for _, c := range changes {
+				if _, existed := m[c.Edge]; existed {
+					delete(m, c.Edge)
+				} else if c.Imported {
+					m[c.Edge] = time.UnixMicro(int64(c.Time))
+				} else {
+					m[c.Edge] = time.UnixMicro(int64(c.Result.Version))
+				}
+			}
+
+			// In half the rounds no job runs, as when every instance was down.
+			if s.clock = s.clock.Add(time.Hour/2 + upTo(spans[:3])); random.IntN(2) == 0 {
+				s.runJobs()
+			}
+			for _, kind := range kinds {
+				for _, window := range windows {
+					s.compare(m, kind, window, []int{1, 5, 100}[random.IntN(3)])
+				}
+			}
+		}
+	})
+}
+
+func TestALikeLeavesEachWindowInTime(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s *site) {
+		change := &edge.Change{Edge: social.Edge{Kind: like.Like, User: "ann", Entity: social.Entity{Type: s.post, ID: "1"}}, Action: edge.Add}
+		s.apply(change)
+		made := time.UnixMicro(int64(change.Result.Version))
+		s.clock = made.Add(5 * time.Second)
+		if rows := s.read(like.Like, "hour", 10); len(rows) != 1 {
+			t.Fatalf("5 s after a like that no job has counted, the hour has %v", rows)
+		}
+		for _, window := range windows {
+			s.clock = made.Add(lengths[window])
+			s.runJobs()
+			if rows := s.read(like.Like, window, 10); !slices.Equal(rows, []Standing{{"1", 1, 1}}) {
+				t.Errorf("at the end of its %s, the board is %v", window, rows)
+			}
+			s.clock = s.clock.Add(lengths[window] / 12)
+			if rows := s.read(like.Like, window, 10); len(rows) > 0 {
+				t.Errorf("a twelfth after its %s, the board is %v", window, rows)
+			}
+		}
+	})
+}
+
+// likeEach gives so many posts a like each.
+func (s *site) likeEach(posts int) {
+	changes := make([]*edge.Change, posts)
+	for i := range changes {
+		changes[i] = &edge.Change{Edge: social.Edge{Kind: like.Like, User: "ann", Entity: social.Entity{Type: s.post, ID: social.ID(fmt.Sprint(i))}}, Action: edge.Add}
+	}
+	s.apply(changes...)
+}
+
+// members returns what a sorted set holds in all the partitions.
+func (s *site) members(key store.Key, args ...string) (ids []social.ID) {
+	for _, p := range s.edges.Partitions {
+		must(s.t, s.edges.Each(edge.List{Partition: p, Key: key.In(p, args...)}, func(row social.Row) error {
+			ids = append(ids, row.ID)
+			return nil
+		}))
+	}
+	return ids
+}
+
+func TestJobsAloneKeepTheWindowsAndLeaveNothing(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s *site) {
+		const posts = 200
+		s.likeEach(posts)
+		for _, step := range []struct {
+			after time.Duration
+			want  [5]int
+		}{
+			{0, [5]int{0, posts, posts, posts, posts}},
+			{2 * time.Hour, [5]int{0, posts, 0, posts, posts}},
+			{8 * day, [5]int{}},
+		} {
+			s.clock = s.clock.Add(step.after)
+			s.runJobs()
+			got := [5]int{len(s.members(changedKey)), len(s.members(agingKey))}
+			for i, window := range windows {
+				got[2+i] = len(s.members(windowKey, "like", s.post.Code, string(window)))
+			}
+			if got != step.want {
+				t.Errorf("after %s the changed, the aging and the three windows hold %v, want %v", step.after, got, step.want)
+			}
+		}
+	})
+}
+
+func TestAReadThatCannotCatchUpFails(t *testing.T) {
+	s := open(t, store.Config{URL: storetest.Redis(t).URL()})
+	s.likeEach(10)
+	s.runJobs()
+	s.clock = s.clock.Add(day)
+	r := s.newReading(Board{like.Like, s.post, "hour"})
+	r.giveUp = time.Time{}
+	if rows, err := r.head(t.Context(), 10); social.CodeOf(err) != social.Unavailable {
+		t.Errorf("a read with no time left gave %v and %v", rows, err)
+	}
+}
+
+func TestABoardWhoseTopIsInOnePartition(t *testing.T) {
+	nodes := storetest.Cluster(t, 0)
+	s := open(t, store.Config{URL: nodes.URL(), Mode: store.Cluster})
+	m := model{}
+	for i := 0; len(m) < 120; i++ {
+		if post := (social.Entity{Type: s.post, ID: social.ID(fmt.Sprint(i))}); s.edges.PartitionOf(post).Index == 0 {
+			change := &edge.Change{Edge: social.Edge{Kind: like.Like, User: "ann", Entity: post}, Action: edge.Add}
+			s.apply(change)
+			m[change.Edge] = s.clock
+		}
+	}
+	s.runJobs()
+	s.compare(m, like.Like, "day", 100)
+}
+
+func TestTheFillGoesOnWhereItStopped(t *testing.T) {
+	onRealRedis(t, func(t *testing.T, s *site, deployment storetest.Deployment) {
+		const posts = 6000
+		first, client := s.edges.Partitions[0], deployment.Client()
+		pipeline := client.Pipeline()
+		pipeline.Do(t.Context(), "ZADD", store.FillKey.In(first), 0, "format 1")
+		for i := range posts {
+			home := s.edges.HomeOf(follow.Follow, social.Entity{Type: s.post, ID: social.ID(fmt.Sprint(i))})
+			pipeline.Do(t.Context(), "ZADD", home.Key, s.clock.UnixMicro(), "ann")
+		}
+		_, err := pipeline.Exec(t.Context())
+		must(t, err)
+
+		ctx, stop := context.WithCancel(t.Context())
+		defer stop()
+		steps := 0
+		s.now = func() time.Time { // Each step asks the time.
+			if steps++; steps == posts/stepSize/2 {
+				stop()
+			}
+			return s.clock
+		}
+		if err := s.fill(ctx, first, ""); err == nil {
+			t.Fatal("the fill ended before it was stopped")
+		}
+
+		// What the second run ranks again comes back to the emptied board.
+		early := len(s.members(store.BoardKey, "follow", s.post.Code))
+		for _, p := range s.edges.Partitions {
+			must(t, client.Del(t.Context(), store.BoardKey.In(p, "follow", s.post.Code)).Err())
+		}
+		must(t, s.fill(t.Context(), first, ""))
+		if again := early + len(s.members(store.BoardKey, "follow", s.post.Code)) - posts; again < 0 || again > 2*scanPage || again >= early {
+			t.Errorf("of %d posts that the first run ranked, the second ranked %d again", early, again)
+		}
+		if ranked, left := len(s.members(windowKey, "follow", s.post.Code, "hour")), s.members(store.FillKey); ranked != posts || left != nil {
+			t.Errorf("the hour has %d of %d posts, and the queue %q", ranked, posts, left)
+		}
+	})
+}

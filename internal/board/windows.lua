@@ -1,0 +1,160 @@
+-- The boards of windows, which are laid out as the all-time ones are. An edge's score is its time, so a
+-- count is read from the entity's home, and never added up.
+--
+-- A subject is KIND:TYPE:ID. Its counts are right unless it is in `changed`, or is due in `aging`, which
+-- has every subject that is on a board. Time alone can only leave a count too high.
+local db, partition, records = require('db'), require('partition'), require('records')
+
+local windows = {}
+local read, digits = db.read, partition.digits
+
+local MINUTE = 60 * 1000000
+-- Longest first. A subject is due once it counts an edge that left the window a 24th of its length ago,
+-- and is not shown once it is LATE. Together those are less than a twelfth of any window.
+local WINDOWS = {
+  { name = 'week', length = 7 * 24 * 60 * MINUTE }, { name = 'day', length = 24 * 60 * MINUTE }, { name = 'hour', length = 60 * MINUTE },
+}
+local STAY, LATE = 25 / 24, 2 * MINUTE
+-- How many rows past those wanted a read looks at, once it has found one that is late.
+local LOOK_AHEAD = 128
+
+-- Gathers the members of many writes to one key, for `flush` to write at once.
+local function gather(writes, key, a, b)
+  local words = writes[key] or {}
+  local size = #words
+  writes[key], words[size + 1], words[size + 2] = words, a, b
+end
+
+local function flush(command, writes)
+  for key, words in pairs(writes) do
+    db.write(command, key, unpack(words))
+  end
+end
+
+-- Counts subjects afresh, and says when each is next due.
+--
+-- Args:  the time; from 1 to a few hundred subjects
+-- Cost:  for each subject, two reads of its home for each window that has fewer edges than the one before
+function windows.recount(now, ...)
+  local subjects, kinds, refs, starts, adds, removals = { ... }, {}, {}, {}, {}, {}
+  for i, subject in ipairs(subjects) do
+    kinds[i], refs[i] = string.match(subject, '^([^:]*):(.*)$')
+  end
+  for w, window in ipairs(WINDOWS) do
+    starts[w] = digits(now - window.length)
+  end
+  now = now + 0
+  for i, stored in ipairs(records.stored(unpack(refs))) do
+    local code, id = string.match(refs[i], '^(%d+):(.*)$')
+    local home, due, score = keys.home(kinds[i], refs[i]), math.huge, nil
+    local oldest = records.status(stored) ~= 2 and 0 -- of the edges in the window, or false if there are none
+    for w, window in ipairs(WINDOWS) do
+      if oldest and oldest < now - window.length then
+        local time = read('ZRANGEBYSCORE', home, starts[w], '+inf', 'WITHSCORES', 'LIMIT', '0', '1')[2]
+        oldest, score = time and time + 0, time and digits(-read('ZCOUNT', home, starts[w], '+inf'))
+      end
+      if oldest then
+        gather(adds, keys.window(kinds[i], code, window.name), score, id)
+        due = math.min(due, oldest + window.length * STAY)
+      else
+        gather(removals, keys.window(kinds[i], code, window.name), id)
+      end
+    end
+    if due < math.huge then
+      gather(adds, keys.aging, digits(due), subjects[i])
+    else
+      gather(removals, keys.aging, subjects[i])
+    end
+  end
+  flush('ZADD', adds)
+  flush('ZREM', removals)
+  return {}
+end
+
+-- Fails now if a recount for that kind and type would fail later.
+function windows.expect(kind, code)
+  db.expect('ZADD', keys.aging)
+  for _, window in ipairs(WINDOWS) do
+    db.expect('ZADD', keys.window(kind, code, window.name))
+  end
+end
+
+function windows.remove(kind, entity)
+  db.write('ZREM', keys.changed, kind .. ':' .. entity.ref)
+  db.write('ZREM', keys.aging, kind .. ':' .. entity.ref)
+  for _, window in ipairs(WINDOWS) do
+    db.write('ZREM', keys.window(kind, entity.type, window.name), entity.id)
+  end
+end
+
+-- Recounts the first subjects of a queue.
+--
+-- Args:  changed or aging; the highest score to take; the most subjects; the time
+-- Reply: how many it took; the partition's clock
+function windows.work(queue, highest, limit, now)
+  local subjects = read('ZRANGEBYSCORE', keys[queue], '-inf', highest, 'LIMIT', 0, limit)
+  if #subjects > 0 then
+    windows.recount(now, unpack(subjects))
+    db.write('ZREM', keys.changed, unpack(subjects))
+  end
+  return { #subjects, partition.version() }
+end
+
+local function lateAmong(kind, code, ids, now)
+  local subjects, late = {}, {}
+  for i, id in ipairs(ids) do
+    subjects[i] = kind .. ':' .. code .. ':' .. id
+  end
+  for i, due in ipairs(read('ZMSCORE', keys.aging, unpack(subjects))) do
+    if due and due + LATE <= now + 0 then
+      late[#late + 1] = subjects[i]
+    end
+  end
+  return late
+end
+
+-- Args:  the kind; the type; the rows wanted; the window; the time; the stamp up to which changes must
+--        have been counted
+-- Reply: ids, and their counts negated; their all-time counts negated; subjects to recount before those
+--        rows can be trusted; the partition's clock if such a change is waiting, or nil
+-- Cost:  the rows
+function windows.top(kind, code, limit, name, now, counted)
+  local board, jobs = keys.window(kind, code, name), require('jobs')
+  local rows, ids, late = read('ZRANGE', board, 0, limit - 1, 'WITHSCORES'), {}, {}
+  for i = 1, #rows / 2 do
+    ids[i] = rows[2 * i - 1]
+  end
+  if #ids > 0 and jobs.hasDue(keys.aging, digits(now - LATE)) and #lateAmong(kind, code, ids, now) > 0 then
+    late = lateAmong(kind, code, read('ZRANGE', board, 0, limit + LOOK_AHEAD - 1), now)
+  end
+  local totals = #ids > 0 and read('ZMSCORE', keys.board(kind, code), unpack(ids)) or {}
+  return { rows, totals, late, jobs.hasDue(keys.changed, counted) and partition.version() }
+end
+
+-- Judges an entity's places for check. It allows for a minute between the clocks of Redis and an instance.
+--
+-- Reply: whether one is wrong; then its window, the count there, and the true one
+function windows.verify(kind, ref, repair)
+  local entity, subject, home, now = records.get(ref), kind .. ':' .. ref, keys.home(kind, ref), partition.now()
+  if read('ZSCORE', keys.changed, subject) then
+    return { 0 }
+  end
+  local due, live = read('ZSCORE', keys.aging, subject), entity.marker == ''
+  for _, window in ipairs(WINDOWS) do
+    local function since(start)
+      return live and read('ZCOUNT', home, digits(start), '+inf') or 0
+    end
+    local score = read('ZSCORE', keys.window(kind, entity.type, window.name), entity.id)
+    local count = 0 - (score or 0)
+    local tooHigh = score and (count <= 0 or not due or not live or due + 0 > now and count > since(due - window.length * STAY - MINUTE))
+    if tooHigh or count < since(now - window.length + MINUTE) then
+      if repair ~= '' then
+        windows.recount(now, subject)
+      end
+      return { 1, window.name, count, since(now - window.length) }
+    end
+  end
+  return { 0 }
+end
+
+return windows
