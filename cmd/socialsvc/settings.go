@@ -60,6 +60,7 @@ type apiSettings struct {
 	MaxWatchers        int           `default:"20000" help:"Connections to /v1/live and /v1/socket on one instance; 0 turns live connections off."`
 	AccessLog          bool          `help:"Log each request, without its query or headers."`
 	HTTPTimeout        time.Duration `name:"http-timeout" default:"30s" help:"Time allowed to read a request, and to answer it."`
+	EventMaxAge        time.Duration `placeholder:"DURATION" help:"Remove events that are older than this, such as 720h. Off by default."`
 	WebhookURL         string        `name:"webhook-url" placeholder:"URL" help:"Deliver events to this address."`
 	WebhookSecret      repeated      `placeholder:"SECRET" help:"Secret that signs webhooks: whsec_ and the base64 of at least 24 bytes. Repeat it to rotate; each signs."`
 }
@@ -90,6 +91,7 @@ func (s storeSettings) check() error {
 func (s apiSettings) check() error {
 	return errors.Join(
 		atLeast(0, "--rate-limit", s.RateLimit), atLeast(0, "--max-following", s.MaxFollowing),
+		atLeast(0, "--event-max-age", s.EventMaxAge),
 		atLeast(0, "--max-watchers", s.MaxWatchers), atLeast(100*time.Millisecond, "--http-timeout", s.HTTPTimeout))
 }
 

@@ -122,22 +122,16 @@ func (read *LogRead) take(reply runner.Reply) {
 	read.Expired = read.Resume.Position != read.After && !atStart
 }
 
-// ExpireLogs removes some of the events that are older than age from each of the partitions. It returns
-// how long each can now be left alone, which is 0 if it has more to remove or failed.
-func (r *Repository) ExpireLogs(age time.Duration, partitions []*store.Partition) ([]time.Duration, error) {
-	calls, waits := make([]*runner.Call, len(partitions)), make([]time.Duration, len(partitions))
-	for i, p := range partitions {
-		calls[i] = &runner.Call{
-			Partition: p, Function: expireLog, Args: []string{runner.Number(age.Microseconds()), runner.Number(MaxPage)}, Cost: MaxPage / RowsPerWrite,
-		}
+// ExpireLog removes up to MaxPage of a partition's events that are older than age. It returns how long
+// the partition can now be left alone, which is 0 if it may have more.
+func (r *Repository) ExpireLog(p *store.Partition, age time.Duration) (time.Duration, error) {
+	reply, err := r.Run(runner.Call{
+		Partition: p, Function: expireLog, Args: []string{runner.Number(age.Microseconds()), runner.Number(MaxPage)}, Cost: MaxPage / RowsPerWrite,
+	})
+	if err != nil {
+		return 0, err
 	}
-	err := r.Do(calls...)
-	for i, call := range calls {
-		if call.Err == nil {
-			waits[i] = time.Duration(call.Reply.Int(0)) * time.Microsecond
-		}
-	}
-	return waits, err
+	return time.Duration(reply.Int(0)) * time.Microsecond, nil
 }
 
 func parseEntry(entry runner.Reply) Entry {

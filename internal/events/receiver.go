@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -21,6 +20,7 @@ import (
 
 const (
 	receiverTimeout = 10 * time.Second
+	maxRetryAfter   = time.Hour
 	minSecretBytes  = 24
 )
 
@@ -86,12 +86,8 @@ func (r *Receiver) sign(id string, now time.Time, body []byte) (_ string, err er
 	return strings.Join(signatures, " "), nil
 }
 
-// post sends one signed batch, and succeeds on a 2xx. The same events always get the same webhook-id.
-func (r *Receiver) post(ctx context.Context, events []Event) error {
-	body, err := json.Marshal(map[string][]Event{"items": events})
-	if err != nil {
-		return err
-	}
+// post sends one signed batch, and succeeds on a 2xx. The same body always gets the same webhook-id.
+func (r *Receiver) post(ctx context.Context, body []byte) error {
 	id, now := fmt.Sprintf("msg_%.16x", sha256.Sum256(body)), time.Now()
 	signature, err := r.sign(id, now, body)
 	if err != nil {
@@ -113,7 +109,24 @@ func (r *Receiver) post(ctx context.Context, events []Event) error {
 	defer func() { _ = response.Body.Close() }()
 	_, _ = io.CopyN(io.Discard, response.Body, 64<<10) // Lets the connection be used again.
 	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("the receiver answered %d", response.StatusCode)
+		return refusal{response.StatusCode, retryAfter(response.Header.Get("Retry-After"), time.Now())}
 	}
 	return nil
+}
+
+// refusal is an answer that is not a 2xx.
+type refusal struct {
+	status     int
+	retryAfter time.Duration
+}
+
+func (r refusal) Error() string { return fmt.Sprintf("the receiver answered %d", r.status) }
+
+// retryAfter reads a header of seconds or a date. One that is neither asks for no wait.
+func retryAfter(header string, now time.Time) time.Duration {
+	if date, err := http.ParseTime(header); err == nil {
+		return min(max(date.Sub(now), 0), maxRetryAfter)
+	}
+	seconds, _ := strconv.ParseUint(header, 10, 32) // Too many give the largest number, and anything else 0.
+	return min(time.Duration(seconds)*time.Second, maxRetryAfter)
 }

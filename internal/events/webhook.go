@@ -8,16 +8,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
-	"golang.org/x/time/rate"
 
 	"socialsvc/internal/jobs"
-)
-
-const (
-	// webhookBatch keeps a body under the 100 kB that web frameworks commonly accept, with usual ids.
-	webhookBatch = 250
-	firstBackoff = 500 * time.Millisecond
-	maxBackoff   = 30 * time.Second
 )
 
 // Webhook delivers the feed to a receiver, in order and at least once. It only reads the log, so a
@@ -30,16 +22,16 @@ type Webhook struct {
 	lagEvents, lagSeconds prometheus.Gauge
 	lost, failures        prometheus.Counter
 
-	mu       sync.Mutex
-	cursor   Cursor // after the last event that the receiver accepted
-	reported int64  // lost events after cursor that have been counted
+	mu       sync.Mutex // Only the sender moves the position, so it reads that without the lock.
+	position position
+	counted  map[int]int64 // for each partition, the number of the last event that was counted as lost
 }
 
 // NewWebhook returns a Webhook, which does nothing until it is run.
 func NewWebhook(feed *Feed, receiver *Receiver, worker *jobs.Worker, registry prometheus.Registerer) *Webhook {
 	metrics := promauto.With(registry)
 	return &Webhook{
-		feed: feed, receiver: receiver, worker: worker,
+		feed: feed, receiver: receiver, worker: worker, counted: map[int]int64{},
 		lagEvents: metrics.NewGauge(prometheus.GaugeOpts{
 			Name: "socialsvc_webhook_lag_events", Help: "Events not yet delivered; 0 on an instance that is not delivering.",
 		}),
@@ -67,80 +59,42 @@ func (w *Webhook) Run(ctx context.Context) {
 	})
 }
 
-// lead delivers from the stored cursor until the lease is in doubt.
+// lead delivers from the stored position until the lease is in doubt.
 func (w *Webhook) lead(ctx context.Context, lease jobs.Lease) error {
-	stored, err := w.position(lease, "")
+	stored, err := w.load(lease)
 	if err != nil {
 		return err
 	}
-	if w.cursor == nil || w.cursor.String() != stored {
-		w.cursor, w.reported = nil, 0
-	}
-	if stored != "" {
-		if w.cursor, err = w.feed.ParseCursor(stored); err != nil {
-			return err
-		}
-	}
+	w.moveTo(stored)
 
 	ctx, stop := context.WithCancelCause(ctx)
 	var measuring sync.WaitGroup
 	measuring.Go(func() {
 		for jobs.Sleep(ctx, time.Second) {
-			_, _ = w.next(1) // Keeps the lag current through a backoff.
+			w.measureLag()
 		}
 	})
-	stop(w.deliver(ctx, lease))
+	stop(newSender(w, lease).run(ctx))
 	measuring.Wait()
 	return context.Cause(ctx)
 }
 
-func (w *Webhook) deliver(ctx context.Context, lease jobs.Lease) error {
-	readFailures := rate.Sometimes{Interval: 10 * time.Second}
-	for backoff := firstBackoff; ctx.Err() == nil; {
-		b, err := w.next(webhookBatch)
-		var events []Event
-		if err == nil {
-			events, err = w.feed.describe(append(b.nearest, b.entries...))
-		}
-		if err != nil {
-			readFailures.Do(func() { slog.Error("cannot read the events for the webhook", "error", err) })
-		}
-		if err != nil || (len(events) == 0 && !b.expired && w.cursor != nil) {
-			jobs.Sleep(ctx, pollEvery)
-			continue
-		}
-
-		if len(events) > 0 {
-			err = w.receiver.post(ctx, events)
-		}
-		if err != nil && ctx.Err() != nil {
-			break
-		} else if err != nil {
-			w.failures.Inc()
-			slog.Warn("a webhook failed", "error", err, "lagEvents", b.waiting, "retryIn", backoff.String())
-			jobs.Sleep(ctx, backoff)
-			backoff = min(2*backoff, maxBackoff)
-			continue
-		}
-
-		backoff = firstBackoff
-		if _, err := w.position(lease, b.next.String()); err != nil {
-			return err
-		}
-		w.mu.Lock()
-		w.cursor, w.reported = b.next, 0
-		w.mu.Unlock()
-	}
-	return nil
-}
-
-// next reads what comes after the cursor, and reports the lag and any events that aged out.
-func (w *Webhook) next(limit int) (batch, error) {
+func (w *Webhook) moveTo(p position) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	b, err := w.feed.read(w.cursor, limit)
+	for i, before := range w.position.cursor {
+		if p.cursor == nil || p.cursor[i] != before {
+			delete(w.counted, i)
+		}
+	}
+	w.position = p
+}
+
+// measureLag runs beside the sender, so that the lag is current through a backoff.
+func (w *Webhook) measureLag() {
+	b, err := w.read(w.feed.heads.now(), 1)
 	if err != nil {
-		return b, err
+		return // The sender reports it.
 	}
 	var age time.Duration
 	if len(b.entries) > 0 {
@@ -148,10 +102,24 @@ func (w *Webhook) next(limit int) (batch, error) {
 	}
 	w.lagEvents.Set(float64(b.waiting))
 	w.lagSeconds.Set(max(0, age.Seconds()))
-	if lost := b.lost - w.reported; lost > 0 && w.cursor != nil {
+}
+
+// read reads what comes after the cursor, and reports any events that aged out.
+func (w *Webhook) read(upTo *heads, limit int) (batch, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	cursor := w.position.cursor
+	b, err := w.feed.read(span{after: cursor, upTo: upTo, limit: limit, withNearest: true})
+	var lost int64
+	for i, last := range b.gone {
+		if cursor != nil {
+			lost += max(0, last-max(w.counted[i], cursor[i].Number()))
+		}
+		w.counted[i] = last
+	}
+	if lost > 0 {
 		slog.Error("events aged out before their webhook was delivered", "events", lost)
 		w.lost.Add(float64(lost))
-		w.reported = b.lost
 	}
-	return b, nil
+	return b, err
 }

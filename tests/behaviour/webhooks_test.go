@@ -26,6 +26,9 @@ type receiver struct {
 	*httptest.Server
 	status atomic.Int32 // its answer; 0 leaves the request hanging
 
+	maxBody    atomic.Int32 // past which it answers 413, if that is not 0
+	retryAfter atomic.Int32 // seconds
+
 	mu       sync.Mutex
 	attempts []attempt
 }
@@ -35,6 +38,7 @@ type attempt struct {
 	path     string
 	accepted bool
 	events   []Event
+	id, body string
 }
 
 func newReceiver(t *testing.T, status int32) *receiver {
@@ -46,12 +50,16 @@ func newReceiver(t *testing.T, status int32) *receiver {
 			return // The service was stopped halfway.
 		}
 		status := int(r.status.Load())
-		r.note(attempt{time.Now(), request.URL.Path, status/100 == 2, verified(t, request, body)})
+		if limit := int(r.maxBody.Load()); limit > 0 && len(body) > limit {
+			status = http.StatusRequestEntityTooLarge
+		}
+		r.note(attempt{time.Now(), request.URL.Path, status/100 == 2, verified(t, request, body), request.Header.Get("Webhook-Id"), string(body)})
 		if status == 0 {
 			<-request.Context().Done()
 			return
 		}
 		w.Header().Set("Location", "/elsewhere")
+		w.Header().Set("Retry-After", fmt.Sprint(r.retryAfter.Load()))
 		w.WriteHeader(status)
 	}))
 	t.Cleanup(r.Close)

@@ -1,0 +1,88 @@
+package events
+
+import (
+	"sync"
+	"time"
+
+	"socialsvc/internal/edge"
+)
+
+// pollEvery is how often the logs are looked at while any consumer waits.
+const pollEvery = 100 * time.Millisecond
+
+// heads is one look at the newest position of every log. Its fields are set once done is closed.
+type heads struct {
+	done    chan struct{}
+	newest  Cursor
+	failed  map[int]bool // the partitions that did not answer
+	failure error
+}
+
+// headReader looks at the logs for all of an instance's consumers at once, and only while one asks.
+type headReader struct {
+	edges *edge.Repository
+	hurry chan struct{}
+
+	mu      sync.Mutex
+	next    *heads // asked for, and not yet begun
+	running bool
+}
+
+// now returns a look that began after the call.
+func (r *headReader) now() *heads {
+	h := r.soon()
+	r.mu.Lock()
+	if r.next == h && len(r.hurry) == 0 {
+		r.hurry <- struct{}{}
+	}
+	r.mu.Unlock()
+	<-h.done
+	return h
+}
+
+// soon returns the next look, which is not done yet.
+func (r *headReader) soon() *heads {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.next == nil {
+		r.next = &heads{done: make(chan struct{})}
+	}
+	if !r.running {
+		r.running = true
+		go r.run()
+	}
+	return r.next
+}
+
+func (r *headReader) run() {
+	for {
+		select {
+		case <-r.hurry:
+		case <-time.After(pollEvery):
+		}
+		r.mu.Lock()
+		h := r.next
+		if r.next, r.running = nil, h != nil; len(r.hurry) > 0 {
+			<-r.hurry
+		}
+		r.mu.Unlock()
+		if h == nil {
+			return
+		}
+		r.look(h)
+	}
+}
+
+func (r *headReader) look(h *heads) {
+	defer close(h.done)
+	reads := make([]*edge.LogRead, len(r.edges.Partitions))
+	for i, p := range r.edges.Partitions {
+		reads[i] = &edge.LogRead{Partition: p}
+	}
+	h.failure, h.failed = r.edges.ReadLogs(reads...), map[int]bool{}
+	for i, read := range reads {
+		if h.newest = append(h.newest, read.Newest); read.Err != nil {
+			h.failed[i] = true
+		}
+	}
+}

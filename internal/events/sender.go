@@ -1,0 +1,144 @@
+package events
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net/http"
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"socialsvc/internal/jobs"
+)
+
+const (
+	maxBatch = 250
+	// A body stays under the 100 kB that web frameworks commonly accept.
+	maxBodyBytes = 100_000
+	// halvedFor is how long batches stay smaller after a 413.
+	halvedFor = 10 * time.Minute
+
+	firstBackoff = 500 * time.Millisecond
+	maxBackoff   = 30 * time.Second
+)
+
+// sender is a Webhook's work while it holds one lease.
+type sender struct {
+	*Webhook
+	lease jobs.Lease
+
+	backoff     time.Duration
+	halved      int // the most events in a batch, until halvedUntil
+	halvedUntil time.Time
+}
+
+// delivery is one request's body, with the number of its events and the cursor after them.
+type delivery struct {
+	body   []byte
+	events int
+	end    Cursor
+}
+
+func newSender(w *Webhook, lease jobs.Lease) *sender {
+	return &sender{Webhook: w, lease: lease, backoff: firstBackoff}
+}
+
+// run delivers until ctx ends, or the position cannot be stored.
+func (s *sender) run(ctx context.Context) error {
+	readFailures := rate.Sometimes{Interval: 10 * time.Second}
+	for ctx.Err() == nil {
+		d, upTo, err := s.prepare()
+		switch {
+		case err != nil:
+			readFailures.Do(func() { slog.Error("cannot read the events for the webhook", "error", err) })
+			jobs.Sleep(ctx, pollEvery)
+			continue
+		case d.events > 0:
+			err = s.send(ctx, d)
+		case s.position.sending != nil || !slices.Equal(d.end, s.position.cursor):
+			err = s.save(s.lease, position{cursor: d.end})
+		default:
+			s.feed.await(ctx, upTo)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// prepare reads the batch that the receiver has yet to accept, or else a new one.
+func (s *sender) prepare() (delivery, *heads, error) {
+	upTo, limit, again := &heads{newest: s.position.sending}, maxBatch, s.position.sending != nil
+	if !again {
+		if upTo = s.feed.heads.now(); time.Now().Before(s.halvedUntil) {
+			limit = s.halved
+		}
+	}
+	b, err := s.read(upTo, limit)
+	if again && err == nil {
+		err = b.failure // Without that partition's events it would be another batch.
+	}
+	var events []Event
+	if err == nil {
+		events, err = s.feed.describe(b.entries)
+	}
+	if err != nil {
+		return delivery{}, nil, err
+	}
+	body, count := encode(events)
+	return delivery{body, count, b.cursorAfter(count)}, upTo, nil
+}
+
+// encode returns a body with as many of the first events as fit, and their number.
+func encode(events []Event) (body []byte, count int) {
+	const start, end = `{"items":[`, `]}`
+	body = []byte(start)
+	for _, event := range events {
+		item, _ := json.Marshal(event) // Strings and numbers always encode.
+		if count > 0 {
+			if len(body)+1+len(item)+len(end) >= maxBodyBytes {
+				break
+			}
+			body = append(body, ',')
+		}
+		body, count = append(body, item...), count+1
+	}
+	return append(body, end...), count
+}
+
+// send makes one attempt, and after a failure waits for the next. It stores the batch's end first, so
+// that whichever instance makes the next attempt sends the same body.
+func (s *sender) send(ctx context.Context, d delivery) error {
+	cursor := s.position.cursor
+	if s.position.sending == nil {
+		if err := s.save(s.lease, position{cursor, d.end}); err != nil {
+			return err
+		}
+	}
+	err := s.receiver.post(ctx, d.body)
+	if err == nil {
+		s.backoff = firstBackoff
+		return s.save(s.lease, position{cursor: d.end})
+	} else if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+
+	s.failures.Inc()
+	refused, _ := errors.AsType[refusal](err)
+	wait := refused.retryAfter
+	if refused.status == http.StatusRequestEntityTooLarge && d.events > 1 {
+		s.halved, s.halvedUntil = d.events/2, time.Now().Add(halvedFor)
+		if err := s.save(s.lease, position{cursor: cursor}); err != nil {
+			return err
+		}
+	} else {
+		wait, s.backoff = max(wait, s.backoff), min(2*s.backoff, maxBackoff)
+	}
+	slog.Warn("a webhook failed", "error", err, "events", d.events, "retryIn", wait.String())
+	jobs.Sleep(ctx, wait)
+	return nil
+}
