@@ -46,6 +46,7 @@ function log.touch(ref)
 end
 
 local function entriesAfter(id, count)
+  db.expect('XREAD', keys.log) -- Its error names the key.
   local streams = db.call('XREAD', 'COUNT', count, 'STREAMS', keys.log, id)
   return streams and streams[1] and streams[1][2] or {}
 end
@@ -84,7 +85,7 @@ function log.expire(age, most)
     db.write('XTRIM', keys.log, 'MAXLEN', partition.digits(db.read('XLEN', keys.log) - old))
     partition.set('floor', entries[old][1])
   end
-  return { old == tonumber(most) and '0' or partition.digits(wait) }
+  return { old == tonumber(most) and '0' or partition.digits(math.max(wait, 1)) }
 end
 
 return log
