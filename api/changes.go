@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -51,7 +52,13 @@ func (s *server) applyChanges(c *gin.Context) (any, error) {
 		}
 	}
 
-	s.Feeds.Apply(changes)
+	atOnce := feed.MaxChanges
+	if s.Follows.CanPassLimit(callerOf(c).User, changes) {
+		atOnce = 1
+	}
+	for part := range slices.Chunk(changes, atOnce) {
+		s.Feeds.Apply(part)
+	}
 	items := make([]any, len(changes))
 	for i, change := range changes {
 		items[i] = renderChange(c, change)
