@@ -59,6 +59,17 @@ var routes = []struct {
 	{"PUT /v1/blocks/{id}", "/v1/blocks/bob", anyUser, nil},
 	{"GET /v1/blocks", "/v1/blocks", anyUser, nil},
 	{"DELETE /v1/blocks/{id}", "/v1/blocks/bob", anyUser, nil},
+	{"GET /v1/me/requests", Requests, anyUser, nil},
+	{"PUT /v1/me/followers/{id}", "/v1/me/followers/fan", anyUser, nil},
+	{"PUT /v1/mutes/{id}", "/v1/mutes/bob", anyUser, nil},
+	{"GET /v1/mutes", Mutes, anyUser, nil},
+	{"DELETE /v1/mutes/{id}", "/v1/mutes/bob", anyUser, nil},
+	{"PUT /v1/dislikes/{type}/{id}", "/v1/dislikes/post/1", anyUser, nil},
+	{"GET /v1/dislikes/{type}/{id}/dislikers", "/v1/dislikes/post/1/dislikers", onlyBackend, nil},
+	{"DELETE /v1/dislikes/{type}/{id}", "/v1/dislikes/post/1", anyUser, nil},
+	{"POST /v1/changes", "/v1/changes", anyUser, `{"changes": []}`},
+	{"GET /v1/users/{id}/export", "/v1/users/ann/export", onlyAnn, nil},
+	{"DELETE /v1/users/{id}/edges", "/v1/users/bot/edges?kind=like", onlyBackend, nil},
 	{"DELETE /v1/users/{id}", "/v1/users/gone", onlyBackend, nil},
 	{"DELETE /v1/entities/{type}/{id}", "/v1/entities/post/gone", onlyBackend, nil},
 	{"GET /v1/deletions/{type}/{id}", "/v1/deletions/post/gone", onlyBackend, nil},
@@ -110,6 +121,8 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 		onlyBackend: {missing, forbidden, forbidden, ok, forbidden, forbidden},
 	}
 	onEveryStore(t, func(t *testing.T, s site) {
+		s.User("fan").Follow(User("ann")).OK()
+		s.User("fan").Follow(User("cy")).OK()
 		callers := []Client{s.visitor, s.User("ann"), s.User("cy"), s.backend, s.ActAs("ann"), s.ActAs("cy")}
 		for _, route := range routes {
 			for i, caller := range callers {
@@ -117,7 +130,7 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 				same(t, fmt.Sprintf("%s (%s) for %s", route.operation, route.target, names[i]), got, want[route.who][i])
 			}
 		}
-	})
+	}, "--dislikes", "post")
 }
 
 func TestABadCredentialIsRefusedOnEveryRoute(t *testing.T) {

@@ -70,6 +70,41 @@ var damages = []struct {
 		s.do(t, "ZADD", s.key(t, "like:fans:1:42"), 1, doomed)
 		s.do(t, "ZADD", s.key(t, "follow:fans:3:bob"), 1, doomed)
 	}, nil},
+	{"a missing mirror of a request, a dislike and a mute", "ed", func(t *testing.T, s site) {
+		s.do(t, "ZREM", s.key(t, "request:target:ed:3"), "hermit")
+		s.do(t, "ZREM", s.key(t, "dislike:target:ed:1"), "42")
+		s.do(t, "ZREM", s.key(t, "mute:target:ed:3"), "bob")
+	}, nil},
+	{"a request beside a follow", "ann", func(t *testing.T, s site) {
+		s.addEdge(t, "request", "ann", "3:hermit")
+	}, nil},
+	{"a request beside a block", "pest", func(t *testing.T, s site) {
+		s.addEdge(t, "request", "pest", "3:hermit")
+	}, nil},
+	{"a dislike beside a like", "ann", func(t *testing.T, s site) {
+		s.addEdge(t, "dislike", "ann", "1:42")
+	}, nil},
+	{"a reaction with no like", "stray", func(t *testing.T, s site) {
+		s.do(t, "ZADD", s.key(t, "like:valued:1:42\tlove"), 1, "stray")
+	}, nil},
+	{"a reaction with another time", "ann", func(t *testing.T, s site) {
+		s.do(t, "ZINCRBY", s.key(t, "like:valued:1:42\tlove"), 1, "ann")
+	}, nil},
+	{"a second reaction", "ann", func(t *testing.T, s site) {
+		s.do(t, "ZADD", s.beside(s.key(t, "like:fans:1:42"), "like:valued:1:42\tangry"), 1, "ann")
+	}, nil},
+	{"a reaction that is not named as in use", "love", func(t *testing.T, s site) {
+		s.do(t, "ZREM", s.key(t, "like:values:1:42"), "love")
+	}, nil},
+	{"a reaction that is named and not in use", "sad", func(t *testing.T, s site) {
+		s.do(t, "ZADD", s.key(t, "like:values:1:42"), 0, "sad")
+	}, nil},
+	{"a request to a public user", "ed", func(t *testing.T, s site) {
+		s.addEdge(t, "request", "ed", "3:bob")
+	}, func(t *testing.T, s site) {
+		same(t, "the request's end", s.relation("ed", "bob"), "follow")
+		s.User("ed").Unfollow(bob).OK()
+	}},
 	{"a missing home", "cy", func(t *testing.T, s site) {
 		s.do(t, "ZREM", s.key(t, "like:fans:1:42"), "cy")
 	}, func(t *testing.T, s site) {
@@ -85,6 +120,14 @@ func (s site) besideBob(t *testing.T, name string) string {
 	return s.beside(s.key(t, "follow:fans:3:bob"), "socialsvc:"+name)
 }
 
+// addEdge writes both halves of an edge to TYPE:ID. The user and the entity each have one already.
+func (s site) addEdge(t *testing.T, kind, user, ref string) {
+	t.Helper()
+	code, id, _ := strings.Cut(ref, ":")
+	s.do(t, "ZADD", s.beside(s.keys(t, "*:fans:"+ref)[0], kind+":fans:"+ref), 1, user)
+	s.do(t, "ZADD", s.beside(s.keys(t, "*:target:"+user+":*")[0], kind+":target:"+user+":"+code), 1, id)
+}
+
 // damageable builds a small world, and returns a function that reads all of it.
 func (s site) damageable() func() []any {
 	ann := s.User("ann")
@@ -94,15 +137,23 @@ func (s site) damageable() func() []any {
 	ann.Follow(Post("bookmarked")).OK()
 	s.User("di").Block("bob").OK()
 	s.erase(User(doomed))
+	ann.React(post, "love").OK()
+	ann.Follow(User("hermit")).OK()
+	s.ask("hermit", "ed")
+	s.User("ed").Dislike(post).OK()
+	s.User("ed").Mute("bob").OK()
+	s.User("pest").Block("hermit").OK()
 	return func() []any {
 		world := []any{s.backend.Leaderboard("post").OK(), s.visitor.Profile("bob").OK().LikesReceived, s.User("di").Walk("/v1/blocks")}
 		for _, target := range []string{
 			Likers(post), Liked("ann", "post"), Followers(bob), Followers(User("di")),
 			Following("ann", "user"), Following("bob", "user"), Following("di", "user"),
+			Reactors(post, "love"), Reactors(post, "angry"), Dislikers(post), Followers(User("hermit")),
 		} {
 			world = append(world, s.backend.Walk(target))
 		}
-		return world
+		ed := s.User("ed")
+		return append(world, unversioned(ed.Likes(post).OK()), s.User("hermit").Walk(Requests), ed.Walk(SentRequests), ed.Walk(Mutes))
 	}
 }
 
@@ -139,12 +190,12 @@ func TestCheckFindsAndRepairsDamage(t *testing.T) {
 				return // The next would start from a damaged world.
 			}
 		}
-	})
+	}, "--dislikes", "post")
 }
 
 func TestCheckRestoresAMissingMarker(t *testing.T) {
 	onEach(t, []store{cluster}, func(t *testing.T, kind store) {
-		s := kind.start(t)
+		s := kind.start(t, "--dislikes", "post")
 		s.damageable()
 		s.do(t, "HDEL", s.beside(s.key(t, "like:fans:1:42"), "socialsvc:entities"), "3:"+doomed)
 		s.requireRepair(t, doomed)
@@ -156,11 +207,19 @@ func TestCheckRaisesNoFalseAlarmBesideTraffic(t *testing.T) {
 	onRealRedis(t, func(t *testing.T, s site) {
 		user := func(n int) string { return fmt.Sprint("u", n%5) }
 		item := func(n int) Entity { return Post(strconv.Itoa(n % 3)) }
-		gone := []string{"blocked", "deleted", "account_deleted"}
+		gone := []string{"blocked", "deleted", "account_deleted", "private"}
 		stop := repeatUntilStopped(t, 5000,
 			func(n int) { okOr(t, s.User(user(n)).Toggle(item(n)), gone...) },
 			func(n int) { okOr(t, s.User(user(n)).Follow(User(user(n+1))), gone...) },
 			func(n int) { okOr(t, s.backend.SetOwner(item(n), user(n)), gone...) },
+			func(n int) {
+				okOr(t, s.User(user(n)).React(item(n), []string{"love", "wow"}[n%2]), gone...)
+				okOr(t, s.User(user(n+1)).Dislike(item(n)), gone...)
+			},
+			func(n int) {
+				okOr(t, s.backend.SetPrivate(user(n), n%2 == 0), gone...)
+				okOr(t, s.User(user(n+1)).Accept(user(n)), append(gone, "not_found")...)
+			},
 			func(n int) {
 				okOr(t, s.User(user(n)).Block(user(n+1)), gone...)
 				okOr(t, s.User(user(n)).Unblock(user(n+1)), gone...)
@@ -178,5 +237,5 @@ func TestCheckRaisesNoFalseAlarmBesideTraffic(t *testing.T) {
 		same(t, "repairs", repair.Lines("repaired: "), nil)
 		stop()
 		s.RequireClean()
-	})
+	}, "--dislikes", "post")
 }

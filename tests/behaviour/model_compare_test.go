@@ -18,7 +18,7 @@ func (r *run) compareEvents(t *rapid.T) {
 	r.cursor = page.NextCursor
 	for _, event := range page.Items {
 		kind, what, _ := strings.Cut(event.Change, ".")
-		if counted := (modelEdge{kind: kind, entity: event.Entity}); kind != "block" {
+		if counted := (modelEdge{kind: kind, entity: event.Entity}); kind == "follow" || kind == "like" || kind == "dislike" {
 			r.counts[counted] += map[string]int{"created": 1, "deleted": -1}[what]
 			same(t, fmt.Sprintf("the count of %+v", event), event.Count, r.counts[counted])
 		}
@@ -26,7 +26,7 @@ func (r *run) compareEvents(t *rapid.T) {
 			same(t, fmt.Sprintf("the owner of %+v", event), event.OwnerID, r.owner(event.Entity))
 		}
 	}
-	same(t, "events", described(page.Items), r.takeEvents())
+	same(t, "events", sorted(reasoned(page.Items)), r.takeEvents())
 }
 
 // compareEverything holds every count, list, profile and leaderboard to the model.
@@ -37,10 +37,7 @@ func (r *run) compareEverything(t *rapid.T) {
 	boards := map[string][]State{}
 	for _, e := range r.entities {
 		likers, followers := r.fans("like", e), r.fans("follow", e)
-		states = append(states, State{
-			Entity: e, LikeCount: len(likers), FollowerCount: len(followers),
-			HasLiked: slices.Contains(likers, viewer), HasFollowed: slices.Contains(followers, viewer),
-		})
+		states = append(states, r.state(viewer, e))
 		if len(likers) > 0 {
 			boards[e.Type] = append(boards[e.Type], State{Entity: e, LikeCount: len(likers)})
 		}
@@ -50,6 +47,14 @@ func (r *run) compareEverything(t *rapid.T) {
 		}
 		sameList(t, backend, Likers(e), reversed(likers)...)
 		sameList(t, backend, Followers(e), reversed(followers)...)
+		sameList(t, backend, Dislikers(e), reversed(r.fans("dislike", e))...)
+		lovers := slices.DeleteFunc(slices.Clone(likers), func(user string) bool { return r.reactions[modelEdge{"like", user, e}] != "love" })
+		sameList(t, backend, Reactors(e, "love"), reversed(lovers)...)
+		if reply := r.site.User(viewer).For(t).Page(Likers(e)); r.isInsider(viewer, e) {
+			reply.OK()
+		} else {
+			reply.Refused(403, "private")
+		}
 		if e.Type == "user" {
 			r.compareUser(t, e.ID, viewer)
 		}
@@ -71,13 +76,29 @@ func (r *run) compareUser(t *rapid.T, user, viewer string) {
 		sameList(t, me, Liked(user, entityType), reversed(r.targets("like", user, entityType))...)
 	}
 	sameList(t, me, "/v1/blocks", reversed(r.targets("block", user, "user"))...)
+	sameList(t, me, Mutes, reversed(r.targets("mute", user, "user"))...)
+	sameList(t, me, SentRequests, reversed(r.targets("request", user, "user"))...)
+	sameList(t, me, Requests, reversed(r.fans("request", User(user)))...)
+	for _, row := range me.Walk(Liked(user, "post")) {
+		same(t, "the reaction in a user's own likes", row.Reaction, r.reactions[modelEdge{"like", user, row.Entity}])
+	}
 
 	followers, following := r.fans("follow", User(user)), r.targets("follow", user, "user")
-	sameProfile(t, "the profile of "+user, r.site.User(viewer).For(t).Profile(user), Profile{
+	towards := modelEdge{"block", viewer, User(user)}
+	want := Profile{
 		UserID: user, FollowerCount: len(followers), FollowingCount: len(following), LikesReceived: r.likesReceived(user),
 		HasFollowed: slices.Contains(followers, viewer), FollowsYou: slices.Contains(following, viewer),
-		HasBlocked: r.has(modelEdge{"block", viewer, User(user)}),
-	})
+		HasBlocked: r.has(towards), HasMuted: r.has(towards.as("mute")), IsPrivate: r.private[user],
+		HasRequested: r.has(towards.as("request")), RequestedYou: r.has(towards.back().as("request")),
+	}
+	profile := r.site.User(viewer).For(t).Profile(user)
+	if viewer == user {
+		profile, want.RequestCount = me.Me(), len(r.fans("request", User(user)))
+		if r.suspended[user] {
+			want.SuspendedUntil = "2100-01-01T00:00:00.000000Z"
+		}
+	}
+	sameProfile(t, "the profile of "+user, profile, want)
 	mutuals := slices.DeleteFunc(followers, func(follower string) bool { return !slices.Contains(following, follower) })
 	sameList(t, me, Followers(User(user))+"?known=true", reversed(mutuals)...)
 }

@@ -15,16 +15,28 @@ type modelEdge struct {
 
 // model is the plainest thing that behaves as the API says.
 type model struct {
-	edges   []modelEdge // oldest first
-	owners  map[Entity]string
-	deleted map[Entity]bool
-	events  []modelEdgeChange // since the last comparison
+	edges     []modelEdge // oldest first
+	reactions map[modelEdge]string
+	owners    map[Entity]string
+	audiences map[Entity]string
+	deleted   map[Entity]bool
+	private   map[string]bool
+	suspended map[string]bool
+	events    []string // since the last comparison, as reasoned describes them
 }
 
-type modelEdgeChange struct {
-	modelEdge
-	created bool
+func newModel() model {
+	return model{
+		reactions: map[modelEdge]string{}, owners: map[Entity]string{}, audiences: map[Entity]string{},
+		deleted: map[Entity]bool{}, private: map[string]bool{}, suspended: map[string]bool{},
+	}
 }
+
+// as returns the edge of another kind between the same two.
+func (e modelEdge) as(kind string) modelEdge { return modelEdge{kind, e.user, e.entity} }
+
+// back returns the edge in the other direction between two users.
+func (e modelEdge) back() modelEdge { return modelEdge{e.kind, e.entity.ID, User(e.user)} }
 
 const modelMaxFollowing = 2
 
@@ -71,16 +83,57 @@ func (m *model) eitherBlocks(a, b string) bool {
 	return m.has(modelEdge{"block", a, User(b)}) || m.has(modelEdge{"block", b, User(a)})
 }
 
-// objections returns every code that could refuse a new edge, since the API ranks none above another.
-func (m *model) objections(e modelEdge) []string {
-	isNew, ofUser := !m.has(e), e.entity.Type == "user"
+func (m *model) isInsider(user string, entity Entity) bool {
+	owner, audience := m.owner(entity), m.audiences[entity]
+	if audience == "public" || audience == "" && !m.private[owner] {
+		return true
+	}
+	return user == owner || audience != "owner" && m.has(modelEdge{"follow", user, User(owner)})
+}
+
+// state is an entity's row for a user, or for the backend if that is empty.
+func (m *model) state(user string, entity Entity) State {
+	e := modelEdge{"like", user, entity}
+	state := State{
+		Entity: entity, HasLiked: m.has(e), Reaction: m.reactions[e], HasDisliked: m.has(e.as("dislike")),
+		HasFollowed: m.has(e.as("follow")), HasRequested: m.has(e.as("request")),
+		IsHidden: user != "" && entity.Type != "user" && !m.isInsider(user, entity),
+	}
+	if state.IsHidden {
+		return state
+	}
+	state.LikeCount, state.DislikeCount, state.FollowerCount = len(m.fans("like", entity)), len(m.fans("dislike", entity)), len(m.fans("follow", entity))
+	for like, reaction := range m.reactions {
+		if like.entity == entity && reaction != "" {
+			if state.Reactions == nil {
+				state.Reactions = map[string]int{}
+			}
+			state.Reactions[reaction]++
+		}
+	}
+	return state
+}
+
+// objections returns every code that could refuse an edge, or the new reaction that it carries. The
+// API ranks only some of them.
+func (m *model) objections(e modelEdge, newReaction bool) []string {
+	isNew := newReaction || !m.has(e) && !(e.kind == "follow" && m.has(e.as("request")))
+	isSocial, isVote := isNew && e.kind != "block" && e.kind != "mute", e.kind == "like" || e.kind == "dislike"
+	followsUser := isNew && e.kind == "follow" && e.entity.Type == "user"
+	gone := m.deleted[User(e.user)] || m.deleted[e.entity]
+	suspended := isSocial && m.suspended[e.user]
+	private := isSocial && !followsUser && !m.isInsider(e.user, e.entity)
+	blocked := (isNew && isVote || followsUser) && m.eitherBlocks(e.user, m.owner(e.entity))
 	var codes []string
 	for code, applies := range map[string]bool{
-		"account_deleted": m.deleted[User(e.user)],
-		"deleted":         m.deleted[e.entity],
-		"self_" + e.kind:  e.kind != "like" && e.entity == User(e.user),
-		"blocked":         isNew && (e.kind == "like" || e.kind == "follow" && ofUser) && m.eitherBlocks(e.user, m.owner(e.entity)),
-		"following_limit": isNew && e.kind == "follow" && ofUser && len(m.targets("follow", e.user, "user")) >= modelMaxFollowing,
+		"account_deleted":   m.deleted[User(e.user)],
+		"deleted":           m.deleted[e.entity],
+		"account_suspended": suspended && !gone,
+		"private":           private && !gone && !suspended,
+		"blocked":           blocked && !gone && !suspended && !private,
+		"self_" + e.kind:    !isVote && e.entity == User(e.user),
+		"dislikes_off":      e.kind == "dislike" && e.entity.Type == "comment",
+		"following_limit":   followsUser && len(m.targets("follow", e.user, "user"))+len(m.targets("request", e.user, "user")) >= modelMaxFollowing,
 	} {
 		if applies {
 			codes = append(codes, code)
@@ -89,42 +142,80 @@ func (m *model) objections(e modelEdge) []string {
 	return codes
 }
 
-func (m *model) add(e modelEdge) {
-	if m.has(e) {
-		return
-	}
-	m.edges = append(m.edges, e)
-	m.events = append(m.events, modelEdgeChange{e, true})
-	if e.kind == "block" {
-		m.remove(modelEdge{"follow", e.user, e.entity})
-		m.remove(modelEdge{"follow", e.entity.ID, User(e.user)})
+// put is what a user's own PUT does once nothing objects.
+func (m *model) put(e modelEdge) {
+	switch {
+	case m.has(e):
+	case e.kind == "follow" && e.entity.Type == "user" && m.private[e.entity.ID]:
+		m.add(e.as("request"), "")
+	case e.kind == "block":
+		m.add(e, "")
+		for _, severed := range []modelEdge{e.as("follow"), e.as("request"), e.back().as("follow"), e.back().as("request")} {
+			m.remove(severed, "block")
+		}
+	case e.kind == "like" || e.kind == "dislike":
+		m.remove(e.as(map[string]string{"like": "dislike", "dislike": "like"}[e.kind]), "replaced")
+		m.add(e, "")
+	default:
+		m.add(e, "")
 	}
 }
 
-func (m *model) remove(e modelEdge) {
+// end removes an edge. Ending a follow ends a request too.
+func (m *model) end(e modelEdge, reason string) {
+	m.remove(e, reason)
+	if e.kind == "follow" {
+		m.remove(e.as("request"), reason)
+	}
+}
+
+func (m *model) accept(request modelEdge) {
+	m.remove(request, "accepted")
+	m.add(request.as("follow"), "accepted")
+}
+
+func (m *model) add(e modelEdge, reason string) {
+	if !m.has(e) {
+		m.edges = append(m.edges, e)
+		m.log(e, "created", reason)
+	}
+}
+
+func (m *model) remove(e modelEdge, reason string) {
 	if i := slices.Index(m.edges, e); i >= 0 {
 		m.edges = slices.Delete(m.edges, i, i+1)
-		m.events = append(m.events, modelEdgeChange{e, false})
+		delete(m.reactions, e)
+		m.log(e, "deleted", reason)
 	}
+}
+
+func (m *model) log(e modelEdge, what, reason string) {
+	m.events = append(m.events, reasoned([]Event{{Change: e.kind + "." + what, UserID: e.user, Entity: e.entity, Reason: reason}})...)
 }
 
 func (m *model) erase(entity Entity) {
 	m.deleted[entity] = true
 	for _, e := range slices.Clone(m.edges) {
 		if e.entity == entity || User(e.user) == entity {
-			m.remove(e)
+			m.remove(e, "deletion")
+		}
+	}
+	for owned, owner := range m.owners {
+		if User(owner) == entity && m.private[owner] && m.audiences[owned] == "" {
+			m.audiences[owned] = "owner"
 		}
 	}
 	maps.DeleteFunc(m.owners, func(owned Entity, owner string) bool { return owned == entity || User(owner) == entity })
+	delete(m.audiences, entity)
+	if entity.Type == "user" {
+		delete(m.private, entity.ID)
+		delete(m.suspended, entity.ID)
+	}
 }
 
-// takeEvents describes the changes since the last call as changesAfter does.
+// takeEvents describes the changes since the last call.
 func (m *model) takeEvents() []string {
-	var changes []string
-	for _, e := range m.events {
-		what := map[bool]string{true: ".created ", false: ".deleted "}[e.created]
-		changes = append(changes, e.kind+what+e.user+" "+e.entity.Type+":"+e.entity.ID)
-	}
+	changes := m.events
 	m.events = nil
 	return sorted(changes)
 }

@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"net/url"
@@ -23,22 +24,29 @@ func init() {
 }
 
 func TestRandomRunsAgreeWithAModel(t *testing.T) {
+	agreeWithTheModel(t, func(r *run) map[string]func(*rapid.T) {
+		return map[string]func(*rapid.T){
+			"follow": r.adding("follow"), "follow a user": r.followUser, "like": r.adding("like"), "like more": r.adding("like"),
+			"toggle": r.toggle, "block": r.adding("block"), "undo": r.undo, "undo what exists": r.undoExisting,
+			"remove a follower": r.removeFollower, "name an owner": r.setOwner, "delete": r.delete, "restore": r.restore,
+		}
+	})
+}
+
+func agreeWithTheModel(t *testing.T, stepsOf func(*run) map[string]func(*rapid.T)) {
 	onEveryStore(t, func(t *testing.T, s site) {
 		runs := 0
 		rapid.Check(t, func(t *rapid.T) {
 			runs++
 			r := newRun(t, s, fmt.Sprint("run", runs, ":"))
 			defer r.clear()
-			t.Repeat(map[string]func(*rapid.T){
-				"follow": r.adding("follow"), "follow a user": r.followUser, "like": r.adding("like"), "like more": r.adding("like"),
-				"toggle": r.toggle, "block": r.adding("block"), "undo": r.undo, "undo what exists": r.undoExisting,
-				"remove a follower": r.removeFollower, "name an owner": r.setOwner, "delete": r.delete, "restore": r.restore,
-				"": r.compareEvents,
-			})
+			steps := stepsOf(r)
+			steps[""] = r.compareEvents
+			t.Repeat(steps)
 			r.compareEverything(t)
 		})
 		s.RequireClean()
-	}, "--max-following", strconv.Itoa(modelMaxFollowing))
+	}, "--max-following", strconv.Itoa(modelMaxFollowing), "--dislikes", "post,user")
 }
 
 // run sends each random step to the service and to a model. Its ids are its own.
@@ -53,7 +61,7 @@ type run struct {
 
 func newRun(t *rapid.T, s site, stem string) *run {
 	r := &run{
-		model: model{owners: map[Entity]string{}, deleted: map[Entity]bool{}},
+		model: newModel(),
 		site:  s, users: numbered(stem, 4), counts: map[modelEdge]int{},
 		cursor: s.backend.For(t).Events("after=latest").OK().NextCursor,
 	}
@@ -78,7 +86,7 @@ func (r *run) clear() {
 func (r *run) drawUser(t *rapid.T) string { return rapid.SampledFrom(r.users).Draw(t, "user") }
 
 func (r *run) drawEdge(t *rapid.T, kind string) modelEdge {
-	if kind == "block" {
+	if kind == "block" || kind == "mute" {
 		return modelEdge{kind, r.drawUser(t), User(r.drawUser(t))}
 	}
 	return modelEdge{kind, r.drawUser(t), rapid.SampledFrom(r.entities).Draw(t, "entity")}
@@ -95,29 +103,32 @@ func (r *run) followUser(t *rapid.T) {
 func (r *run) toggle(t *rapid.T) { r.write(t, "POST", r.drawEdge(t, "like")) }
 
 func (r *run) undo(t *rapid.T) {
-	r.write(t, "DELETE", r.drawEdge(t, rapid.SampledFrom([]string{"follow", "like", "block"}).Draw(t, "kind")))
+	r.write(t, "DELETE", r.drawEdge(t, rapid.SampledFrom([]string{"follow", "like", "block", "dislike", "mute"}).Draw(t, "kind")))
 }
 
 func (r *run) undoExisting(t *rapid.T) {
 	if len(r.edges) == 0 {
 		t.Skip("no edges")
 	}
-	r.write(t, "DELETE", r.edges[rapid.IntRange(0, len(r.edges)-1).Draw(t, "edge")])
+	e := r.edges[rapid.IntRange(0, len(r.edges)-1).Draw(t, "edge")]
+	if e.kind == "request" {
+		e.kind = "follow"
+	}
+	r.write(t, "DELETE", e)
 }
 
 // write adds, removes or toggles an edge, and compares the reply.
 func (r *run) write(t *rapid.T, method string, e modelEdge) {
 	path := "/v1/" + e.kind + "s/" + e.entity.Path()
-	if e.kind == "block" {
-		path = "/v1/blocks/" + url.PathEscape(e.entity.ID)
+	if e.kind == "block" || e.kind == "mute" {
+		path = "/v1/" + e.kind + "s/" + url.PathEscape(e.entity.ID)
 	} else if method == "POST" {
 		path += "/toggle"
 	}
 	reply := r.site.User(e.user).For(t).Do(method, path, nil)
 
-	had := r.has(e)
-	wanted := method == "PUT" || method == "POST" && !had
-	switch objections := r.objections(e); {
+	wanted := method == "PUT" || method == "POST" && !r.has(e)
+	switch objections := r.objections(e, false); {
 	case wanted && len(objections) > 0:
 		same(t, fmt.Sprintf("%s refused as one of %v", reply.Body, objections), slices.Contains(objections, reply.Code()), true)
 		return
@@ -125,17 +136,34 @@ func (r *run) write(t *rapid.T, method string, e modelEdge) {
 		reply.Refused(410, "account_deleted")
 		return
 	case wanted:
-		r.add(e)
+		r.put(e)
 	default:
-		r.remove(e)
+		r.end(e, "")
 	}
 	got := reply.OK()
-	fields := map[string][]string{"follow": {"hasFollowed", "followerCount"}, "like": {"hasLiked", "likeCount"}, "block": {"hasBlocked"}}[e.kind]
-	same(t, "changed", got["changed"], any(wanted != had))
-	same(t, fields[0], got[fields[0]], any(wanted))
-	if e.kind != "block" {
-		same(t, fields[1], got[fields[1]], any(float64(len(r.fans(e.kind, e.entity)))))
+	same(t, "changed", got["changed"], any(len(r.events) > 0))
+	if field := map[string]string{"block": "hasBlocked", "mute": "hasMuted"}[e.kind]; field != "" {
+		same(t, field, got[field], any(wanted))
+		return
 	}
+	var state State
+	must(t, json.Unmarshal(reply.Body, &state))
+	r.compareReply(t, e, state)
+}
+
+// compareReply holds the reply to a follow, like or dislike to the fields that such a reply has.
+func (r *run) compareReply(t *rapid.T, e modelEdge, got State) {
+	want := r.state(e.user, e.entity)
+	want.Changed = len(r.events) > 0
+	if e.kind == "follow" {
+		want = State{
+			Entity: e.entity, Changed: want.Changed, IsHidden: want.IsHidden,
+			FollowerCount: want.FollowerCount, HasFollowed: want.HasFollowed, HasRequested: want.HasRequested,
+		}
+	} else {
+		want.FollowerCount, want.HasFollowed, want.HasRequested = 0, false, false
+	}
+	same(t, "reply", unversioned(got), []State{want})
 }
 
 func (r *run) removeFollower(t *rapid.T) {
@@ -145,9 +173,8 @@ func (r *run) removeFollower(t *rapid.T) {
 		reply.Refused(410, "account_deleted")
 		return
 	}
-	had := r.has(e)
-	r.remove(e)
-	sameState(t, "reply", reply, State{Changed: had, FollowerCount: len(r.fans("follow", e.entity))})
+	r.end(e, "removed")
+	sameState(t, "reply", reply, State{Changed: len(r.events) > 0, FollowerCount: len(r.fans("follow", e.entity))})
 }
 
 func (r *run) setOwner(t *rapid.T) {
@@ -163,7 +190,13 @@ func (r *run) setOwner(t *rapid.T) {
 		return
 	}
 	r.owners[e] = owner
-	sameState(t, "reply", reply, State{Entity: e, OwnerID: owner, LikeCount: len(r.fans("like", e)), FollowerCount: len(r.fans("follow", e))})
+	r.compareEntity(t, e, reply)
+}
+
+func (r *run) compareEntity(t *rapid.T, e Entity, reply Reply[State]) {
+	want := r.state("", e)
+	want.OwnerID, want.Audience = r.owners[e], r.audiences[e]
+	sameState(t, "reply", reply, want)
 }
 
 func (r *run) delete(t *rapid.T) {

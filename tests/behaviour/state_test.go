@@ -99,7 +99,7 @@ func TestRepliesHaveExactlyTheirFields(t *testing.T) {
 			{ann, "PUT /v1/blocks/cy", nil, "userId hasBlocked changed", ""},
 			{ann, "DELETE /v1/blocks/di", nil, "userId hasBlocked changed", ""},
 			{ann, "GET /v1/me", nil, profile, ""},
-			{ann, "GET /v1/blocks", nil, "items total", "userId createdAt hasFollowed"},
+			{ann, "GET /v1/blocks", nil, "items total", "userId createdAt hasFollowed hasBlocked"},
 			{ann, "GET /v1/likes/post/42/earliest", nil, "items total", "userId createdAt hasFollowed"},
 			{ann, "GET /v1/users/ann/likes/post", nil, "items total", entity + "createdAt"},
 			{ann, "GET /v1/users/ann/likes/user", nil, "items total", "userId createdAt hasFollowed"},

@@ -1,0 +1,140 @@
+package behaviour
+
+import (
+	"slices"
+
+	. "socialsvc/internal/servicetest"
+)
+
+func probeLikeCount(v visit) {
+	if state, ok := v.counted(v.Likes(v.liked()), "ok"); ok {
+		same(v.t, "the caller's own like", []any{state.HasLiked, state.Reaction == "wow"}, []any{v.isUser(), v.isUser()})
+	}
+	if state, ok := answered(v, v.Likes(v.owner()), "ok"); ok {
+		same(v.t, "the owner's likes", unversioned(state), []State{{Entity: v.owner(), LikeCount: 2}})
+	}
+}
+
+func probeFollowerCount(v visit) {
+	if state, ok := v.counted(v.Follows(v.liked()), "ok"); ok {
+		same(v.t, "the caller's own bookmark", state.HasFollowed, v.isUser())
+	}
+	if state, ok := answered(v, v.Follows(v.owner()), "ok"); ok {
+		same(v.t, "the owner's followers", unversioned(state), []State{
+			{Entity: v.owner(), FollowerCount: 3, HasFollowed: v.is("follower"), HasRequested: v.hasRequested()},
+		})
+	}
+}
+
+func (v visit) hasRequested() bool { return v.private && v.is("requester") }
+
+func probeLikers(v visit) {
+	v.lists(Likers(v.post()), v.seesPost())
+	v.lists(Likers(v.owner()), v.seesOwner())
+	if page, ok := answered(v, v.Page(Reactors(v.post(), "love")), v.allowedIf(v.seesPost(), "private")); ok {
+		same(v.t, "those who love it", IDs(page.Items), []string{v.id("secret-liker")})
+	}
+}
+
+func probeEarliest(v visit) {
+	answered(v, v.Page(Earliest(v.post())), v.allowedIf(v.seesPost(), "private"))
+	answered(v, v.Page(Earliest(v.owner())), v.allowedIf(v.seesOwner(), "private"))
+}
+
+func probeFollowers(v visit) {
+	v.lists(Followers(v.post()), v.seesPost())
+	v.lists(Followers(v.owner()), v.seesOwner())
+}
+
+func probeFollowing(v visit) {
+	v.lists(Following(v.owner().ID, "user"), v.seesOwner())
+	answered(v, v.Page(Following(v.owner().ID, "post")), v.allowedIf(v.seesOwner(), "private"))
+	answered(v, v.Page(Following(v.owner().ID, "comment")), v.asOwner())
+}
+
+func probeState(v visit) {
+	page, ok := answered(v, v.StateWithLikers(10, v.post(), v.liked(), v.disliked(), v.owner()), "ok")
+	if !ok {
+		return
+	}
+	for _, state := range page.Items[:3] {
+		v.requireCounts(state)
+	}
+	liked, disliked, owner := page.Items[1], page.Items[2], page.Items[3]
+	same(v.t, "the caller's own edges", []bool{liked.HasLiked, liked.HasFollowed, disliked.HasDisliked}, slices.Repeat([]bool{v.isUser()}, 3))
+	same(v.t, "the owner's row", []any{owner.IsHidden, owner.FollowerCount, owner.HasRequested}, []any{false, 3, v.hasRequested()})
+	if !v.seesOwner() {
+		same(v.t, "the likers of a private user", owner.Likers, nil)
+	}
+}
+
+func probeLive(v visit) {
+	stream := v.Watch(v.post())
+	defer stream.Close()
+	v.requireCounts(stream.Counts())
+}
+
+// A socket signs in only with a token. The backend's key on the upgrade leaves it a visitor's.
+func probeSocket(v visit) {
+	socket := v.Socket()
+	defer func() { _ = socket.Conn.CloseNow() }()
+	if v.way == "backend" {
+		v.role = "visitor"
+	}
+	socket.Watch(v.post())
+	v.requireCounts(socket.Expect("state").State)
+}
+
+var leakBoards = []string{"?limit=100", "?limit=100&by=followers", "?limit=100&window=hour", "?limit=100&by=followers&window=week"}
+
+func onBoard(page Page[State], e Entity) bool {
+	return slices.ContainsFunc(page.Items, func(row State) bool { return row.Entity == e })
+}
+
+// awaitLeaderboards waits for the windows, which may be a few seconds old.
+func (sc scene) awaitLeaderboards(t T) {
+	Eventually(t, "the leaderboards", func() bool {
+		return !slices.ContainsFunc(leakBoards, func(query string) bool {
+			return !onBoard(sc.backend.Leaderboard("post"+query).OK(), sc.post()) || !onBoard(sc.backend.Leaderboard("user"+query).OK(), sc.owner())
+		})
+	})
+}
+
+func probeLeaderboards(v visit) {
+	for _, query := range leakBoards {
+		for e, public := range map[Entity]bool{v.post(): v.isPublic(), v.owner(): !v.private} {
+			if page, ok := answered(v, v.Leaderboard(e.Type+query), "ok"); ok {
+				same(v.t, e.ID+" is on "+query, onBoard(page, e), public || v.is("backend"))
+			}
+		}
+	}
+}
+
+func probeProfile(v visit) {
+	got, ok := answered(v, v.Profile(v.owner().ID), "ok")
+	if !ok {
+		return
+	}
+	want := Profile{
+		UserID: v.owner().ID, IsPrivate: v.private, FollowerCount: 3, FollowingCount: 2, LikesReceived: 20,
+		HasFollowed: v.is("follower"), HasRequested: v.hasRequested(), Version: got.Version,
+		FollowingByType: map[string]int{"user": 2, "post": 3},
+	}
+	if v.is("owner", "backend") {
+		want.FollowingByType["comment"], want.FollowingByType["question"], want.RequestCount = 1, 0, got.RequestCount
+	}
+	same(v.t, "the owner's profile", got, want)
+}
+
+func probeRequests(v visit) {
+	v.ownList(Requests, v.private && v.is("owner"), "requester")
+	v.ownList(SentRequests, v.hasRequested(), "owner")
+}
+
+// Every user follows the friend, as the owner does, so the owner's follows are what there is to suggest.
+func probeSuggestions(v visit) {
+	reply := v.Suggestions("limit=100")
+	if _, ok := answered(v, reply, v.asUser("ok")); ok && v.is("follower") {
+		mentions(v.t, string(reply.Body), v.id("secret-idol"))
+	}
+}

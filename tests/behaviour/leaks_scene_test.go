@@ -1,0 +1,208 @@
+package behaviour
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	. "socialsvc/internal/servicetest"
+)
+
+// scene is one owner, its posts, and a user in each relation to it. Its ids are its own.
+type scene struct {
+	site
+	private  bool
+	audience string
+}
+
+// The users of a scene who call. Each calls with its token, and again through the backend.
+var sceneRoles = []string{"stranger", "requester", "follower", "removed", "blocked", "owner"}
+
+func (sc scene) String() string {
+	return fmt.Sprintf("private=%t,audience=%s", sc.private, sc.audience)
+}
+
+func (sc scene) id(name string) string { return fmt.Sprintf("%s.%t.%s", name, sc.private, sc.audience) }
+
+func (sc scene) as(name string) Client { return sc.User(sc.id(name)) }
+
+func (sc scene) owner() Entity { return User(sc.id("owner")) }
+
+// post has edges from none of the callers, but for those that a probe makes and undoes.
+func (sc scene) post() Entity { return Post(sc.id("post")) }
+
+func (sc scene) isPublic() bool { return sc.audience == "public" || sc.audience == "" && !sc.private }
+
+// build makes every edge while all is public, and then hides it. An id that starts with "secret"
+// shows only in lists that are guarded. Everyone follows the friend, which is what known=true and
+// suggestions go by.
+func (sc scene) build() {
+	owner, friend := sc.as("owner"), User(sc.id("friend"))
+	owned := []Entity{sc.post()}
+	for _, way := range []string{"token", "backend"} {
+		liked, disliked := Post(sc.id("liked-"+way)), Post(sc.id("disliked-"+way))
+		owned = append(owned, liked, disliked)
+		for _, role := range sceneRoles {
+			sc.as(role).React(liked, "wow").OK()
+			sc.as(role).Follow(liked).OK()
+			sc.as(role).Dislike(disliked).OK()
+		}
+	}
+	for _, e := range owned {
+		sc.backend.SetOwner(e, sc.owner().ID).OK()
+		sc.as("secret-liker").React(e, "love").OK()
+		sc.as("secret-liker").Follow(e).OK()
+		sc.as("secret-critic").Dislike(e).OK()
+	}
+	for _, role := range sceneRoles {
+		sc.as(role).Follow(friend).OK()
+	}
+	for _, e := range []Entity{sc.post(), sc.owner()} {
+		sc.as("friend").Like(e).OK()
+		sc.as("friend").Follow(e).OK()
+	}
+	sc.as("secret-fan").Like(sc.owner()).OK()
+	for _, name := range []string{"secret-fan", "follower", "removed"} {
+		sc.as(name).Follow(sc.owner()).OK()
+	}
+	owner.Follow(User(sc.id("secret-idol"))).OK()
+	owner.Follow(Post(sc.id("secret-bookmark"))).OK()
+	owner.Follow(Entity{Type: "comment", ID: sc.id("secret-note")}).OK()
+	sc.backend.SetPrivate(sc.id("secret-idol"), true).OK() // This keeps it off the leaderboard.
+	sc.backend.SetAudience(Post(sc.id("secret-bookmark")), "owner").OK()
+
+	sc.backend.SetPrivate(sc.owner().ID, sc.private).OK()
+	for _, e := range owned {
+		sc.backend.SetAudience(e, sc.audience).OK()
+	}
+	owner.RemoveFollower(sc.id("removed")).OK()
+	owner.Block(sc.id("blocked")).OK()
+	owner.Mute(sc.id("stranger")).OK()
+	if sc.private {
+		sc.as("requester").Follow(sc.owner()).OK()
+	}
+}
+
+// visit is one caller in one scene.
+type visit struct {
+	scene
+	Client
+	t    T
+	role string // one of sceneRoles, "visitor" or "backend"
+	way  string // "token" or "backend"
+}
+
+func (sc scene) visits() []visit {
+	visits := []visit{{scene: sc, Client: sc.visitor, role: "visitor", way: "token"}, {scene: sc, Client: sc.backend, role: "backend", way: "backend"}}
+	for _, role := range sceneRoles {
+		visits = append(visits,
+			visit{scene: sc, Client: sc.as(role), role: role, way: "token"},
+			visit{scene: sc, Client: sc.ActAs(sc.id(role)), role: role, way: "backend"})
+	}
+	return visits
+}
+
+func (v visit) is(roles ...string) bool { return slices.Contains(roles, v.role) }
+
+func (v visit) isUser() bool { return !v.is("visitor", "backend") }
+
+func (v visit) seesPost() bool {
+	return v.isPublic() || v.is("owner", "backend") || v.is("follower") && v.audience != "owner"
+}
+
+func (v visit) seesOwner() bool { return !v.private || v.is("owner", "backend", "follower") }
+
+// liked and disliked are posts to which a user made its edges before they were hidden.
+func (v visit) liked() Entity { return Post(v.id("liked-" + v.way)) }
+
+func (v visit) disliked() Entity { return Post(v.id("disliked-" + v.way)) }
+
+// allowedIf is the outcome of a request that is otherwise refused with a 403 of that code.
+func (v visit) allowedIf(allowed bool, code string) string {
+	switch {
+	case allowed:
+		return "ok"
+	case v.is("visitor"):
+		return "401 token_missing"
+	}
+	return "403 " + code
+}
+
+// asUser is the outcome on a route that only a user can call.
+func (v visit) asUser(outcome string) string {
+	if v.is("backend") {
+		return "400 invalid_request"
+	} else if v.is("visitor") {
+		return "401 token_missing"
+	}
+	return outcome
+}
+
+// newEdge is the outcome of a new like or dislike.
+func (v visit) newEdge(sees bool) string {
+	if !sees {
+		return v.asUser("403 private")
+	}
+	return v.asUser(v.allowedIf(!v.is("blocked"), "blocked"))
+}
+
+// answered holds a reply to an outcome, such as "ok" or "403 private", and searches it for secrets.
+// It returns the value of a reply that succeeded as it should.
+func answered[V any](v visit, reply Reply[V], want string) (value V, ok bool) {
+	v.t.Helper()
+	v.keepsSecrets(string(reply.Body))
+	got := fmt.Sprint(reply.Status, " ", reply.Code())
+	if reply.Status/100 == 2 {
+		got = "ok"
+	}
+	if got != want {
+		v.t.Errorf("got %s, want %s: %.300s", got, want, reply.Body)
+	}
+	value, err := reply.Try()
+	return value, err == nil && got == want
+}
+
+func (v visit) keepsSecrets(text string) {
+	v.t.Helper()
+	for secret, allowed := range map[string]bool{
+		"secret-liker": v.seesPost(), "secret-critic": v.is("backend"), "secret-note": v.is("owner", "backend"),
+		"secret-fan": v.seesOwner(), "secret-idol": v.seesOwner(), "secret-bookmark": v.seesOwner(),
+	} {
+		if !allowed && strings.Contains(text, v.id(secret)+`"`) {
+			v.t.Errorf("the reply shows %s: %.600s", secret, text)
+		}
+	}
+}
+
+// counted is answered for a reply with the counts of one of the owner's posts.
+func (v visit) counted(reply Reply[State], want string) (State, bool) {
+	v.t.Helper()
+	state, ok := answered(v, reply, want)
+	if ok {
+		v.requireCounts(state)
+	}
+	return state, ok
+}
+
+func (v visit) requireCounts(state State) {
+	v.t.Helper()
+	total := state.LikeCount + state.FollowerCount + state.DislikeCount + len(state.Reactions) + len(state.Likers)
+	if state.IsHidden == v.seesPost() || (total > 0) != v.seesPost() || state.Version == 0 {
+		v.t.Errorf("got %+v, for a caller who may see it: %t", state, v.seesPost())
+	}
+}
+
+// lists reads a list of users whole and with known=true, and expects the friend in both.
+func (v visit) lists(target string, sees bool) {
+	v.t.Helper()
+	if page, ok := answered(v, v.Page(target), v.allowedIf(sees, "private")); ok {
+		same(v.t, "the friend is in "+target, slices.Contains(IDs(page.Items), v.id("friend")), true)
+	}
+	if !v.isUser() && sees {
+		return
+	}
+	if page, ok := answered(v, v.Page(target+"?known=true"), v.allowedIf(sees, "private")); ok {
+		same(v.t, "the friend is known in "+target, slices.Contains(IDs(page.Items), v.id("friend")), true)
+		same(v.t, "the total of those known", page.Total, len(page.Items))
+	}
+}
