@@ -62,3 +62,18 @@ func TestEmbeddedJournalDamagedAndCut(t *testing.T) {
 	l.expect(acknowledged, svc, write{"bob", toggle, post(0)})
 	l.verify(svc)
 }
+
+func TestTheEmbeddedStoreWarnsPastItsSize(t *testing.T) {
+	t.Parallel()
+	const stated, warning = 100_000, "past its stated size"
+	small := servicetest.Start(t, servicetest.Options{})
+	small.User("ann").Like(post(0)).OK()
+	small.Restart()
+
+	options := servicetest.Options{DataDir: t.TempDir()}
+	command := options.Command("import", "-")
+	command.Stdin = strings.NewReader(edgeLines(stated+1, `{"kind":"like","userId":"u%d","entityType":"post","entityId":"1"}`))
+	same(t, "the import's status", command.Run(t).Status, 0)
+	awaitLog(t, servicetest.Start(t, options), warning)
+	same(t, "a small store warned", strings.Contains(small.Stderr(), warning), false)
+}

@@ -5,6 +5,7 @@ package faults
 import (
 	"net/url"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -93,21 +94,18 @@ func TestFailoverWithoutWaitingLosesWritesAndIsRepaired(t *testing.T) {
 		cursor := r.svc.Backend().Events("after=latest").OK().NextCursor
 		r.failOver(t, l)
 
-		awaitReadiness(t, r.svc, "ok")
+		awaitLoss(t, r.svc)
 		if r.svc.User("during").Likes(post(0)).OK().HasLiked {
 			t.Fatal("the failover lost nothing, so there is nothing to repair")
 		}
 		r.svc.Backend().Events("after="+url.QueryEscape(cursor)).Refused(410, "cursor_expired")
-		if r.partitioned {
-			servicetest.Eventually(t, "the metrics to ask for a repair", func() bool { return r.svc.Metric("socialsvc_repair_needed") == 1 })
-		}
 		l.await(50, acknowledged)
 		l.stop()
 
 		repair := r.svc.Run("", "check", "--repair", "--pace", "0")
-		mended := len(repair.Lines("repaired: "))
-		t.Logf("%d faults were repaired", mended)
-		if repair.Status != 0 || (mended > 0 && !r.partitioned) {
+		fixed := slices.DeleteFunc(repair.Lines("repaired: "), func(line string) bool { return strings.Contains(line, "lost") })
+		t.Logf("%d faults were repaired", len(fixed))
+		if repair.Status != 0 || (len(fixed) > 0 && !r.partitioned) {
 			t.Fatalf("check --repair gave %+v", repair)
 		}
 		l.report(l.compareHalves(r.svc, l.homes(r.svc)))

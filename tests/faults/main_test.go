@@ -8,7 +8,9 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -85,4 +87,28 @@ func promptly(t *testing.T, request func()) {
 	if took := time.Since(started); took > 15*time.Second {
 		t.Errorf("the answer took %s", took)
 	}
+}
+
+func same[V any](t *testing.T, what string, got, want V) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("%s:\n got %+v\nwant %+v", what, got, want)
+	}
+}
+
+// succeed runs a command on the service's store, and fails the test unless its status is 0.
+func succeed(t *testing.T, svc *servicetest.Service, stdin string, args ...string) {
+	t.Helper()
+	if result := svc.Run(stdin, args...); result.Status != 0 {
+		t.Fatalf("%q gave %+v", args, result)
+	}
+}
+
+// edgeLines are n lines to import. The format takes the number of each.
+func edgeLines(n int, format string) string {
+	var lines strings.Builder
+	for i := range n {
+		fmt.Fprintf(&lines, format+"\n", i)
+	}
+	return lines.String()
 }

@@ -1,0 +1,106 @@
+//go:build unix
+
+package faults
+
+import (
+	"maps"
+	"regexp"
+	"strings"
+	"testing"
+
+	"socialsvc/internal/servicetest"
+	"socialsvc/internal/store/storetest"
+)
+
+// edgeData returns the stored form of every list, board and log, and of the owners' sums.
+func edgeData(t *testing.T, redis *storetest.Server) map[string]string {
+	t.Helper()
+	data, client := map[string]string{}, redis.Client()
+	for _, pattern := range []string{"*:fans:*", "*:target:*", "socialsvc:board:like:?", "socialsvc:log", "socialsvc:received", "socialsvc:credits"} {
+		for _, key := range client.Keys(t.Context(), pattern).Val() {
+			data[key] = client.Dump(t.Context(), key).Val()
+		}
+	}
+	return data
+}
+
+func TestAWriteThatMeetsAKeyOfAnotherTypeChangesNothing(t *testing.T) {
+	t.Parallel()
+	redis := storetest.Redis(t)
+	svc := serve(t, redis)
+	ann := svc.User("ann")
+	svc.Backend().SetOwner(post(0), "bob").OK()
+	svc.User("cy").With("Idempotency-Key", "first").Like(post(0)).OK()
+	ann.Like(post(1)).OK()
+	ann.Block("pest").OK()
+	svc.User("di").Block("bob").OK()
+	ann.Follow(servicetest.User("bob")).OK()
+	toggle := func() int { return ann.With("Idempotency-Key", "tap").Toggle(post(0)).Status }
+	block := func() int { return ann.Block("bob").Status }
+
+	for key, write := range map[string]func() int{
+		"like:fans:1:post-0": toggle, "like:target:ann:1": toggle, "socialsvc:board:like:1": toggle, "socialsvc:log": toggle,
+		"socialsvc:entities": toggle, "socialsvc:credits": toggle, "socialsvc:received": toggle,
+		"socialsvc:replies": toggle, "socialsvc:expiries": toggle,
+		"block:target:ann:3": block, "follow:fans:3:bob": block, "follow:target:ann:3": block,
+	} {
+		do(t, redis, "EVAL", `redis.call("RENAME", KEYS[1], "aside"); return redis.call("SET", KEYS[1], "foreign")`, 1, key)
+		before := edgeData(t, redis)
+		for range 2 {
+			same(t, "a write with "+key+" damaged failed", write() >= 500, true)
+		}
+		same(t, "with "+key+" damaged, nothing changed", maps.Equal(edgeData(t, redis), before), true)
+		awaitLog(t, svc, regexp.QuoteMeta(key))
+		if result := svc.Run("", "check", "--pace", "0"); result.Status != 1 || !strings.Contains(result.Stdout+result.Stderr, key) {
+			t.Errorf("with %s damaged, check gave %+v", key, result)
+		}
+		do(t, redis, "RENAME", "aside", key)
+		if t.Failed() {
+			return
+		}
+	}
+	same(t, "the writes at last", []int{toggle(), toggle(), block()}, []int{200, 200, 200})
+	same(t, "likes", ann.Likes(post(0)).OK().LikeCount, 2)
+	repair(t, svc)
+}
+
+func TestAPartitionThatLostItsOwnRecord(t *testing.T) {
+	t.Parallel()
+	redis := storetest.Redis(t)
+	svc, l := serve(t, redis), newLedger(t)
+	l.expect(acknowledged, svc, write{"ann", like, post(0)})
+	do(t, redis, "DEL", "socialsvc:partition")
+
+	l.insist(write{"bob", toggle, post(0)}, svc)
+	l.insist(write{"bob", follow, star(0)}, svc)
+	awaitLog(t, svc, lossInPartition0)
+	awaitLoss(t, svc)
+	repair(t, svc)
+	l.verify(svc)
+}
+
+func TestAMissingPermissionStopsTheStartAndSpoilsNoWrite(t *testing.T) {
+	t.Parallel()
+	redis := storetest.Redis(t)
+	do(t, redis, "ACL", "SETUSER", "social", "on", ">password", "~*", "+@all")
+	svc := servicetest.Start(t, servicetest.Options{Store: []string{"--redis-url", "redis://social:password@" + redis.Addr()}})
+	ann := svc.User("ann")
+	ann.Follow(servicetest.User("bob")).OK()
+
+	before := edgeData(t, redis)
+	do(t, redis, "ACL", "SETUSER", "social", "-@stream")
+	same(t, "a block failed", ann.Block("bob").Status >= 500, true)
+	same(t, "nothing changed", maps.Equal(edgeData(t, redis), before), true)
+	awaitLog(t, svc, "xadd|xlen")
+
+	for denied, named := range map[string]string{"@stream": "xadd", "zrem": "zrem", "hset": "hset"} {
+		do(t, redis, "ACL", "SETUSER", "social", "+@all", "-"+denied)
+		result := svc.Command("serve", "--listen", "127.0.0.1:0").Run(t)
+		if result.Status != 1 || !regexp.MustCompile("(?i)"+named).MatchString(result.Stderr) {
+			t.Errorf("without %s, serve gave %+v", denied, result)
+		}
+	}
+	do(t, redis, "ACL", "SETUSER", "social", "+@all")
+	ann.Block("bob").OK()
+	svc.RequireClean()
+}

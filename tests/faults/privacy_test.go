@@ -1,0 +1,112 @@
+//go:build unix
+
+package faults
+
+import (
+	"slices"
+	"testing"
+
+	"socialsvc/internal/servicetest"
+	"socialsvc/internal/store/storetest"
+)
+
+// requireClosed fails the test if any route shows a caller the counts or the lists of an entity,
+// or lets it make a new edge there. Each may fail or answer as hidden.
+func requireClosed(t *testing.T, caller servicetest.Client, e servicetest.Entity) {
+	t.Helper()
+	states, _ := caller.StateWithLikers(3, e).Try()
+	for _, reply := range []servicetest.Reply[servicetest.State]{caller.Likes(e), caller.Follows(e), caller.Like(e), caller.Follow(e)} {
+		if state, err := reply.Try(); err == nil {
+			states.Items = append(states.Items, state)
+		}
+	}
+	if stream, err := caller.TryWatch(e); err == nil {
+		states.Items = append(states.Items, stream.Counts())
+		stream.Close()
+	}
+	for _, state := range states.Items {
+		same(t, "a reply", state, servicetest.State{Entity: e, IsHidden: true, Version: state.Version})
+	}
+	for _, target := range []string{servicetest.Likers(e), servicetest.Earliest(e), servicetest.Reactors(e, "love")} {
+		if reply := caller.Page(target); reply.Status == 200 {
+			t.Errorf("%s gave %s", target, reply.Body)
+		}
+	}
+	board, _ := caller.Leaderboard(e.Type).Try()
+	if slices.ContainsFunc(board.Items, func(row servicetest.State) bool { return row.Entity == e }) {
+		t.Errorf("the leaderboard has %v", e)
+	}
+}
+
+func TestAnOwnersMasterThatIsDownOrEmptyOpensNothing(t *testing.T) {
+	t.Parallel()
+	cluster := storetest.Cluster(t, 0)
+	svc := servicetest.Start(t, servicetest.Options{Store: append(cluster.Flags(), "--partitions", "8"), Flags: []string{"--public-leaderboards", "post"}})
+	where, lost, kept := layoutOf(t, cluster), cluster.Masters[1], cluster.Masters[2]
+	owner, hidden, lostPost := where.on(lost, "user"), where.on(kept, "post"), where.on(lost, "post")
+	backend, follower, stranger := svc.Backend(), svc.User(where.on(kept, "user").ID), svc.User(where.on(cluster.Masters[0], "user").ID)
+	follower.Follow(owner).OK()
+	follower.React(hidden, "love").OK()
+	svc.User("fan").React(hidden, "love").OK()
+	hide := func() {
+		backend.SetPrivate(owner.ID, true).OK()
+		backend.SetOwner(hidden, owner.ID).OK()
+		backend.SetAudience(lostPost, "owner").OK()
+	}
+	hide()
+
+	lost.Kill()
+	for _, caller := range []servicetest.Client{follower, stranger} {
+		promptly(t, func() { caller.Likes(hidden).Refused(503, "unavailable") })
+		promptly(t, func() { caller.Page(servicetest.Likers(hidden)).Refused(503, "unavailable") })
+	}
+	requireClosed(t, stranger, hidden)
+	same(t, "the backend's count", backend.Likes(hidden).OK().LikeCount, 2)
+	repeat, undo := follower.Like(hidden).OK(), follower.Unlike(hidden).OK()
+	same(t, "a repeat", repeat, servicetest.State{Entity: hidden, IsHidden: true, HasLiked: true, Reaction: "love", Version: repeat.Version})
+	same(t, "an undo", undo, servicetest.State{Entity: hidden, IsHidden: true, Changed: true, Version: undo.Version})
+
+	must(t, lost.Restart())
+	must(t, cluster.AwaitHealth())
+	stillClosed := func(instance *servicetest.Service) {
+		t.Helper()
+		for _, caller := range []servicetest.Client{instance.Visitor(), instance.User("stranger")} {
+			requireClosed(t, caller, hidden)
+			requireClosed(t, caller, lostPost)
+			if reply := caller.Page(servicetest.Following(owner.ID, "user")); reply.Status == 200 {
+				t.Errorf("a private user's follows gave %s", reply.Body)
+			}
+		}
+		if state, _ := instance.User("stranger").Follow(owner).Try(); state.HasFollowed {
+			t.Error("a stranger became a private user's follower")
+		}
+	}
+	stillClosed(svc)
+	awaitLoss(t, svc)
+	stillClosed(svc)
+	stillClosed(servicetest.Start(t, svc.Options))
+	same(t, "the backend's count", backend.Likes(hidden).OK().LikeCount, 1)
+
+	hide()
+	repair(t, svc)
+	stillClosed(svc)
+	same(t, "the owner's count", svc.User(owner.ID).Likes(hidden).OK().LikeCount, 1)
+	backend.SetAudience(lostPost, "").OK()
+	same(t, "a public post's first like", stranger.Like(lostPost).OK().LikeCount, 1)
+}
+
+func TestASnapshotFromBeforeAUserWentPrivateOpensNothing(t *testing.T) {
+	t.Parallel()
+	redis := storetest.Redis(t)
+	svc := serve(t, redis)
+	svc.Backend().SetOwner(post(0), "bob").OK()
+	svc.User("ann").Like(post(0)).OK()
+	do(t, redis, "SAVE")
+	svc.Backend().SetPrivate("bob", true).OK()
+
+	must(t, redis.Restart())
+	requireClosed(t, svc.User("stranger"), post(0))
+	awaitLoss(t, svc)
+	requireClosed(t, svc.User("stranger"), post(0))
+	requireClosed(t, serve(t, redis).Visitor(), post(0))
+}
