@@ -22,8 +22,11 @@ import (
 
 const webhookSecret = "a-webhook-secret-that-only-the-tests-use"
 
+var formatOne = filepath.Join("testdata", "format-1")
+
 var (
-	post, clip = Post("42"), Entity{Type: "video", ID: "007"}
+	post, clip   = Post("42"), Entity{Type: "video", ID: "007"}
+	diary, draft = Entity{Type: "video", ID: "diary"}, Entity{Type: "video", ID: "draft"}
 	// oddID has all that is special in a key, a path or a record.
 	oddID = "{é}:a/b c"
 )
@@ -106,7 +109,7 @@ func TestAnExportImportsWhole(t *testing.T) {
 // requireContents holds a store to its export, and to what is derived from that.
 func requireContents(t *testing.T, svc *Service, file string) {
 	t.Helper()
-	same(t, "the export", svc.Run("", "export").Stdout, read(t, file+".export"))
+	same(t, "the export", svc.Run("", "export").Stdout, upgraded(read(t, file+".export")))
 
 	bob := svc.User("ann").Profile("bob").OK()
 	bob.Version, bob.FollowingByType = 0, nil
@@ -122,6 +125,35 @@ func requireContents(t *testing.T, svc *Service, file string) {
 	svc.User("pest").Follow(User("bob")).Refused(403, "blocked")
 	svc.User("gone").Like(post).Refused(410, "account_deleted")
 	svc.User("ann").Like(Post("removed")).Refused(410, "deleted")
+	if !strings.HasPrefix(file, formatOne) {
+		requirePrivacy(t, svc)
+	}
+}
+
+// upgraded is an export as the present format gives it. Only the header's number differs.
+func upgraded(export string) string {
+	return strings.Replace(export, `{"kind":"header","format":1,`, `{"kind":"header","format":2,`, 1)
+}
+
+// requirePrivacy holds a store to what populatePrivacy made.
+func requirePrivacy(t *testing.T, svc *Service) {
+	t.Helper()
+	reactions := map[string]int{"love": 1, "❤️": 1}
+	for user, want := range map[string]State{
+		"fan":    {Entity: diary, LikeCount: 2, DislikeCount: 1, Reactions: reactions, HasLiked: true, Reaction: "love"},
+		"critic": {Entity: diary, IsHidden: true, HasDisliked: true},
+	} {
+		got := svc.User(user).Likes(diary).OK()
+		got.Version = 0
+		same(t, "a private user's video, to the "+user, got, want)
+	}
+	same(t, "those who love it", IDs(svc.User("fan").Walk(Reactors(diary, "love"))), []string{"fan"})
+	same(t, "requests", IDs(svc.User("hermit").Walk(Requests)), []string{"asker"})
+	same(t, "sent requests", IDs(svc.User("asker").Walk(SentRequests)), []string{"hermit"})
+	same(t, "mutes", IDs(svc.User("hermit").Walk(Mutes)), []string{"critic"})
+	same(t, "the most followed", svc.Backend().Leaderboard("user?by=followers").OK().Items[0], State{Entity: User("bob"), FollowerCount: 2})
+	svc.User("fan").Like(draft).Refused(403, "private")
+	svc.User("critic").Like(post).Refused(403, "account_suspended")
 }
 
 // restore puts a stored data set into a fresh store.
@@ -133,16 +165,22 @@ func (set dataSet) restore(t *testing.T, file string) Options {
 		return options
 	}
 	deployment := set.deploy(t)
+	load(t, deployment.Client(), file)
+	options.Store = deployment.Flags()
+	return options
+}
+
+// load replays a stored data set on a Redis.
+func load(t *testing.T, client redis.UniversalClient, file string) {
+	t.Helper()
 	for line := range strings.Lines(read(t, file)) {
 		var command []any
 		must(t, json.Unmarshal([]byte(line), &command))
-		must(t, deployment.Client().Do(t.Context(), command...).Err())
+		must(t, client.Do(t.Context(), command...).Err())
 		if key := command[1].(string); strings.HasSuffix(key, "socialsvc:expiries") { // Its hour is long past.
-			must(t, deployment.Client().ZAdd(t.Context(), key, redis.Z{Score: 9e15, Member: command[3]}).Err())
+			must(t, client.ZAdd(t.Context(), key, redis.Z{Score: 9e15, Member: command[3]}).Err())
 		}
 	}
-	options.Store = deployment.Flags()
-	return options
 }
 
 // settle waits for the work that was unfinished when the cluster was stored.
@@ -180,13 +218,15 @@ func nextOfPost(t *testing.T, delivered <-chan Event) Event {
 	}
 }
 
-func run(t *testing.T, options Options, stdin io.Reader, args ...string) {
+func run(t *testing.T, options Options, stdin io.Reader, args ...string) Result {
 	t.Helper()
 	command := options.Command(args...)
 	command.Stdin = stdin
-	if result := command.Run(t); result.Status != 0 {
+	result := command.Run(t)
+	if result.Status != 0 {
 		t.Fatalf("%q: %+v", args, result)
 	}
+	return result
 }
 
 func read(t *testing.T, file string) string {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -27,7 +28,7 @@ func (set dataSet) record(t *testing.T, file string) {
 	if _, err := os.Stat(file); err == nil {
 		t.Fatalf("%s exists, and released data never changes", file)
 	}
-	options := Options{DataDir: t.TempDir(), Env: []string{"SOCIALSVC_ENTITY_TYPES=post=1,user=3,video=7"}}
+	options := Options{DataDir: t.TempDir(), Env: []string{"SOCIALSVC_ENTITY_TYPES=post=1,user=3,video=7", "SOCIALSVC_DISLIKES=video", "SOCIALSVC_REACTIONS=love,❤️"}}
 	var deployment storetest.Deployment
 	if set.deploy != nil {
 		deployment = set.deploy(t)
@@ -41,6 +42,7 @@ func (set dataSet) record(t *testing.T, file string) {
 	webhook, delivered := newReceiver(t)
 	options.Flags = webhook
 	svc := Start(t, options)
+	populatePrivacy(t, svc)
 	populate(svc)
 	for nextOfPost(t, delivered).UserID != oddID {
 		continue
@@ -89,6 +91,26 @@ func populate(svc *Service) {
 	backend.AwaitDeletion(User("gone"))
 	backend.AwaitDeletion(Post("removed"))
 	svc.User(oddID).Like(post).OK()
+}
+
+// populatePrivacy adds what came with format 2, on users and entities of its own.
+func populatePrivacy(t *testing.T, svc *Service) {
+	backend, hermit := svc.Backend(), svc.User("hermit")
+	backend.SetOwner(diary, "hermit").OK()
+	backend.PutEntity(draft, `{"ownerId": "hermit", "audience": "owner"}`).OK()
+	svc.User("critic").Dislike(diary).OK()
+	backend.Suspend("critic", time.Date(2200, 1, 1, 0, 0, 0, 0, time.UTC)).OK()
+	backend.SetPrivate("hermit", true).OK()
+	svc.User("fan").Follow(User("hermit")).OK()
+	svc.User("asker").Follow(User("hermit")).OK()
+	hermit.Accept("fan").OK()
+	svc.User("fan").React(diary, "love").OK()
+	hermit.React(diary, "❤️").OK()
+	hermit.Mute("critic").OK()
+	hermit.Dismiss("bore").OK()
+	backend.Notify("hermit", "comment", "fan", diary).OK()
+	Eventually(t, "a like, a request and a comment in the inbox", func() bool { return len(hermit.Notifications("").OK().Items) == 3 })
+	hermit.MarkRead("").OK()
 }
 
 // dump gives the commands that rebuild the servers' keys, one JSON array on each line.

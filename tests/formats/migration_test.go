@@ -1,0 +1,117 @@
+package formats
+
+import (
+	"bytes"
+	"encoding/binary"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "socialsvc/internal/servicetest"
+	"socialsvc/internal/store/storetest"
+)
+
+// requireWhole starts the service, which finishes any migration, and holds it to its data set.
+func requireWhole(t *testing.T, options Options, file string) {
+	t.Helper()
+	svc := Start(t, options)
+	settle(t, svc)
+	requireContents(t, svc, file)
+	same(t, "a loss was reported", svc.Metric("socialsvc_repair_needed")+svc.Metric("socialsvc_data_loss_total"), 0)
+	svc.RequireClean()
+	svc.Kill()
+}
+
+func isListening(p *Process) bool { return strings.Contains(p.Stdout(), "is listening") }
+
+func TestRivalInstancesMigrateOneStore(t *testing.T) {
+	onEachOldStore(t, func(t *testing.T, s oldStore) {
+		var rivals []*Process
+		for _, master := range s.masters { // This lines them up at their first write.
+			must(t, master.Client().Do(t.Context(), "CLIENT", "PAUSE", 300, "WRITE").Err())
+		}
+		for range 3 {
+			rivals = append(rivals, s.Command("serve", "--listen", "127.0.0.1:0").Start(t))
+		}
+		listening := 0
+		for _, rival := range rivals {
+			Eventually(t, "a rival to listen or end", func() bool { return isListening(rival) || !rival.Running() })
+			if isListening(rival) {
+				listening++
+			}
+			if strings.Contains(rival.Stderr(), "ERROR") {
+				t.Errorf("a rival logged %s", rival.Stderr())
+			}
+		}
+		same(t, "rivals that listen", listening, map[bool]int{true: 1, false: 3}[s.masters == nil])
+		for _, rival := range rivals {
+			rival.Kill()
+		}
+		requireWhole(t, s.Options, s.file)
+	})
+}
+
+// One Redis can hold the cluster's data set too, and so shows every step between partitions.
+func TestAMigrationKilledAfterEachWrite(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"redis", "cluster"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server, file := storetest.Redis(t), filepath.Join(formatOne, name)
+			for steps, finished := 1, false; !finished && !t.Failed(); steps++ {
+				must(t, server.Client().FlushAll(t.Context()).Err())
+				load(t, server.Client(), file)
+				gate := newGate(t, server, steps)
+				process := Options{Store: []string{"--redis-url", "redis://" + gate.Addr().String()}}.Command("serve", "--listen", "127.0.0.1:0").Start(t)
+				Eventually(t, "the migration to get so far", func() bool { return gate.isShut() || isListening(process) })
+				finished = isListening(process)
+				process.Kill()
+				gate.shut()
+				same(t, "the migration needed no step", finished && steps == 1, false)
+				requireWhole(t, Options{Store: server.Flags()}, file)
+			}
+		})
+	}
+}
+
+func TestAnEmbeddedMigrationCutAtEachRecord(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(formatOne, "journal")
+	options := dataSet{}.restore(t, file)
+	Start(t, options).Kill()
+	path := filepath.Join(options.DataDir, "journal")
+	journal, cuts := []byte(read(t, path)), 0
+	// A record has a header of 12 bytes, which starts with the length of the rest.
+	for start, end := bytes.IndexByte(journal, '\n')+1, 0; start+12 <= len(journal) && cuts < 4; start = end {
+		end = min(len(journal), start+12+int(binary.BigEndian.Uint32(journal[start:])))
+		if bytes.Contains(journal[:end], []byte("socialsvc:partition")) {
+			cuts++
+			for _, length := range []int{end - 1, end} {
+				must(t, os.WriteFile(path, journal[:length], 0o600))
+				requireWhole(t, options, file)
+			}
+		}
+	}
+	same(t, "the journal holds the migration", cuts > 0, true)
+}
+
+func TestAMigrationWithoutRenameChangesNothing(t *testing.T) {
+	t.Parallel()
+	cluster, file := storetest.Cluster(t, 0), filepath.Join(formatOne, "cluster")
+	load(t, cluster.Client(), file)
+	allow := func(rule string) {
+		must(t, cluster.Masters[2].Client().Do(t.Context(), "ACL", "SETUSER", "default", rule).Err())
+	}
+	allow("-rename")
+	before, options := dump(t, cluster.Masters...), Options{Store: cluster.Flags()}
+	if result := options.Command("serve", "--listen", "127.0.0.1:0").Run(t); result.Status != 1 || !strings.Contains(result.Stderr, "+rename") {
+		t.Errorf("serve gave %+v", result)
+	}
+	same(t, "the store", string(dump(t, cluster.Masters...)), string(before))
+
+	allow("+rename")
+	Start(t, options).Stop()
+	allow("-rename")
+	requireWhole(t, options, file)
+}
