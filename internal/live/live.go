@@ -22,8 +22,8 @@ import (
 const (
 	// tick is the least time between two updates of one entity.
 	tick = 250 * time.Millisecond
-	// maxReading bounds the reads for single viewers that run at once.
-	maxReading = 64
+	// The reads for single viewers that run at once, and apart from them the costlier unread counts.
+	maxReading, maxCounting = 64, 8
 	// closingTime is how long a stop waits for connections to close.
 	closingTime = time.Second
 )
@@ -34,7 +34,8 @@ type Hub struct {
 	feeds       *feed.Service
 	inboxes     Inboxes
 	maxWatchers int
-	reading     chan struct{}
+	reading     turns
+	counting    turns
 	failures    rate.Sometimes
 
 	mu       sync.Mutex // also guards every shard, topic, slot and Watcher
@@ -65,7 +66,7 @@ type user struct {
 func New(edges *edge.Repository, feeds *feed.Service, inboxes Inboxes, maxWatchers int, registry prometheus.Registerer) *Hub {
 	h := &Hub{
 		edges: edges, feeds: feeds, inboxes: inboxes, maxWatchers: maxWatchers, topics: map[string]*topic{},
-		reading: make(chan struct{}, maxReading), failures: rate.Sometimes{Interval: 10 * time.Second},
+		reading: make(turns, maxReading), counting: make(turns, maxCounting), failures: rate.Sometimes{Interval: 10 * time.Second},
 	}
 	for _, p := range edges.Partitions {
 		h.shards = append(h.shards, &shard{
@@ -106,11 +107,14 @@ func (h *Hub) watcherCount() int {
 
 func (h *Hub) shardOf(id social.ID) *shard { return h.shards[h.edges.PartitionOfUser(id).Index] }
 
-// inTurn runs a read for one viewer beside others, once fewer than maxReading are running.
-func (h *Hub) inTurn(reads *sync.WaitGroup, read func()) {
-	h.reading <- struct{}{}
+// turns bounds how many reads run at once.
+type turns chan struct{}
+
+// run waits for a turn, and starts a read.
+func (t turns) run(reads *sync.WaitGroup, read func()) {
+	t <- struct{}{}
 	reads.Go(func() {
-		defer func() { <-h.reading }()
+		defer func() { <-t }()
 		read()
 	})
 }

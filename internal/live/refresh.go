@@ -51,7 +51,7 @@ func (h *Hub) refresh(s *shard) {
 	var reads sync.WaitGroup
 	for viewer, slots := range personal {
 		for chunk := range slices.Chunk(slots, access.MaxSummaries) {
-			h.inTurn(&reads, func() { h.refreshFor(viewer, chunk) })
+			h.reading.run(&reads, func() { h.refreshFor(viewer, chunk) })
 		}
 	}
 	reads.Wait()

@@ -39,7 +39,7 @@ func (h *Hub) followInboxes(ctx context.Context, s *shard) {
 		after = upTo
 		var reads sync.WaitGroup
 		for _, u := range h.takeUnreadDue(s, changed, complete) {
-			h.inTurn(&reads, func() { h.count(s, u) })
+			h.counting.run(&reads, func() { h.count(s, u) })
 		}
 		reads.Wait()
 	}
