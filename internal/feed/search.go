@@ -18,9 +18,9 @@ const (
 	exactUpTo = 200
 	// maxDepth is how far down an entity's likers the search goes to pass those who are blocked or muted.
 	maxDepth = 1000
-	// lookupsPerStep bounds one step of the search in a partition. It is well over runner.CostlyStep, since
+	// lookupsPerStep bounds one step of the search. It is well over runner.CostlyStep, since
 	// a lookup that misses is far cheaper than a row, and each step has to send the follows again.
-	lookupsPerStep = 5500
+	lookupsPerStep = 2000
 )
 
 // standing is how the viewer stands to a liker, as likers.standings numbers it.

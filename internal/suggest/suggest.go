@@ -24,6 +24,9 @@ const (
 	fillReserve = 1000
 	// maxBoardRows is as far as a leaderboard goes.
 	maxBoardRows = 1000
+	// A read of it is charged so many members for each row, which allows for half of them to be private,
+	// and so many for each partition.
+	boardRowCost, boardPartitionCost = 14, 16
 )
 
 // Service suggests.
@@ -83,9 +86,9 @@ func (s *Service) Suggest(ctx context.Context, viewer social.ID, limit int) ([]S
 // fillFromBoard picks among the most followed, if the viewer may read that board, and goes further down
 // while too many of them are passed over.
 func (s *Service) fillFromBoard(ctx context.Context, p *picker, ceiling int) error {
-	perRow := len(s.edges.Partitions) + 1 // Each partition gives its own best, and the gate reads a record.
+	spare := boardPartitionCost * len(s.edges.Partitions)
 	for rows, before := 2*p.limit, 0; !p.isFull(); rows, before = 4*rows, rows {
-		if rows = min(rows, maxBoardRows, (ceiling-p.spent)/(perRow+screenCost)); rows <= before {
+		if rows = min(rows, maxBoardRows, (ceiling-p.spent-spare)/(boardRowCost+screenCost)); rows <= before {
 			return nil
 		}
 		standings, err := s.boards.Top(social.Viewer{User: p.viewer}, follow.Follow, s.edges.Types.User("").Type, rows)
@@ -94,7 +97,7 @@ func (s *Service) fillFromBoard(ctx context.Context, p *picker, ceiling int) err
 		} else if err != nil {
 			return err
 		}
-		p.spent += rows * perRow
+		p.spent += rows*boardRowCost + spare
 		ids := make([]social.ID, len(standings))
 		for i, standing := range standings {
 			ids[i] = standing.ID
