@@ -29,7 +29,8 @@ type lab struct {
 }
 
 var sections = map[string]func(*lab){
-	"1-recipe": (*lab).againstTheRecipe, "2-settings": (*lab).otherSettings, "3-celebrity": (*lab).celebrity,
+	"notifications": (*lab).notifications,
+	"1-recipe":      (*lab).againstTheRecipe, "2-settings": (*lab).otherSettings, "3-celebrity": (*lab).celebrity,
 	"4-bulk": (*lab).bulk, "5-watchers": (*lab).watchers, "6-embedded": (*lab).embedded,
 	"clusters": (*lab).clusters, "privacy": (*lab).privacy, "neighbours": (*lab).neighbours, "versus": (*lab).versus,
 	"liked-by": (*lab).likedBy, "suggestions": (*lab).suggestions,

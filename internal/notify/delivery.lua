@@ -131,13 +131,15 @@ function delivery.deliver(all)
   end
 end
 
--- Takes a message: news; the end of a row; or the question of isRepeat.
+-- Takes a message: news; the end of a row; an actor to erase from one; or the question of isRepeat.
 function delivery.receive(user, key, message)
   local time, actors, more, before, void = match(message, '^news\2(.-)\2(.-)\2(.-)\2(.-)\2(.*)$')
   if time then
     delivery.deliver({ { user = user, key = key, time = time, actors = actors, more = more, before = before, void = void } })
   elseif message == 'drop' then
     rows.drop(user, db.read('ZSCORE', keys.inbox(user), key) and { key } or {})
+  elseif sub(message, 1, 7) == 'forget\2' then
+    rows.forget(user, key, sub(message, 8))
   else
     local from, actor, stamp, again = match(message, '^ask\2(.-)\2(.-)\2(.-)\2(.*)$')
     local restored = restoredAt(actor)

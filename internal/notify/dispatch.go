@@ -62,7 +62,7 @@ func (s *Service) dispatch(ctx context.Context, p *store.Partition, _ string) er
 		if err == nil {
 			err = s.exhaust(ctx, p, clearQueue, queueStep)
 		}
-		if social.CodeOf(err) == "superseded" {
+		if social.CodeOf(err) == "superseded" { // Another run has gone ahead.
 			return nil
 		} else if err != nil {
 			return err

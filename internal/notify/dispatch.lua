@@ -6,15 +6,15 @@ local rows, delivery = require('rows'), require('delivery')
 local dispatch = {}
 
 -- Args:  the scores to read after and up to; the members wanted
--- Reply: the job's progress, or nil; members and scores
+-- Reply: the job's progress, or nil; members and scores; the clock
 -- Cost:  the members
 function dispatch.read(after, upTo, limit)
   local members = limit ~= '0' and db.read('ZRANGEBYSCORE', keys.queue, '(' .. after, upTo, 'WITHSCORES', 'LIMIT', 0, limit)
-  return { partition.get('dispatched'), members or {} }
+  return { partition.get('dispatched'), members or {}, partition.version() }
 end
 
--- A push cannot be taken back, so news that is to be logged keeps only the actors who still stand, and
--- names those who came before them. Reports whether any is left.
+-- Keeps only the actors of some news who still stand, and reports whether there are any. News that is to be
+-- logged, since a push cannot be taken back, also learns who came before its first edge.
 local function confirm(news, firstTime)
   local what, ref = rows.entityOf(news.user, news.key)
   local entity, isAcceptance = records.get(ref), what == 'accepted'
@@ -28,9 +28,12 @@ local function confirm(news, firstTime)
       standing[#standing + 1] = actor .. '\1' .. home
     end
   end
-  local earlier = isAcceptance and 0 or db.read('ZCOUNT', list, '-inf', '(' .. firstTime)
-  local before = earlier > 0 and db.read('ZRANGE', list, math.max(0, earlier - rows.REMEMBERED), earlier - 1) or {}
-  news.actors, news.before = table.concat(standing, '\1'), '\1' .. table.concat(before, '\1') .. '\1'
+  news.actors = table.concat(standing, '\1')
+  if firstTime then
+    local earlier = isAcceptance and 0 or db.read('ZCOUNT', list, '-inf', '(' .. firstTime)
+    local before = earlier > 0 and db.read('ZRANGE', list, math.max(0, earlier - rows.REMEMBERED), earlier - 1) or {}
+    news.before = '\1' .. table.concat(before, '\1') .. '\1'
+  end
   return #standing > 0
 end
 
@@ -43,6 +46,7 @@ function dispatch.step(expected, progress, logged, ...)
     return 'superseded'
   end
   local words, here = { ... }, {}
+  local trusted = logged == '' and (partition.get('doubted') or 0) + 0 <= (string.match(expected, '^%d+') or 0) + 0
   for i = 1, #words, 6 do
     local first = words[i + 5]
     local news = {
@@ -50,7 +54,7 @@ function dispatch.step(expected, progress, logged, ...)
       more = string.byte(first) == 43 and '1' or '', before = '', void = '',
       field = false, stamp = false, value = false, isNew = false,
     }
-    if logged == '' or confirm(news, string.match(first, '%d+')) then
+    if trusted or confirm(news, logged ~= '' and string.match(first, '%d+')) then
       if words[i] == partition.index then
         here[#here + 1] = news
       else

@@ -43,14 +43,40 @@ function news.linked(edge, reason)
   end
 end
 
+-- Has the acts that are now in the queue confirmed before they are sent, since some may be of what is going.
+local function doubt()
+  partition.set('doubted', partition.digits(partition.version()))
+end
+
+-- A deletion erases its user from the rows that its edges lead to, and the acceptances that it gave.
+function news.unlinked(edge, reason)
+  if reason ~= 'deletion' then
+    return
+  end
+  local entity, kind, send = edge.entity, edge.kind.name, require('delivery').send
+  doubt()
+  if entity.marker ~= '' then
+    if kind == 'follow' and entity.isUser and partition.uses('request') then
+      send(edge.away, edge.user, 'accepted ' .. entity.ref, 'drop')
+    end
+  elseif kind == 'like' and entity.owner ~= '' then
+    send(entity.ownerHome, entity.owner, 'like ' .. entity.ref, 'forget\2' .. edge.user)
+  elseif entity.isUser then
+    local day = kind == 'follow' and partition.digits(math.floor(edge.score / 86400000000)) or ''
+    send(entity.ownerHome, entity.owner, kind .. ' ' .. day, 'forget\2' .. edge.user)
+  end
+end
+
 function news.marked(entity)
   if entity.isUser then
+    doubt()
     require('rows').erase(entity.id)
   end
 end
 
 function news.owned(entity, former, formerHome)
   if former ~= '' then
+    doubt()
     require('delivery').send(formerHome, former, 'like ' .. entity.ref, 'drop')
   end
 end

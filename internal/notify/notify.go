@@ -75,9 +75,9 @@ func Keep(table *edge.Table, s *store.Store, options Options) {
 	if s.Partitions[0].Format == 1 {
 		return
 	}
-	table.Others = append(table.Others, inboxes{})
+	table.Others = append(table.Others, inboxes{options})
 	if options.On {
-		table.Watch(inboxes{}, like.Like, follow.Follow, follow.Request)
+		table.Watch(inboxes{options}, like.Like, follow.Follow, follow.Request)
 	}
 }
 

@@ -93,7 +93,7 @@ func (r *reading) next(ctx context.Context, size int, unreadOnly bool) (rows []*
 			}
 			row, err = parseRow(r.types, r.user, member, stored)
 		}
-		if err == nil && row.lines != nil {
+		if err == nil && stored != "" {
 			rows = append(rows, row)
 		}
 	}

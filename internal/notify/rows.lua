@@ -66,6 +66,18 @@ function rows.drop(user, dropped)
   db.write('ZREM', keys.expiries, unpack(fields))
 end
 
+-- Removes an actor's line from a row.
+function rows.forget(user, key, actor)
+  local field = user .. '\t' .. key
+  local row = rows.parse(db.read('HGET', keys.rows, field))
+  for i, line in ipairs(row) do
+    if line.actor == actor then
+      table.remove(row, i)
+      return db.write('HSET', keys.rows, field, rows.format(row))
+    end
+  end
+end
+
 -- Removes a whole inbox.
 function rows.erase(user)
   rows.drop(user, db.read('ZRANGE', keys.inbox(user), 0, rows.MAX_ROWS - 1))

@@ -1,11 +1,15 @@
 package notify
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"socialsvc/internal/check"
+	"socialsvc/internal/deletion"
 	"socialsvc/internal/edge"
+	"socialsvc/internal/relay"
 	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
@@ -34,9 +38,37 @@ func (s *Service) exhaust(ctx context.Context, p *store.Partition, function *run
 }
 
 // inboxes is the part that makes news, and erases a deleted user's inbox.
-type inboxes struct{}
+type inboxes struct{ options Options }
 
 func (inboxes) Hooks() *runner.Module { return newsModule }
+
+// Purge sends the news that is waiting, so that no queue still names what was deleted.
+func (i inboxes) Purge(ctx context.Context, edges *edge.Repository, d deletion.Deletion) error {
+	if !i.options.On {
+		return nil
+	}
+	s := &Service{edges: edges, relay: relay.New(edges.Runner), options: i.options}
+	calls := edges.Everywhere(readQueue, "0", "+inf", "1")
+	if !d.Entity.Type.IsUser() {
+		calls = calls[edges.PartitionOf(d.Entity).Index:][:1]
+	}
+	if err := edges.Do(calls...); err != nil {
+		return err
+	}
+	calls = slices.DeleteFunc(calls, func(call *runner.Call) bool { return len(call.Reply.List(1)) == 0 })
+	for _, call := range calls {
+		// A rival may take over a run, so each is repeated until nothing up to the first clock is left.
+		for call.Args = []string{"0", runner.Number(call.Reply.Int(2)), "1"}; len(call.Reply.List(1)) > 0; {
+			if err := cmp.Or(s.dispatch(ctx, call.Partition, ""), ctx.Err(), edges.Do(call)); err != nil {
+				return err
+			}
+		}
+	}
+	if len(calls) == 0 {
+		return nil
+	}
+	return s.relay.Drain()
+}
 
 // Verify checks that each row is listed, stored and due to expire, and that no deleted user has an inbox.
 func (inboxes) Verify(ctx context.Context, c *check.Checker) error {

@@ -8,14 +8,15 @@ local upkeep = {}
 local function age(field)
   local user, key = string.match(field, '^([^\t]*)\t?(.*)$')
   local oldest, limit = (db.read('ZSCORE', keys.inbox(user), key) or 0) + 0, partition.now() - rows.LIFETIME
-  local all = rows.parse(db.read('HGET', keys.rows, field))
+  local stored = db.read('HGET', keys.rows, field)
+  local all = rows.parse(stored)
   local kept, isOld = { time = all.time, evicted = all.evicted }, oldest <= limit
   for _, line in ipairs(all) do
     if rows.storedAt(line) > limit then
       kept[#kept + 1], oldest = line, math.min(oldest, rows.storedAt(line))
     end
   end
-  if isOld or #kept == 0 then
+  if isOld or not stored then
     rows.drop(user, { key })
     db.write('ZREM', keys.expiries, field)
   else
@@ -59,7 +60,7 @@ function upkeep.verify(user, key, repair)
     fault = 'outlived the deletion of its user'
   elseif not listed then
     fault = 'is not in its inbox'
-  elseif #row == 0 or rows.format(row) ~= stored then
+  elseif rows.format(row) ~= stored then
     fault = 'has lost its actors'
   elseif not due then
     if repair ~= '' then

@@ -68,6 +68,16 @@ func (s site) awaitQuiet(t *testing.T) {
 	Eventually(t, "a later piece of news", func() bool { return s.User(witness).Unread().OK().UnreadCount == 1 })
 }
 
+// startSmall is start with few partitions on a cluster, whose outboxes are then tidied often.
+func (kind store) startSmall(t *testing.T, flags ...string) site {
+	t.Helper()
+	options, s := kind.reserve(t)
+	if options.Flags = flags; kind.name == cluster.name {
+		options.Store = append(options.Store, "--partitions", "6")
+	}
+	return s.with(Start(t, options))
+}
+
 // awayFromMidnight waits out the last minutes of a UTC day, when follows would fall into two rows.
 func awayFromMidnight() {
 	if left := time.Until(time.Now().Truncate(24 * time.Hour).Add(24 * time.Hour)); left < 2*time.Minute {

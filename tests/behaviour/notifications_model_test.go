@@ -1,0 +1,287 @@
+package behaviour
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	. "socialsvc/internal/servicetest"
+)
+
+var (
+	inboxSeed   = flag.Uint64("inbox-seed", 1, "chooses the steps of the model test of inboxes")
+	inboxRounds = flag.Int("inbox-rounds", 10, "rounds of that test")
+)
+
+// inboxModel says what each inbox holds. The service decides which writes succeed, which other tests cover.
+type inboxModel struct {
+	clock  int
+	edges  map[modelTie]int // and when each was made
+	owners map[Entity]string
+	rows   map[modelRowKey]*modelRow
+	marks  map[string]int
+}
+
+// modelTie is an edge, or one of the app's notifications, whose kind is then its row's type and user.
+type modelTie struct {
+	kind, user string
+	entity     Entity
+}
+
+type modelRowKey struct {
+	user, what string
+	entity     Entity
+}
+
+type modelRow struct {
+	latest int
+	news   map[string]int // when each actor made its news
+}
+
+func (m *inboxModel) has(kind, user string, e Entity) bool {
+	return m.edges[modelTie{kind, user, e}] > 0
+}
+
+func (m *inboxModel) silences(user, actor string) bool {
+	return m.has("mute", user, User(actor)) || m.has("block", user, User(actor))
+}
+
+func (m *inboxModel) cut(gone func(modelTie) bool) {
+	maps.DeleteFunc(m.edges, func(tie modelTie, _ int) bool { return gone(tie) })
+	maps.DeleteFunc(m.rows, func(key modelRowKey, _ *modelRow) bool {
+		return key.what == "accepted" && !m.has("follow", key.user, key.entity)
+	})
+}
+
+func (m *inboxModel) unlink(kind, user string, e Entity) {
+	m.cut(func(tie modelTie) bool { return tie == modelTie{kind, user, e} })
+}
+
+// link makes an edge if it is new, and then its news in a row.
+func (m *inboxModel) link(tie modelTie, key modelRowKey, actor string) {
+	if m.edges[tie] > 0 {
+		return
+	}
+	m.clock++
+	m.edges[tie] = m.clock
+	if key.user == "" || key.user == actor || m.silences(key.user, actor) {
+		return
+	}
+	if m.rows[key] == nil {
+		m.rows[key] = &modelRow{news: map[string]int{}}
+	}
+	if row := m.rows[key]; row.news[actor] == 0 {
+		row.news[actor], row.latest = m.clock, m.clock
+	}
+}
+
+func (m *inboxModel) accept(user, requester string) {
+	if m.has("request", requester, User(user)) {
+		m.unlink("request", requester, User(user))
+		m.link(modelTie{"follow", requester, User(user)}, modelRowKey{requester, "accepted", User(user)}, user)
+	}
+}
+
+func (m *inboxModel) sever(follower, followed string) {
+	m.unlink("follow", follower, User(followed))
+	m.unlink("request", follower, User(followed))
+}
+
+func (m *inboxModel) setOwner(e Entity, owner string) {
+	if m.owners[e] != owner {
+		delete(m.rows, modelRowKey{m.owners[e], "like", e})
+		m.owners[e] = owner
+	}
+}
+
+func (m *inboxModel) erase(e Entity) {
+	isIt := func(user string) bool { return User(user) == e }
+	m.cut(func(tie modelTie) bool {
+		return tie.entity == e || isIt(tie.user) || isIt(strings.TrimPrefix(tie.kind, "comment "))
+	})
+	for key, row := range m.rows {
+		maps.DeleteFunc(row.news, func(actor string, _ int) bool { return isIt(actor) })
+		if key.entity == e || isIt(key.user) {
+			delete(m.rows, key)
+		}
+	}
+	maps.DeleteFunc(m.owners, func(owned Entity, owner string) bool { return owned == e || isIt(owner) })
+}
+
+// inbox gives a user's rows as inboxLine does.
+func (m *inboxModel) inbox(user string) (lines []string) {
+	for _, key := range slices.SortedFunc(maps.Keys(m.rows), func(a, b modelRowKey) int { return m.rows[b].latest - m.rows[a].latest }) {
+		if key.user != user {
+			continue
+		}
+		kind := strings.Replace(key.what, "comment", "comment "+user, 1)
+		var actors []string
+		for _, tie := range slices.SortedFunc(maps.Keys(m.edges), func(a, b modelTie) int { return m.edges[b] - m.edges[a] }) {
+			if tie.kind == kind && tie.entity == key.entity && tie.user != user {
+				actors = append(actors, tie.user)
+			}
+		}
+		if key.what == "accepted" {
+			actors = []string{key.entity.ID}
+		}
+		row := Notification{Entity: key.entity, What: key.what, ActorCount: len(actors)}
+		for _, actor := range slices.DeleteFunc(actors, func(actor string) bool { return m.silences(user, actor) }) {
+			row.IsUnread = row.IsUnread || m.rows[key].news[actor] > m.marks[user]
+			if len(row.Actors) < 3 {
+				row.Actors = append(row.Actors, Row{UserID: actor})
+			}
+		}
+		if row.Actors != nil {
+			lines = append(lines, inboxLine(row))
+		}
+	}
+	return lines
+}
+
+// act has one user or the backend do something at random that makes or undoes news.
+func (m *inboxModel) act(s site, dice *rand.Rand, user, other string, e Entity) string {
+	me := s.User(user)
+	switch n := dice.IntN(20); {
+	case n < 6:
+		owner := m.owners[e]
+		if e.Type == "user" {
+			owner = e.ID
+		}
+		if _, err := me.Like(e).Try(); err == nil {
+			m.link(modelTie{"like", user, e}, modelRowKey{owner, "like", e}, user)
+		}
+		return "like"
+	case n < 8:
+		me.Unlike(e).OK()
+		m.unlink("like", user, e)
+		return "unlike"
+	case n < 13:
+		state, _ := me.Follow(User(other)).Try()
+		for kind, has := range map[string]bool{"follow": state.HasFollowed, "request": state.HasRequested} {
+			if has {
+				m.link(modelTie{kind, user, User(other)}, modelRowKey{other, kind, User(other)}, user)
+			}
+		}
+		return "follow"
+	case n < 14:
+		me.Unfollow(User(other)).OK()
+		m.sever(user, other)
+		return "unfollow"
+	case n < 17:
+		for _, row := range me.Page(Requests + "?limit=1").OK().Items {
+			me.Accept(row.UserID).OK()
+			m.accept(user, row.UserID)
+		}
+		return "accept"
+	case n < 19:
+		s.backend.Notify(other, "comment", user, e).OK()
+		if !m.silences(other, user) {
+			m.link(modelTie{"comment " + other, user, e}, modelRowKey{other, "comment", e}, user)
+		}
+		return "post"
+	}
+	s.backend.Retract(other, "comment", user, e).OK()
+	m.unlink("comment "+other, user, e)
+	return "retract"
+}
+
+// rearrange does something at random whose effect depends on whether earlier news has arrived.
+func (m *inboxModel) rearrange(s site, dice *rand.Rand, user, other string, e Entity) string {
+	me := s.User(user)
+	switch n := dice.IntN(16); {
+	case n < 4:
+		me.MarkRead([]string{"", me.Notifications("limit=1").OK().Marker}[n%2]).OK()
+		m.marks[user] = m.clock
+		return "read"
+	case n < 6:
+		me.Mute(other).OK()
+		m.link(modelTie{"mute", user, User(other)}, modelRowKey{}, "")
+		return "mute"
+	case n < 7:
+		me.Block(other).OK()
+		m.link(modelTie{"block", user, User(other)}, modelRowKey{}, "")
+		m.sever(user, other)
+		m.sever(other, user)
+		return "block"
+	case n < 9:
+		for _, kind := range []string{"mute", "block"} {
+			for _, row := range me.Page("/v1/" + kind + "s").OK().Items {
+				me.Do("DELETE", "/v1/"+kind+"s/"+row.UserID, nil).OK()
+				m.unlink(kind, user, User(row.UserID))
+			}
+		}
+		return "forgive"
+	case n < 10:
+		me.RemoveFollower(other).OK()
+		m.sever(other, user)
+		return "remove"
+	case n < 11:
+		s.backend.RemoveEdges(user, "kind=like").OK()
+		m.cut(func(tie modelTie) bool { return tie.kind == "like" && tie.user == user })
+		return "purge"
+	case n < 12:
+		s.erase(e)
+		m.erase(e)
+		s.backend.PutEntity(e, `{"restore": true}`).OK()
+		return "delete and restore"
+	case n < 13:
+		s.erase(User(user))
+		m.erase(User(user))
+		s.backend.PutUser(user, map[string]any{"restore": true, "isPrivate": dice.IntN(2) == 0}).OK()
+		return "delete and restore the user"
+	case e.Type != "user":
+		s.backend.SetOwner(e, user).OK()
+		m.setOwner(e, user)
+	}
+	return "own"
+}
+
+func TestEveryInboxEqualsTheModel(t *testing.T) {
+	awayFromMidnight()
+	onEach(t, everyStore, func(t *testing.T, kind store) {
+		s, users := kind.startSmall(t), numbered("u", 6)
+		entities := append(posts(numbered("p", 4)), User(users[0]))
+		m := &inboxModel{edges: map[modelTie]int{}, owners: map[Entity]string{}, rows: map[modelRowKey]*modelRow{}, marks: map[string]int{}}
+		for i, e := range entities[:4] {
+			s.backend.SetOwner(e, users[i%3]).OK()
+			s.backend.SetPrivate(users[2+i], i > 1).OK()
+			m.setOwner(e, users[i%3])
+		}
+
+		dice := rand.New(rand.NewPCG(*inboxSeed, uint64(len(kind.name))))
+		var history []string
+		step := func(do func(site, *rand.Rand, string, string, Entity) string) {
+			pair, e := dice.Perm(len(users)), entities[dice.IntN(len(entities))]
+			history = append(history, fmt.Sprint(do(s, dice, users[pair[0]], users[pair[1]], e), " ", users[pair[0]], " ", users[pair[1]], " ", e))
+		}
+		// News that travels by different ways has no order within a round, so rows are compared as sets.
+		compare := func() {
+			for _, user := range users {
+				want := m.inbox(user)
+				got, unread := walkInbox(s.User(user), 1+dice.IntN(4))
+				same(t, "the inbox of "+user, sorted(got), sorted(want))
+				stars := strings.Count(strings.Join(want, ""), "*")
+				same(t, "the unread counts of "+user, []int{unread, s.User(user).Unread().OK().UnreadCount}, []int{stars, stars})
+			}
+			if t.Failed() {
+				t.Fatalf("with -inbox-seed=%d, after\n%s", *inboxSeed, strings.Join(history, "\n"))
+			}
+		}
+		for range *inboxRounds {
+			for range 25 {
+				step(m.act)
+			}
+			s.awaitQuiet(t)
+			compare()
+			for range 5 {
+				step(m.rearrange)
+				compare()
+			}
+		}
+		s.RequireClean()
+	})
+}
