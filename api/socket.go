@@ -1,11 +1,14 @@
 package api
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"log/slog"
+	"net"
 	"runtime/debug"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/coder/websocket"
@@ -16,8 +19,12 @@ import (
 	"socialsvc/internal/social"
 )
 
-// signInTime is how long a socket may stay a visitor's with --require-auth.
-const signInTime = 10 * time.Second
+const (
+	// signInTime is how long a socket may stay a visitor's with --require-auth.
+	signInTime = 10 * time.Second
+	// bufferBytes holds a usual message. A longer one takes more than one system call.
+	bufferBytes = 512
+)
 
 // socket is one connection to /v1/socket. One goroutine reads it, and another does all the rest.
 type socket struct {
@@ -44,7 +51,7 @@ func (s *server) openSocket(c *gin.Context) {
 		return
 	}
 	// allowOrigins has judged the origin. With no origins listed, Accept admits only the service's own.
-	conn, err := websocket.Accept(c.Writer, c.Request, &websocket.AcceptOptions{InsecureSkipVerify: len(s.CORSOrigins) > 0})
+	conn, err := websocket.Accept(smallBuffers{c.Writer}, c.Request, &websocket.AcceptOptions{InsecureSkipVerify: len(s.CORSOrigins) > 0})
 	if err != nil { // Accept has answered.
 		watcher.Close()
 		return
@@ -56,17 +63,22 @@ func (s *server) openSocket(c *gin.Context) {
 	go k.run()
 }
 
+// smallBuffers gives a socket buffers of its own. The server's are 8 KiB, and keep the request in memory.
+type smallBuffers struct{ gin.ResponseWriter }
+
+func (w smallBuffers) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffers, err := w.ResponseWriter.Hijack()
+	if err == nil && buffers.Reader.Buffered() == 0 {
+		buffers = bufio.NewReadWriter(bufio.NewReaderSize(conn, bufferBytes), bufio.NewWriterSize(conn, bufferBytes))
+	}
+	return conn, buffers, err
+}
+
 // run serves the socket until its client leaves, stalls or breaks a limit, or the service stops.
 func (k *socket) run() {
 	defer k.watcher.Close()
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("a socket failed", "panic", cause, "stack", string(debug.Stack()))
-			k.close(websocket.StatusInternalError, social.Internal)
-		}
-	}()
 	messages := make(chan incoming)
 	go k.receive(ctx, messages)
 	k.keepAlive(ctx)
@@ -77,17 +89,32 @@ func (k *socket) run() {
 			k.close(websocket.StatusGoingAway, social.Unavailable)
 			return
 		case <-k.deadline:
-			k.lapse()
+			k.step(k.lapse)
 		case <-k.watcher.Ready:
-			k.sendUpdates()
+			k.step(k.sendUpdates)
 		case message, open := <-messages:
 			if !open {
 				_ = k.conn.CloseNow() // It fails only if it is closed already.
 				return
 			}
-			k.handle(ctx, message)
+			k.step(func() { k.handle(ctx, message) })
 		}
 	}
+}
+
+// step does some of run's work on a goroutine of its own, so that an idle socket keeps no grown stack.
+func (k *socket) step(work func()) {
+	var done sync.WaitGroup
+	done.Go(func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				slog.Error("a socket failed", "panic", cause, "stack", string(debug.Stack()))
+				k.close(websocket.StatusInternalError, social.Internal)
+			}
+		}()
+		work()
+	})
+	done.Wait()
 }
 
 // keepAlive pings after each heartbeat. A pong comes only once all before it has been read, so this also

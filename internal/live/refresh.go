@@ -102,8 +102,8 @@ func (t task) share(state feed.State, personal byViewer) {
 		case w.viewer == social.Viewer{}:
 			s.offer(state)
 		case !state.Hidden && (!doubted || !w.hasOwnEdges()):
-			s.offerPublic(state)
-		case doubted || !s.state.Hidden: // An outsider stays one until its access is in doubt.
+			s.offerCounts(state)
+		case doubted || !s.counts.hidden: // An outsider stays one until its access is in doubt.
 			personal[w.viewer] = append(personal[w.viewer], s)
 		}
 	}

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"maps"
 	"slices"
 
 	"socialsvc/internal/access"
@@ -13,6 +12,7 @@ import (
 // topic is one watched entity.
 type topic struct {
 	entity social.Entity
+	ref    string
 	digest edge.Digest
 	home   *shard
 	slots  map[*slot]struct{}
@@ -30,20 +30,6 @@ type owner struct {
 	asked  bool // whether the gate asks the owner's partition about every read
 }
 
-// slot is one watcher's interest in one topic. It keeps only the newest state, so a slow reader costs
-// no more memory than a fast one. One read at a time is made for it, so none can overtake another.
-type slot struct {
-	watcher *Watcher
-	topic   *topic
-	state   feed.State
-
-	loading bool // Watch is making its first read
-	due     bool // it needs a read as its own viewer
-	known   bool // the watcher has been given state, or is about to be
-	unsent  bool
-	own     bool // the next update tells of the viewer's own edges too
-}
-
 // schedule has the topic read at its partition's next tick.
 func (t *topic) schedule() { t.home.due[t] = struct{}{} }
 
@@ -54,45 +40,6 @@ func (t *topic) doubt() {
 
 // waitsForOwner reports whether a read is bound to fail, and would take its whole batch with it.
 func (t *topic) waitsForOwner() bool { return t.owner != nil && t.owner.asked && t.owner.home.down }
-
-func (s *slot) schedule() {
-	s.due = true
-	s.topic.schedule()
-}
-
-// offer takes a state that was read as the slot's viewer.
-func (s *slot) offer(state feed.State) {
-	w := s.watcher
-	ownChanged := w.hasOwnEdges() && ownEdgesOf(state) != ownEdgesOf(s.state)
-	changed := !s.known || ownChanged || !sameCounts(state, s.state)
-	s.state, s.known, s.own = state, true, s.own || ownChanged
-	if changed && !s.unsent {
-		s.unsent, w.unsent = true, append(w.unsent, s)
-		w.signal()
-	}
-}
-
-// offerPublic takes the counts of a state that was read as a visitor.
-func (s *slot) offerPublic(state feed.State) {
-	own := ownEdgesOf(s.state)
-	state.Likes.Has, state.Likes.Value, state.Dislikes.Has = own.liked, own.reaction, own.disliked
-	state.Follows.Has, state.HasRequested = own.followed, own.requested
-	s.offer(state)
-}
-
-type ownEdges struct {
-	liked, disliked, followed, requested bool
-	reaction                             string
-}
-
-func ownEdgesOf(s feed.State) ownEdges {
-	return ownEdges{s.Likes.Has, s.Dislikes.Has, s.Follows.Has, s.HasRequested, s.Likes.Value}
-}
-
-func sameCounts(a, b feed.State) bool {
-	return a.Hidden == b.Hidden && a.Likes.Count == b.Likes.Count && a.Dislikes.Count == b.Dislikes.Count &&
-		a.Follows.Count == b.Follows.Count && maps.Equal(a.Likes.Counts, b.Likes.Counts)
-}
 
 // loadOwners reads who owns some topics. A change to an owner's privacy or followers is noticed from
 // then on, so it comes before the read that relies on that. Only their own partition's goroutine may

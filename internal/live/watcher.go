@@ -84,7 +84,7 @@ func (w *Watcher) Watch(entities []social.Entity) error {
 	defer w.hub.mu.Unlock()
 	for i, s := range added {
 		if err != nil {
-			w.leave(s.topic.entity.Ref())
+			w.leave(s.topic.ref)
 			continue
 		}
 		s.loading = false
@@ -108,14 +108,14 @@ func (w *Watcher) join(entities []social.Entity) (added []*slot, ownerless []*to
 		}
 		t := h.topics[ref]
 		if t == nil {
-			t = &topic{entity: e, digest: edge.DigestOf(ref), home: h.shards[h.edges.PartitionOf(e).Index], slots: map[*slot]struct{}{}}
+			t = &topic{entity: e, ref: ref, digest: edge.DigestOf(ref), home: h.shards[h.edges.PartitionOf(e).Index], slots: map[*slot]struct{}{}}
 			h.topics[ref] = t
 		}
 		if t.home.guarded && t.owner == nil {
 			ownerless = append(ownerless, t)
 		}
 		s := &slot{watcher: w, topic: t, loading: true, own: true}
-		w.slots[ref], t.slots[s], added = s, struct{}{}, append(added, s)
+		w.slots[t.ref], t.slots[s], added = s, struct{}{}, append(added, s)
 	}
 	return added, ownerless, nil
 }
@@ -147,7 +147,7 @@ func (w *Watcher) Take() (updates []Update, unread *int) {
 	defer w.hub.mu.Unlock()
 	for _, s := range w.unsent {
 		if _, watched := s.topic.slots[s]; watched {
-			updates, s.unsent, s.own = append(updates, Update{s.state, s.own}), false, false
+			updates, s.unsent, s.own = append(updates, Update{s.state(), s.own}), false, false
 		}
 	}
 	unread, w.unsent, w.unread = w.unread, nil, nil

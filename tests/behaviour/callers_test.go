@@ -80,6 +80,7 @@ var routes = []struct {
 	{"DELETE /v1/notifications", "/v1/notifications?userId=ann&type=comment&actorId=bob&entityType=post&entityId=1", onlyBackend, nil},
 	{"GET /v1/events", "/v1/events", onlyBackend, nil},
 	{"GET /v1/live", Live(post), public, nil},
+	{"GET /v1/socket", "/v1/socket", anyone, nil},
 }
 
 // outcome is "ok", or a problem's status and code.
@@ -90,6 +91,11 @@ func outcome(caller Client, operation, target string, body any) string {
 		var stream *Stream
 		if stream, err = caller.TryWatch(post); err == nil {
 			stream.Close()
+		}
+	} else if path == "/v1/socket" {
+		var socket *Socket
+		if socket, err = caller.TrySocket(); err == nil {
+			err = socket.Conn.CloseNow()
 		}
 	} else if reply := caller.Do(method, target, body); reply.Status/100 != 2 {
 		_, err = reply.Try()
@@ -151,7 +157,7 @@ func TestABadCredentialIsRefusedOnEveryRoute(t *testing.T) {
 			{s.User("cy").With("X-Act-As", "ann"), "403 forbidden"},
 		} {
 			for _, route := range routes {
-				if strings.HasPrefix(route.target, "/v1/") {
+				if strings.HasPrefix(route.target, "/v1/") && route.who != anyone {
 					same(t, route.operation, outcome(c.caller, route.operation, route.target, route.body), c.want)
 				}
 			}

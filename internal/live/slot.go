@@ -1,0 +1,75 @@
+package live
+
+import (
+	"maps"
+
+	"socialsvc/internal/edge"
+	"socialsvc/internal/feed"
+	"socialsvc/internal/social"
+)
+
+// slot is one watcher's interest in one topic. It keeps only the newest state, so a slow reader costs
+// no more memory than a fast one. One read at a time is made for it, so none can overtake another.
+type slot struct {
+	watcher *Watcher
+	topic   *topic
+	version social.Stamp
+	counts  counts
+	edges   ownEdges
+
+	loading bool // Watch is making its first read
+	due     bool // it needs a read as its own viewer
+	known   bool // the watcher has been given its state, or is about to be
+	unsent  bool
+	own     bool // the next update tells of the viewer's own edges too
+}
+
+type counts struct {
+	likes, dislikes, followers int64
+	reactions                  map[string]int64
+	hidden                     bool
+}
+
+func (c counts) equal(other counts) bool {
+	return c.hidden == other.hidden && c.likes == other.likes && c.dislikes == other.dislikes &&
+		c.followers == other.followers && maps.Equal(c.reactions, other.reactions)
+}
+
+type ownEdges struct {
+	liked, disliked, followed, requested bool
+	reaction                             string
+}
+
+func (s *slot) schedule() {
+	s.due = true
+	s.topic.schedule()
+}
+
+// offer takes a state that was read as the slot's viewer.
+func (s *slot) offer(state feed.State) {
+	edges := ownEdges{state.Likes.Has, state.Dislikes.Has, state.Follows.Has, state.HasRequested, state.Likes.Value}
+	if s.watcher.hasOwnEdges() && edges != s.edges {
+		s.known, s.own = false, true
+	}
+	s.edges = edges
+	s.offerCounts(state)
+}
+
+// offerCounts takes only the counts of a state, which may have been read as a visitor.
+func (s *slot) offerCounts(state feed.State) {
+	latest := counts{state.Likes.Count, state.Dislikes.Count, state.Follows.Count, state.Likes.Counts, state.Hidden}
+	if w := s.watcher; !s.unsent && (!s.known || !latest.equal(s.counts)) {
+		s.unsent, w.unsent = true, append(w.unsent, s)
+		w.signal()
+	}
+	s.version, s.counts, s.known = state.Version, latest, true
+}
+
+func (s *slot) state() feed.State {
+	return feed.State{
+		Entity: s.topic.entity, Version: s.version, Hidden: s.counts.hidden, HasRequested: s.edges.requested,
+		Likes:    edge.State{Count: s.counts.likes, Counts: s.counts.reactions, Has: s.edges.liked, Value: s.edges.reaction},
+		Dislikes: edge.State{Count: s.counts.dislikes, Has: s.edges.disliked},
+		Follows:  edge.State{Count: s.counts.followers, Has: s.edges.followed},
+	}
+}
