@@ -32,6 +32,9 @@ func look(t *testing.T, caller Client, onSocket bool, entities ...Entity) *onloo
 	return o
 }
 
+// patient keeps a socket that is not being read, and so answers no ping, through a test's slow steps.
+const patient = "--http-timeout=10m"
+
 // isHidden is what an onlooker sees in place of a count of likes.
 const isHidden = -1
 
@@ -103,7 +106,7 @@ func TestLiveCountsFollowEachChangeOfAccess(t *testing.T) {
 		see(isHidden, ann)
 		each(func(e Entity) { s.backend.SetAudience(e, "public").OK() })
 		see(1, visitor, ann, cy, owner, backend)
-	})
+	}, patient)
 }
 
 func TestADeletedOwnerStopsSeeingItsCounts(t *testing.T) {
@@ -114,7 +117,7 @@ func TestADeletedOwnerStopsSeeingItsCounts(t *testing.T) {
 		owner.sees(1, post)
 		s.erase(bob)
 		owner.sees(isHidden, post)
-	})
+	}, patient)
 }
 
 func TestAChangeOfAccessIsNotLostAmongMany(t *testing.T) {
@@ -130,7 +133,7 @@ func TestAChangeOfAccessIsNotLostAmongMany(t *testing.T) {
 		visitor.sees(0, owned...)
 		Together(len(users), func(i int) Profile { return s.backend.SetPrivate(users[i], true).OK() })
 		visitor.sees(isHidden, owned...)
-	})
+	}, patient)
 }
 
 func TestLostDataHidesLiveCountsUntilTheRepair(t *testing.T) {
@@ -150,7 +153,7 @@ func TestLostDataHidesLiveCountsUntilTheRepair(t *testing.T) {
 		visitor.sees(isHidden, post)
 		s.Run("", "check", "--repair", "--pace", "0")
 		visitor.sees(1, post)
-	})
+	}, patient)
 }
 
 func TestAStreamWhoseTokenExpiresIsAVisitorsOrEnds(t *testing.T) {
