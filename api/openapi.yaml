@@ -560,7 +560,7 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Profile"}
               example:
-                {userId: alice, name: Alice, isPrivate: true, requestCount: 1, followerCount: 1, followingCount: 1, followingByType: {user: 1, post: 1},
+                {userId: alice, name: Alice, isPrivate: true, requestCount: 1, followerCount: 1, followingCount: 1, followingByType: {post: 1, comment: 0, user: 1, question: 0},
                   likesReceived: 0, hasFollowed: false, followsYou: false, hasBlocked: false, version: 1790000000000000}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -673,7 +673,7 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Profile"}
               example:
-                {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", followerCount: 0, followingCount: 0, followingByType: {},
+                {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", followerCount: 0, followingCount: 0, followingByType: {post: 0, comment: 0, user: 0, question: 0},
                   likesReceived: 0, hasFollowed: false, followsYou: false, hasBlocked: false, version: 1790000000000000}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -788,7 +788,18 @@ paths:
         "200":
           description: JSON Lines, which `socialsvc import` can load.
           content:
-            application/x-ndjson: {}
+            application/x-ndjson:
+              example: |
+                {"kind":"header","format":2,"entityTypes":"post=1,comment=2,user=3,question=4"}
+                {"kind":"user","userId":"alice","name":"Alice","isPrivate":true}
+                {"kind":"like","userId":"alice","entityType":"post","entityId":"42","createdAt":"2026-09-21T14:13:20.000000Z","reaction":"love"}
+                {"kind":"like","userId":"alice","entityType":"post","entityId":"43","createdAt":"2026-09-21T14:13:20.000000Z"}
+                {"kind":"dislike","userId":"alice","entityType":"comment","entityId":"7","createdAt":"2026-09-21T14:13:20.000000Z"}
+                {"kind":"mute","userId":"alice","entityType":"user","entityId":"chatterbox","createdAt":"2026-09-21T14:13:20.000000Z"}
+                {"kind":"follow","userId":"alice","entityType":"post","entityId":"42","createdAt":"2026-09-21T14:13:20.000000Z"}
+                {"kind":"follow","userId":"alice","entityType":"user","entityId":"bob","createdAt":"2026-09-21T14:13:20.000000Z"}
+                {"kind":"block","userId":"alice","entityType":"user","entityId":"spammer","createdAt":"2026-09-21T14:13:20.000000Z"}
+                {"kind":"end"}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -883,7 +894,7 @@ paths:
               example:
                 items:
                   - {status: 200, entityType: post, entityId: "42", hasFollowed: true, followerCount: 1, version: 1790000000000000, changed: true}
-                  - {status: 410, code: deleted, detail: 'post:99 has been deleted'}
+                  - {status: 410, code: deleted, detail: 'post "99" has been deleted'}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -910,6 +921,10 @@ paths:
         | service | `counts` | the fields of `Counts` | After other changes. |
         | service | `unread` | `unreadCount` | After `ready`, on news and on marking read. Other falls show at the next read. |
         | service | `error` | `code`, `detail` | The socket stays open if it can. |
+
+        A `watch` that is refused adds nothing, and one of an entity that is already watched sends nothing. A message is at most
+        512 KiB. A socket takes 50 messages a second and 200 at once, and each 4 KiB counts as one more. When the token
+        expires, the service sends the error `token_expired`. It pings every 15 seconds, and drops a client that does not answer.
 
         With `--require-auth`, only `auth` is accepted first. The socket closes after 10 seconds without it, and when its token expires.
       security: []
@@ -1846,9 +1861,9 @@ components:
     InvalidRequest:
       value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_request, detail: 'the body must be one JSON object'}
     InvalidId:
-      value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_id, detail: 'X-Act-As: an id cannot be "." or ".."'}
+      value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_id, detail: 'an id is at most 255 bytes, and this one has 256'}
     UnknownEntityType:
-      value: {type: "about:blank", title: Bad Request, status: 400, code: unknown_entity_type, detail: 'there is no entity type "pots"'}
+      value: {type: "about:blank", title: Bad Request, status: 400, code: unknown_entity_type, detail: '"pots" is not an entity type; the types are post=1,comment=2,user=3,question=4'}
     InvalidCursor:
       value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_cursor, detail: 'cursor must be a nextCursor from this list, with the same order and known'}
     UnknownReaction:
@@ -1858,7 +1873,7 @@ components:
     TokenMissing:
       value: {type: "about:blank", title: Unauthorized, status: 401, code: token_missing, detail: 'this route needs a credential, such as Authorization: Bearer JWT'}
     TokenInvalid:
-      value: {type: "about:blank", title: Unauthorized, status: 401, code: token_invalid, detail: 'the token is malformed'}
+      value: {type: "about:blank", title: Unauthorized, status: 401, code: token_invalid, detail: 'Authorization does not hold a well-formed JWT; send Bearer and the token'}
     TokenExpired:
       value: {type: "about:blank", title: Unauthorized, status: 401, code: token_expired, detail: 'the token expired at 2020-01-01T00:00:00Z'}
     ApiKeyInvalid:
@@ -1866,27 +1881,27 @@ components:
     Forbidden:
       value: {type: "about:blank", title: Forbidden, status: 403, code: forbidden, detail: 'X-Act-As needs the API key in X-API-Key'}
     Private:
-      value: {type: "about:blank", title: Forbidden, status: 403, code: private, detail: 'post:13 is private'}
+      value: {type: "about:blank", title: Forbidden, status: 403, code: private, detail: 'post "13" is private'}
     Blocked:
-      value: {type: "about:blank", title: Forbidden, status: 403, code: blocked, detail: 'a block stands between "spammer" and "alice"'}
+      value: {type: "about:blank", title: Forbidden, status: 403, code: blocked, detail: 'a block stands between "alice" and "spammer"'}
     AccountSuspended:
       value: {type: "about:blank", title: Forbidden, status: 403, code: account_suspended, detail: 'the account "troll" is suspended'}
     CallerNotRegistered:
       value: {type: "about:blank", title: Forbidden, status: 403, code: caller_not_registered, detail: 'the user "nobody" is not registered'}
     NotRegistered:
-      value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: 'user:nobody is not registered'}
+      value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: 'user "nobody" is not registered'}
     NoDeletion:
-      value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: 'post:42 has not been deleted'}
+      value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: 'post "42" has not been deleted'}
     NoRequest:
-      value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: '"bob" has not asked to follow'}
+      value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: '"bob" has not asked to follow "alice"'}
     NotificationsOff:
       value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: 'notifications are off'}
     FollowingLimit:
       value: {type: "about:blank", title: Conflict, status: 409, code: following_limit, detail: 'a user can follow at most 2 users'}
     DeletionRunning:
-      value: {type: "about:blank", title: Conflict, status: 409, code: deletion_running, detail: 'post:99 is still being deleted; restore it once that is done'}
+      value: {type: "about:blank", title: Conflict, status: 409, code: deletion_running, detail: 'post "99" is still being deleted; restore it once that is done'}
     Deleted:
-      value: {type: "about:blank", title: Gone, status: 410, code: deleted, detail: 'user:leaver has been deleted'}
+      value: {type: "about:blank", title: Gone, status: 410, code: deleted, detail: 'user "leaver" has been deleted'}
     AccountDeleted:
       value: {type: "about:blank", title: Gone, status: 410, code: account_deleted, detail: 'the account "leaver" has been deleted'}
     CursorExpired:

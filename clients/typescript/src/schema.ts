@@ -349,7 +349,7 @@ export interface paths {
         post?: never;
         /**
          * Dismiss a suggestion
-         * @description It stays away for 90 days. A user's last 1,000 dismissals are kept.
+         * @description It stays away for 90 days, which a repeat does not extend. A user's last 1,000 dismissals are kept.
          */
         delete: operations["dismissSuggestion"];
         options?: never;
@@ -530,6 +530,10 @@ export interface paths {
          *     | service | `counts` | the fields of `Counts` | After other changes. |
          *     | service | `unread` | `unreadCount` | After `ready`, on news and on marking read. Other falls show at the next read. |
          *     | service | `error` | `code`, `detail` | The socket stays open if it can. |
+         *
+         *     A `watch` that is refused adds nothing, and one of an entity that is already watched sends nothing. A message is at most
+         *     512 KiB. A socket takes 50 messages a second and 200 at once, and each 4 KiB counts as one more. When the token
+         *     expires, the service sends the error `token_expired`. It pings every 15 seconds, and drops a client that does not answer.
          *
          *     With `--require-auth`, only `auth` is accepted first. The socket closes after 10 seconds without it, and when its token expires.
          */
@@ -1032,7 +1036,7 @@ export interface components {
             hasRequested?: boolean;
             reaction?: components["schemas"]["Reaction"];
             hasDisliked?: boolean;
-            /** @description Only when `likers` was asked for. */
+            /** @description Only when `likers` was asked for and there is one to show. */
             likers?: components["schemas"]["UserRow"][];
         };
         OwnedState: components["schemas"]["State"] & {
@@ -2890,8 +2894,10 @@ export interface operations {
                      *       "followerCount": 1,
                      *       "followingCount": 1,
                      *       "followingByType": {
+                     *         "post": 1,
+                     *         "comment": 0,
                      *         "user": 1,
-                     *         "post": 1
+                     *         "question": 0
                      *       },
                      *       "likesReceived": 0,
                      *       "hasFollowed": false,
@@ -2998,7 +3004,8 @@ export interface operations {
             400: components["responses"]["BadRequest"];
             401: components["responses"]["Unauthorized"];
             403: components["responses"]["RefusedCaller"];
-            410: components["responses"]["AccountDeleted"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["EitherDeleted"];
             429: components["responses"]["RateLimited"];
             503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
@@ -3086,7 +3093,12 @@ export interface operations {
                      *       "avatarUrl": "https://example.com/bob.png",
                      *       "followerCount": 0,
                      *       "followingCount": 0,
-                     *       "followingByType": {},
+                     *       "followingByType": {
+                     *         "post": 0,
+                     *         "comment": 0,
+                     *         "user": 0,
+                     *         "question": 0
+                     *       },
                      *       "likesReceived": 0,
                      *       "hasFollowed": false,
                      *       "followsYou": false,
@@ -3321,6 +3333,18 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    /**
+                     * @example {"kind":"header","format":2,"entityTypes":"post=1,comment=2,user=3,question=4"}
+                     *     {"kind":"user","userId":"alice","name":"Alice","isPrivate":true}
+                     *     {"kind":"like","userId":"alice","entityType":"post","entityId":"42","createdAt":"2026-09-21T14:13:20.000000Z","reaction":"love"}
+                     *     {"kind":"like","userId":"alice","entityType":"post","entityId":"43","createdAt":"2026-09-21T14:13:20.000000Z"}
+                     *     {"kind":"dislike","userId":"alice","entityType":"comment","entityId":"7","createdAt":"2026-09-21T14:13:20.000000Z"}
+                     *     {"kind":"mute","userId":"alice","entityType":"user","entityId":"chatterbox","createdAt":"2026-09-21T14:13:20.000000Z"}
+                     *     {"kind":"follow","userId":"alice","entityType":"post","entityId":"42","createdAt":"2026-09-21T14:13:20.000000Z"}
+                     *     {"kind":"follow","userId":"alice","entityType":"user","entityId":"bob","createdAt":"2026-09-21T14:13:20.000000Z"}
+                     *     {"kind":"block","userId":"alice","entityType":"user","entityId":"spammer","createdAt":"2026-09-21T14:13:20.000000Z"}
+                     *     {"kind":"end"}
+                     */
                     "application/x-ndjson": unknown;
                 };
             };
@@ -3483,7 +3507,7 @@ export interface operations {
                      *         {
                      *           "status": 410,
                      *           "code": "deleted",
-                     *           "detail": "post:99 has been deleted"
+                     *           "detail": "post \"99\" has been deleted"
                      *         }
                      *       ]
                      *     }

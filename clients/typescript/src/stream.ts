@@ -66,6 +66,7 @@ async function stream(transport: Transport, entities: Entity[], subscription: Su
       const response = await transport.open({ method: 'GET', path: ['live'], query: { entity: entities.map(keyOf) } }, deadline);
       subscription.watcher.onConnect?.('http');
       await readCounts(response, deadline, deliver);
+      deadline.close();
     } catch (error) {
       deadline.close();
       if (stopped()) return;
@@ -76,16 +77,24 @@ async function stream(transport: Transport, entities: Entity[], subscription: Su
   }
 }
 
-/** Reads until the stream breaks, which is always an error. */
-async function readCounts(response: Response, deadline: Deadline, deliver: (counts: Counts) => void): Promise<never> {
+/**
+ * Reads until the stream breaks, which is an error, or until it hides an entity that it has shown. That may mean only
+ * that its token has expired, so a new stream has to confirm it.
+ */
+async function readCounts(response: Response, deadline: Deadline, deliver: (counts: Counts) => void): Promise<void> {
   const reader = response.body?.getReader();
   if (!reader) throw new SocialError('unexpected_reply', 'live counts need a WebSocket, or a fetch that streams');
   const parser = new EventParser();
+  const shown = new Set<string>();
   for (;;) {
     const { done, value } = await deadline.within(reader.read());
     if (done) throw new SocialError('network_error', 'the service closed the stream');
     for (const event of parser.push(value)) {
-      if (event.name === 'counts') deliver(JSON.parse(event.data) as Counts);
+      if (event.name !== 'counts') continue;
+      const counts = JSON.parse(event.data) as Counts;
+      if (counts.isHidden && shown.has(keyOf(counts))) return;
+      if (!counts.isHidden) shown.add(keyOf(counts));
+      deliver(counts);
     }
   }
 }

@@ -1,0 +1,151 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { JSDOM } from 'jsdom';
+import { createElement as h, StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { renderToString } from 'react-dom/server';
+import { SocialError, SocialStore } from 'socialsvc-client';
+import { SocialProvider, useLike, useList } from 'socialsvc-client/react';
+import ts from 'typescript';
+import { Network, until } from './network.js';
+import { Service } from './service.js';
+import { Sockets } from './sockets.js';
+
+const service = new Service();
+const { window } = new JSDOM();
+Reflect.set(globalThis, 'window', window);
+
+/** @param {string} user */
+function signIn(user) {
+  const [sockets, network] = [new Sockets(), new Network()];
+  return { sockets, network, store: new SocialStore(service.client(user, { WebSocket: sockets.WebSocket, fetch: network.fetch, retries: 0 })) };
+}
+
+/**
+ * Makes a page that React draws in strict mode. The test fails if React complains.
+ * @param {import('node:test').TestContext} t
+ */
+function openPage(t) {
+  const complaints = t.mock.method(console, 'error');
+  const container = window.document.body.appendChild(window.document.createElement('main'));
+  const root = createRoot(container);
+  t.after(() => {
+    root.unmount();
+    assert.equal(complaints.mock.callCount(), 0);
+  });
+  const buttons = () => [...container.querySelectorAll('button')];
+  return {
+    container,
+    /** @param {import('react').ReactNode} tree */
+    draw: (tree) => root.render(h(StrictMode, null, tree)),
+    /** @param {string[]} texts */
+    shows: (...texts) => until(() => buttons().map((button) => button.textContent).join('|') === texts.join('|')),
+    /** @param {number} index */
+    click: (index) => buttons()[index].click(),
+  };
+}
+
+/** @param {unknown} error */
+const codeOf = (error) => (error instanceof SocialError ? ` ${error.code}` : '');
+
+/** @param {{id: string}} props */
+function Heart({ id }) {
+  const { loaded, hasLiked, likeCount, reaction, error, toggle, react } = useLike('post', id);
+  const text = loaded ? `${hasLiked ? '♥' : '♡'}${likeCount}${codeOf(error)}` : '…';
+  return h('p', null, h('button', { onClick: toggle }, text), h('button', { onClick: () => react('wow') }, reaction ?? 'react'));
+}
+
+/** @param {{id: string}} props */
+function Followers({ id }) {
+  const { items, first, error, loadMore } = useList((client) => client.followers('user', id, { limit: 2 }), [id]);
+  return h('button', { onClick: loadMore }, `${items.map((row) => row.userId).join('')}/${first?.total ?? '?'}${codeOf(error)}`);
+}
+
+test("the README's example likes, follows, lists and shows news, over one socket", async (t) => {
+  const readme = readFileSync(new URL('../README.md', import.meta.resolve('socialsvc-client')), 'utf8');
+  const compilerOptions = { jsx: ts.JsxEmit.ReactJSX, module: ts.ModuleKind.ESNext, target: ts.ScriptTarget.ES2022 };
+  const code = ts
+    .transpileModule(/```jsx\n([^]*?)```/.exec(readme)?.[1] ?? '', { compilerOptions })
+    .outputText.replace(/from ["'](.+?)["']/g, (_, /** @type {string} */ name) => `from '${import.meta.resolve(name)}'`);
+  /** @type {unknown} */
+  const example = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  const { App } = /** @type {{App: import('react').FC<{store: SocialStore}>}} */ (example);
+
+  const [page, { store, sockets }] = [openPage(t), signIn('reader')];
+  page.draw(h(App, { store }));
+  await page.shows('♥ 0', 'Follow', '0 unread');
+  page.click(0);
+  page.click(1);
+  await service.client('cat').like('post', 42);
+  await service.client('cat').follow('user', 'reader');
+  await page.shows('♥ 2', 'Following', '1 unread');
+  await until(() => page.container.querySelector('li')?.textContent === 'reader');
+  page.click(2);
+  await page.shows('♥ 2', 'Following', '0 unread');
+  assert.equal(sockets.open, 1);
+
+  page.draw(null);
+  await until(() => sockets.open === 0);
+});
+
+test('hearts of one post agree, and follow a change of post or of user', async (t) => {
+  const [page, ann, bob] = [openPage(t), signIn('ann'), signIn('bob')];
+  /** @type {(store: SocialStore, second: string) => void} */
+  const draw = (store, second) => page.draw(h(SocialProvider, { store }, h(Heart, { id: 'one' }), h(Heart, { id: second })));
+  draw(ann.store, 'one');
+  await page.shows('♡0', 'react', '♡0', 'react');
+  assert.equal(ann.network.count('POST /v1/state'), 1);
+  page.click(1);
+  await page.shows('♥1', 'wow', '♥1', 'wow');
+
+  draw(ann.store, 'two');
+  await page.shows('♥1', 'wow', '♡0', 'react');
+  draw(bob.store, 'two');
+  await page.shows('♡1', 'react', '♡0', 'react');
+  await until(() => ann.sockets.open === 0);
+});
+
+test('a refusal rolls back, and shows only beside its own post', async (t) => {
+  await service.backend.putEntity('post', 'guarded', { ownerId: 'grump' });
+  await service.client('grump').block('ann');
+  const [page, { store }] = [openPage(t), signIn('ann')];
+  page.draw(h(SocialProvider, { store }, h(Heart, { id: 'guarded' })));
+  await page.shows('♡0', 'react');
+  page.click(0);
+  await page.shows('♡0 blocked', 'react');
+  page.draw(h(SocialProvider, { store }, h(Heart, { id: 'open' })));
+  await page.shows('♡0', 'react');
+});
+
+test('a list loads a page for each request, recovers from an outage, and shows a refusal', async (t) => {
+  for (const fan of 'abcde') await service.client(fan).follow('user', 'star');
+  await service.backend.putUser('shy', { isPrivate: true });
+  const [page, { store, network }] = [openPage(t), signIn('ann')];
+  network.offline = true;
+  page.draw(h(SocialProvider, { store }, h(Followers, { id: 'star' })));
+  await page.shows('/? network_error');
+  network.offline = false;
+  await page.shows('ed/5');
+
+  page.click(0);
+  page.click(0);
+  await page.shows('edcb/5');
+  assert.equal(network.requests.length, 2);
+  network.offline = true;
+  page.click(0);
+  await page.shows('edcb/5 network_error');
+  network.offline = false;
+  await page.shows('edcba/5');
+
+  page.draw(h(SocialProvider, { store }, h(Followers, { id: 'shy' })));
+  await page.shows('/? private');
+});
+
+test('a server draws the unloaded state without a request, and a hook with no provider says so', async () => {
+  const { store, network } = signIn('ann');
+  assert.match(renderToString(h(SocialProvider, { store }, h(Heart, { id: 'one' }), h(Followers, { id: 'star' }))), /….*\/\?/);
+  await new Promise(setImmediate);
+  assert.deepEqual(network.requests, []);
+  assert.throws(() => renderToString(h(Heart, { id: 'one' })), /SocialProvider/);
+});
