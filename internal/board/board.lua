@@ -1,21 +1,54 @@
 -- Leaderboards: for each kind and type, a partition's entities by their count. Scores are negative, so
 -- that the highest come first and ties are in the order of their ids.
-local db = require('db')
+local db, partition = require('db'), require('partition')
 
 local board = {}
+-- For each board, the last change that this batch has made to each entity.
+local changes = {}
 
-local function rank(kind, entity, count)
-  if count ~= '0' and entity.marker == '' then
-    db.write('ZADD', keys.board(kind, entity.type), '-' .. count, entity.id)
+-- Returns an entity's record, and the count that its board should have.
+local function truth(kind, ref)
+  local entity = require('records').get(ref)
+  return entity, entity.marker == '' and db.read('ZCARD', keys.home(kind, ref)) or 0
+end
+
+-- Gives an entity its place, from its home.
+function board.rank(kind, ref)
+  local entity, count = truth(kind, ref)
+  if count > 0 then
+    db.write('ZADD', keys.board(kind, entity.type), partition.digits(-count), entity.id)
   else
     db.write('ZREM', keys.board(kind, entity.type), entity.id)
   end
 end
 
-board.rank = rank
+-- Writes all of a batch's changes to a board at once, unless some may have been rolled back.
+local function write(key)
+  local words, size = {}, 0
+  for id, edge in pairs(changes[key]) do
+    if partition.undone then
+      board.rank(edge.kind.name, edge.entity.ref)
+    elseif edge.count == 0 or edge.entity.marker ~= '' then
+      db.write('ZREM', key, id)
+    else
+      words[size + 1], words[size + 2], size = '-' .. edge.countText, id, size + 2
+    end
+  end
+  if size > 0 then
+    db.write('ZADD', key, unpack(words))
+  end
+end
 
 function board.linked(edge)
-  rank(edge.kind.name, edge.entity, edge.countText)
+  local key = keys.board(edge.kind.name, edge.entity.type)
+  if not changes[key] then
+    db.expect('ZADD', key)
+    changes[key] = {}
+    partition.atEnd(function()
+      write(key)
+    end)
+  end
+  changes[key][edge.entity.id] = edge
 end
 
 board.unlinked = board.linked
@@ -33,7 +66,7 @@ end
 
 function board.marked(entity)
   for _, kind in ipairs(board.kindsWith('board')) do
-    rank(kind, entity, '0')
+    board.linked({ kind = { name = kind }, entity = entity, count = 0 })
   end
 end
 
@@ -46,12 +79,11 @@ end
 
 -- Replies whether an entity's place is wrong, the count there, and the true one.
 function board.verify(kind, ref, repair)
-  local entity = require('records').get(ref)
-  local count = entity.marker == '' and db.read('ZCARD', keys.home(kind, ref)) or 0
+  local entity, count = truth(kind, ref)
   local score = db.read('ZSCORE', keys.board(kind, entity.type), entity.id)
   local wrong = (count > 0) ~= (score ~= false) or (score or 0) + count ~= 0
   if wrong and repair ~= '' then
-    rank(kind, entity, string.format('%d', count))
+    board.rank(kind, ref)
   end
   return { wrong and 1 or 0, 0 - (score or 0), count }
 end

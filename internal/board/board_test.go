@@ -236,3 +236,18 @@ func TestTheFillGoesOnWhereItStopped(t *testing.T) {
 		}
 	})
 }
+
+func TestAChangeThatIsRolledBackLeavesNoPlace(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s *site) {
+		change := func(action edge.Action, user, post social.ID) *edge.Change {
+			return &edge.Change{Edge: social.Edge{Kind: like.Like, User: user, Entity: social.Entity{Type: s.post, ID: post}}, Action: action}
+		}
+		s.apply(change(edge.Add, "ann", "1"), change(edge.Try, "bob", "1"), change(edge.Try, "bob", "2"))
+		s.runJobs()
+		for _, window := range []Window{AllTime, "hour"} {
+			if rows := s.read(like.Like, window, 10); !slices.Equal(rows, []Standing{{"1", 1, 1}}) {
+				t.Errorf("the board of %q is %v", window, rows)
+			}
+		}
+	})
+}

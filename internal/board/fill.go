@@ -25,7 +25,7 @@ const (
 )
 
 var (
-	fillModule = runner.NewModule(files, "fill.lua", runner.Keys{"fill": store.FillKey, "home": edge.HomeKey}, boardModule, windowsModule)
+	fillModule = runner.NewModule(files, "fill.lua", runner.Keys{"fill": store.FillKey}, boardModule, windowsModule)
 
 	fillRanks  = fillModule.Writer("rank")
 	noteFill   = fillModule.Writer("note")

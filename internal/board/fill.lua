@@ -1,5 +1,5 @@
 -- Fills in the boards that format 1 did not keep. Beside the job, its queue holds where the walk stands.
-local db, partition = require('db'), require('partition')
+local db = require('db')
 
 local fill = {}
 
@@ -7,8 +7,7 @@ local fill = {}
 -- Cost:  as windows.recount
 function fill.rank(now, ...)
   for _, subject in ipairs({ ... }) do
-    local kind, ref = string.match(subject, '^([^:]*):(.*)$')
-    require('board').rank(kind, require('records').get(ref), partition.digits(db.read('ZCARD', keys.home(kind, ref))))
+    require('board').rank(string.match(subject, '^([^:]*):(.*)$'))
   end
   return require('windows').recount(now, ...)
 end

@@ -21,7 +21,7 @@ end
 
 -- A note outlives a call that is rolled back, which costs one needless count.
 function trending.linked(edge)
-  if noted[edge.home] or edge.entity.marker ~= '' or edge.score + HORIZON < partition.now() then
+  if noted[edge.home] or edge.entity.marker ~= '' or edge.score ~= edge.stamp and edge.score + HORIZON < partition.now() then
     return
   end
   local subject = edge.kind.name .. ':' .. edge.entity.ref

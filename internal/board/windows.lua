@@ -6,7 +6,7 @@
 local db, partition, records = require('db'), require('partition'), require('records')
 
 local windows = {}
-local read, digits = db.read, partition.digits
+local read, digits, format, match = db.read, partition.digits, string.format, string.match
 
 local MINUTE = 60 * 1000000
 -- Longest first. A subject is due once it counts an edge that left the window a 24th of its length ago,
@@ -18,16 +18,26 @@ local STAY, LATE = 25 / 24, 2 * MINUTE
 -- How many rows past those wanted a read looks at, once it has found one that is late.
 local LOOK_AHEAD = 128
 
--- Gathers the members of many writes to one key, for `flush` to write at once.
-local function gather(writes, key, a, b)
-  local words = writes[key] or {}
-  local size = #words
-  writes[key], words[size + 1], words[size + 2] = words, a, b
+-- Gathers what is to be added to a sorted set and removed from it, for `flush` to write at once.
+local function pending(key)
+  return { key = key, adds = {}, size = 0, removals = {} }
 end
 
-local function flush(command, writes)
-  for key, words in pairs(writes) do
-    db.write(command, key, unpack(words))
+local function place(set, member, score)
+  if score then
+    local size = set.size
+    set.adds[size + 1], set.adds[size + 2], set.size = score, member, size + 2
+  else
+    set.removals[#set.removals + 1] = member
+  end
+end
+
+local function flush(set)
+  if set.size > 0 then
+    db.write('ZADD', set.key, unpack(set.adds))
+  end
+  if #set.removals > 0 then
+    db.write('ZREM', set.key, unpack(set.removals))
   end
 end
 
@@ -36,38 +46,43 @@ end
 -- Args:  the time; from 1 to a few hundred subjects
 -- Cost:  for each subject, two reads of its home for each window that has fewer edges than the one before
 function windows.recount(now, ...)
-  local subjects, kinds, refs, starts, adds, removals = { ... }, {}, {}, {}, {}, {}
+  local subjects, kinds, refs, starts, from = { ... }, {}, {}, {}, {}
   for i, subject in ipairs(subjects) do
-    kinds[i], refs[i] = string.match(subject, '^([^:]*):(.*)$')
+    kinds[i], refs[i] = match(subject, '^([^:]*):(.*)$')
   end
   for w, window in ipairs(WINDOWS) do
-    starts[w] = digits(now - window.length)
+    starts[w], from[w] = now - window.length, digits(now - window.length)
   end
-  now = now + 0
+  local aging, boards = pending(keys.aging), {}
   for i, stored in ipairs(records.stored(unpack(refs))) do
-    local code, id = string.match(refs[i], '^(%d+):(.*)$')
-    local home, due, score = keys.home(kinds[i], refs[i]), math.huge, nil
-    local oldest = records.status(stored) ~= 2 and 0 -- of the edges in the window, or false if there are none
-    for w, window in ipairs(WINDOWS) do
-      if oldest and oldest < now - window.length then
-        local time = read('ZRANGEBYSCORE', home, starts[w], '+inf', 'WITHSCORES', 'LIMIT', '0', '1')[2]
-        oldest, score = time and time + 0, time and digits(-read('ZCOUNT', home, starts[w], '+inf'))
+    local family, id = match(subjects[i], '^([^:]*:%d+):(.*)$')
+    local sets = boards[family]
+    if not sets then
+      sets = {}
+      for w, window in ipairs(WINDOWS) do
+        sets[w] = pending(keys.window(kinds[i], match(family, '%d+$'), window.name))
       end
-      if oldest then
-        gather(adds, keys.window(kinds[i], code, window.name), score, id)
-        due = math.min(due, oldest + window.length * STAY)
-      else
-        gather(removals, keys.window(kinds[i], code, window.name), id)
-      end
+      boards[family] = sets
     end
-    if due < math.huge then
-      gather(adds, keys.aging, digits(due), subjects[i])
-    else
-      gather(removals, keys.aging, subjects[i])
+    local home, due, score = keys.home(kinds[i], refs[i]), nil, nil
+    local oldest = records.status(stored) ~= 2 and 0 -- of the edges in the window, if it has any
+    for w = 1, #WINDOWS do
+      if oldest and oldest < starts[w] then
+        local time = read('ZRANGEBYSCORE', home, from[w], '+inf', 'WITHSCORES', 'LIMIT', '0', '1')[2]
+        oldest, score = time and time + 0, time and format('-%d', read('ZCOUNT', home, from[w], '+inf'))
+      end
+      place(sets[w], id, score)
+      local leaves = oldest and oldest + WINDOWS[w].length * STAY
+      due = leaves and (not due or leaves < due) and leaves or due
+    end
+    place(aging, subjects[i], due and digits(due))
+  end
+  for _, sets in pairs(boards) do
+    for _, set in ipairs(sets) do
+      flush(set)
     end
   end
-  flush('ZADD', adds)
-  flush('ZREM', removals)
+  flush(aging)
   return {}
 end
 

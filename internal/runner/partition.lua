@@ -105,8 +105,9 @@ function partition.commit()
   undoSize, keptClock, keptSignals = 0, clock, #signals
 end
 
--- Forgets all that has been done since the last commit.
+-- Forgets all that has been done since the last commit. `undone` tells endings if that was ever a change.
 function partition.rollBack()
+  partition.undone = partition.undone or clock ~= keptClock
   db.discard()
   for i = undoSize - 1, 1, -2 do
     fields[undo[i]] = undo[i + 1]
