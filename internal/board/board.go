@@ -22,7 +22,7 @@ type Window string
 // AllTime counts every edge.
 const AllTime Window = ""
 
-// windows are the others. windows.lua has their lengths.
+// windows are the others, shortest first. windows.lua has their lengths.
 var windows = []Window{"hour", "day", "week"}
 
 // Board names one leaderboard.

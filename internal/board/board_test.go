@@ -152,8 +152,9 @@ func TestJobsAloneKeepTheWindowsAndLeaveNothing(t *testing.T) {
 			after time.Duration
 			want  [5]int
 		}{
-			{0, [5]int{0, posts, posts, posts, posts}},
-			{2 * time.Hour, [5]int{0, posts, 0, posts, posts}},
+			{0, [5]int{0, posts, posts, 0, 0}},
+			{2 * time.Hour, [5]int{0, posts, 0, posts, 0}},
+			{day, [5]int{0, posts, 0, 0, posts}},
 			{8 * day, [5]int{}},
 		} {
 			s.clock = s.clock.Add(step.after)

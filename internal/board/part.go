@@ -18,7 +18,8 @@ var files embed.FS
 
 // The keys of windows. A subject is KIND:TYPE:ID.
 var (
-	// windowKey ranks the entities of type $2 by their edges of kind $1 in the window $3.
+	// windowKey ranks the entities of type $2 by their edges of kind $1 in the window $3, but for those
+	// that have as many in the next shorter one.
 	windowKey = store.Key{Type: store.SortedSet, Pattern: "socialsvc:trending:$1:$2:$3"}
 	// changedKey has the subjects with changes that are not yet counted, by the stamp of the first.
 	changedKey = store.Key{Type: store.SortedSet, Pattern: "socialsvc:changed"}

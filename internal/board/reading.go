@@ -83,8 +83,8 @@ func (r *reading) head(ctx context.Context, limit int) ([]Standing, error) {
 }
 
 func (r *reading) sharesInAStep(size int) int {
-	if r.deep {
-		return max(1, runner.CostlyStep/size)
+	if r.deep { // A window is read with the shorter ones.
+		return max(1, runner.CostlyStep/(size*(1+max(0, slices.Index(windows, r.Window)))))
 	}
 	return len(r.shares)
 }
@@ -107,7 +107,7 @@ func (r *reading) fetch(ctx context.Context, shares []*share, size int) error {
 		var behind []*share
 		for i, s := range shares {
 			reply := calls[i].Reply
-			if s.wanted, s.rows = size, r.standings(reply); r.Window == AllTime || len(reply.List(2)) == 0 && !reply.Bool(3) {
+			if s.wanted, s.rows = size, r.standings(reply, size); r.Window == AllTime || len(reply.List(2)) == 0 && !reply.Bool(3) {
 				continue
 			}
 			if err := r.catchUp(ctx, s, reply); err != nil {
@@ -120,7 +120,8 @@ func (r *reading) fetch(ctx context.Context, shares []*share, size int) error {
 	return nil
 }
 
-func (r *reading) standings(reply runner.Reply) []Standing {
+// standings returns the first rows of a reply, each entity with its highest count.
+func (r *reading) standings(reply runner.Reply, size int) []Standing {
 	rows := reply.List(0).Rows()
 	standings := make([]Standing, len(rows))
 	for i, row := range rows {
@@ -128,7 +129,13 @@ func (r *reading) standings(reply runner.Reply) []Standing {
 			standings[i].Total = -reply.List(1).Int(i)
 		}
 	}
-	return standings
+	slices.SortFunc(standings, byRank)
+	seen := make(map[social.ID]bool, len(standings))
+	standings = slices.DeleteFunc(standings, func(row Standing) (repeated bool) {
+		repeated, seen[row.ID] = seen[row.ID], true
+		return repeated
+	})
+	return standings[:min(len(standings), size)]
 }
 
 // catchUp does some of the work that a reply of windows.top asks for. That work lasts, so a read that

@@ -1,5 +1,6 @@
 -- The boards of windows, which are laid out as the all-time ones are. An edge's score is its time, so a
--- count is read from the entity's home, and never added up.
+-- count is read from the entity's home, and never added up. A window's set leaves out an entity whose
+-- count is that of the next shorter window, so its count is its highest in that set and the shorter ones'.
 --
 -- A subject is KIND:TYPE:ID. Its counts are right unless it is in `changed`, or is due in `aging`, which
 -- has every subject that is on a board. Time alone can only leave a count too high.
@@ -67,14 +68,18 @@ function windows.recount(now, ...)
     local home, due, score = keys.home(kinds[i], refs[i]), nil, nil
     local oldest = records.status(stored) ~= 2 and 0 -- of the edges in the window, if it has any
     for w = 1, #WINDOWS do
+      local longer = score
       if oldest and oldest < starts[w] then
         local time = read('ZRANGEBYSCORE', home, from[w], '+inf', 'WITHSCORES', 'LIMIT', '0', '1')[2]
         oldest, score = time and time + 0, time and format('-%d', read('ZCOUNT', home, from[w], '+inf'))
       end
-      place(sets[w], id, score)
+      if w > 1 then
+        place(sets[w - 1], id, longer ~= score and longer)
+      end
       local leaves = oldest and oldest + WINDOWS[w].length * STAY
       due = leaves and (not due or leaves < due) and leaves or due
     end
+    place(sets[#WINDOWS], id, score)
     place(aging, subjects[i], due and digits(due))
   end
   for _, sets in pairs(boards) do
@@ -115,6 +120,12 @@ function windows.work(queue, highest, limit, now)
   return { #subjects, partition.version() }
 end
 
+local function append(list, more)
+  for _, item in ipairs(more) do
+    list[#list + 1] = item
+  end
+end
+
 local function lateAmong(kind, code, ids, now)
   local subjects, late = {}, {}
   for i, id in ipairs(ids) do
@@ -130,19 +141,30 @@ end
 
 -- Args:  the kind; the type; the rows wanted; the window; the time; the stamp up to which changes must
 --        have been counted
--- Reply: ids, and their counts negated; their all-time counts negated; subjects to recount before those
---        rows can be trusted; the partition's clock if such a change is waiting, or nil
+-- Reply: ids and their counts negated, so many from each set that makes up the window; their all-time
+--        counts negated; subjects to recount before those rows can be trusted; the partition's clock if
+--        such a change is waiting, or nil
 -- Cost:  the rows
 function windows.top(kind, code, limit, name, now, counted)
-  local board, jobs = keys.window(kind, code, name), require('jobs')
-  local rows, ids, late = read('ZRANGE', board, 0, limit - 1, 'WITHSCORES'), {}, {}
-  for i = 1, #rows / 2 do
-    ids[i] = rows[2 * i - 1]
+  local jobs, rows, totals, late = require('jobs'), {}, {}, {}
+  local anyLate = jobs.hasDue(keys.aging, digits(now - LATE))
+  for w = #WINDOWS, 1, -1 do
+    local set, ids = keys.window(kind, code, WINDOWS[w].name), {}
+    local head = read('ZRANGE', set, 0, limit - 1, 'WITHSCORES')
+    for i = 1, #head / 2 do
+      ids[i] = head[2 * i - 1]
+    end
+    if #ids > 0 then
+      append(rows, head)
+      append(totals, read('ZMSCORE', keys.board(kind, code), unpack(ids)))
+      if anyLate and #late == 0 and #lateAmong(kind, code, ids, now) > 0 then
+        late = lateAmong(kind, code, read('ZRANGE', set, 0, limit + LOOK_AHEAD - 1), now)
+      end
+    end
+    if WINDOWS[w].name == name then
+      break
+    end
   end
-  if #ids > 0 and jobs.hasDue(keys.aging, digits(now - LATE)) and #lateAmong(kind, code, ids, now) > 0 then
-    late = lateAmong(kind, code, read('ZRANGE', board, 0, limit + LOOK_AHEAD - 1), now)
-  end
-  local totals = #ids > 0 and read('ZMSCORE', keys.board(kind, code), unpack(ids)) or {}
   return { rows, totals, late, jobs.hasDue(keys.changed, counted) and partition.version() }
 end
 
@@ -154,14 +176,15 @@ function windows.verify(kind, ref, repair)
   if read('ZSCORE', keys.changed, subject) then
     return { 0 }
   end
-  local due, live = read('ZSCORE', keys.aging, subject), entity.marker == ''
-  for _, window in ipairs(WINDOWS) do
-    local function since(start)
-      return live and read('ZCOUNT', home, digits(start), '+inf') or 0
-    end
+  local due, live, count = read('ZSCORE', keys.aging, subject), entity.marker == '', 0
+  local function since(start)
+    return live and read('ZCOUNT', home, digits(start), '+inf') or 0
+  end
+  for w = #WINDOWS, 1, -1 do
+    local window = WINDOWS[w]
     local score = read('ZSCORE', keys.window(kind, entity.type, window.name), entity.id)
-    local count = 0 - (score or 0)
-    local tooHigh = score and (count <= 0 or not due or not live or due + 0 > now and count > since(due - window.length * STAY - MINUTE))
+    count = math.max(count, 0 - (score or 0))
+    local tooHigh = score and (score + 0 >= 0 or not due or not live or due + 0 > now and count > since(due - window.length * STAY - MINUTE))
     if tooHigh or count < since(now - window.length + MINUTE) then
       if repair ~= '' then
         windows.recount(now, subject)

@@ -144,11 +144,11 @@ func TestCheckRepairsTheBoardsOfWindows(t *testing.T) {
 		spoil := func(home, command, key string, args ...any) {
 			s.do(t, append([]any{command, s.beside(s.key(t, home), "socialsvc:"+key)}, args...)...)
 		}
-		spoil("like:fans:1:new", "ZREM", "trending:like:1:day", "new")
+		spoil("like:fans:1:new", "ZREM", "trending:like:1:hour", "new")
 		spoil("like:fans:1:today", "ZADD", "trending:like:1:hour", -3, "today")
 		spoil("like:fans:1:old", "ZADD", "trending:like:1:week", -5, "old")
 		spoil("like:fans:1:recent", "ZREM", "aging", "like:1:recent")
-		spoil("follow:fans:3:new", "ZREM", "trending:follow:3:hour", "new")
+		spoil("follow:fans:3:today", "ZREM", "trending:follow:3:day", "today")
 		spoil("follow:fans:3:old", "ZREM", "board:follow:3", "old")
 
 		same(t, "faults", len(s.Run("", "check").Lines("fault: ")), 6)
