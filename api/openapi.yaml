@@ -395,7 +395,7 @@ paths:
         - $ref: "#/components/parameters/Id"
         - name: reaction
           in: query
-          description: Keeps only the likes with this reaction.
+          description: Keeps only the likes with this reaction, which may be one that has left `--reactions`.
           schema: {type: string}
           example: ""
         - $ref: "#/components/parameters/Limit"
@@ -413,7 +413,7 @@ paths:
                   - {userId: alice, name: Alice, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, isPrivate: true, reaction: love}
                   - {userId: carol, name: Carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, followsYou: true}
                 total: 2
-        "400": {$ref: "#/components/responses/BadEntityList"}
+        "400": {$ref: "#/components/responses/BadLikerList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/PrivateList"}
         "404": {$ref: "#/components/responses/NotRegistered"}
@@ -1653,6 +1653,17 @@ components:
             invalid_id: {$ref: "#/components/examples/InvalidId"}
             unknown_entity_type: {$ref: "#/components/examples/UnknownEntityType"}
             invalid_cursor: {$ref: "#/components/examples/InvalidCursor"}
+    BadLikerList:
+      description: "`invalid_request`, `invalid_id`, `unknown_entity_type` or `invalid_cursor`. `unknown_reaction`: it is too long, or not text."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            invalid_request: {$ref: "#/components/examples/InvalidRequest"}
+            invalid_id: {$ref: "#/components/examples/InvalidId"}
+            unknown_entity_type: {$ref: "#/components/examples/UnknownEntityType"}
+            invalid_cursor: {$ref: "#/components/examples/InvalidCursor"}
+            unknown_reaction: {$ref: "#/components/examples/UnknownReaction"}
     NotAnUpgrade:
       description: "`invalid_request`: the request is not a WebSocket upgrade."
       content:

@@ -1524,6 +1524,15 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
+        /** @description `invalid_request`, `invalid_id`, `unknown_entity_type` or `invalid_cursor`. `unknown_reaction`: it is too long, or not text. */
+        BadLikerList: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
         /** @description `invalid_request`: the request is not a WebSocket upgrade. */
         NotAnUpgrade: {
             headers: {
@@ -2539,7 +2548,7 @@ export interface operations {
         parameters: {
             query?: {
                 /**
-                 * @description Keeps only the likes with this reaction.
+                 * @description Keeps only the likes with this reaction, which may be one that has left `--reactions`.
                  * @example
                  */
                 reaction?: string;
@@ -2613,7 +2622,7 @@ export interface operations {
                     "application/json": components["schemas"]["UserPage"];
                 };
             };
-            400: components["responses"]["BadEntityList"];
+            400: components["responses"]["BadLikerList"];
             401: components["responses"]["Unauthorized"];
             403: components["responses"]["PrivateList"];
             404: components["responses"]["NotRegistered"];
