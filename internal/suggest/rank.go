@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	// Friends' votes count for friendsWeight of the votes by likeness, plus newcomerWeight shared over the
-	// viewer's follows, since a few follows say little about who is alike.
-	friendsWeight, newcomerWeight = 0.3, 2.0
+	// friendsWeight is what the votes of friends count for, beside the votes by likeness.
+	friendsWeight = 0.3
+	// shortListPadding is added to the length of each voter's list, since a short one can be alike by chance.
+	shortListPadding = 10
 	// followBackBoost is the most by which following the viewer multiplies a score, beyond once.
 	followBackBoost = 10
 )
@@ -24,24 +25,21 @@ func (n neighbourhood) rank() []social.ID {
 	circle[n.follows.user] = true
 	alike, friendly := map[social.ID]float64{}, map[social.ID]float64{}
 	for _, voter := range n.voters {
-		shared, isFriend := countIn(circle, voter.members), circle[voter.user]
-		if isFriend || shared == 0 { // A friend shares itself, and a peer at least the friend by whom it was found.
-			shared++
-		}
-		likeness := math.Pow(shared/math.Sqrt(float64(len(voter.members)+1)), 3)
+		shared := max(1, countIn(circle, voter.members)) // Every voter is, or follows, one of the viewer's friends.
+		likeness := math.Pow(shared/math.Sqrt(float64(len(voter.members)+shortListPadding)), 3)
 		for _, user := range voter.members {
 			if circle[user] {
 				continue
 			}
-			if alike[user] += likeness; isFriend {
+			if alike[user] += likeness; circle[voter.user] {
 				friendly[user] += 1 / math.Sqrt(float64(voter.total))
 			}
 		}
 	}
 
-	scores, weight := scaled(alike), friendsWeight+newcomerWeight/float64(len(circle))
+	scores := scaled(alike)
 	for user, votes := range scaled(friendly) {
-		scores[user] += weight * votes
+		scores[user] += friendsWeight * votes
 	}
 	// A follower is a better guess the more of its other followers the viewer follows back.
 	followsBack := countIn(circle, n.followers.members) / float64(len(n.followers.members)+1)

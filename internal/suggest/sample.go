@@ -21,7 +21,7 @@ const (
 	// maxTried bounds the search for lists of one sort that are open and not empty.
 	maxTried = 200
 	// newestFriends are always in the sample, so that a new follow changes the suggestions.
-	newestFriends = 20
+	newestFriends = 10
 )
 
 // neighbourhood is the sample of the graph from which one viewer's suggestions are made.
