@@ -64,7 +64,7 @@ func demoSettings(folder string) serveCommand {
 	return serveCommand{
 		Store: storeSettings{DataDir: folder, RedisMode: store.Standalone},
 		API: apiSettings{
-			PublicFollows: []string{"user"}, PublicLeaderboards: []string{"post"},
+			PublicFollows: []string{"user"}, PublicLeaderboards: []string{"post", "user"},
 			Reactions:   []string{"love", "laugh", "wow", "sad", "angry"},
 			MaxWatchers: 100, HTTPTimeout: 30 * time.Second,
 		},

@@ -6,12 +6,10 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 
 	"socialsvc/internal/social"
@@ -59,6 +57,7 @@ func New(service Service) (http.Handler, error) {
 	routes.Handle("GET "+Path+"client/", data)
 	routes.Handle("GET "+Path+"forum.json", data)
 	routes.Handle("POST "+Path+"tokens/{user}", signIn(f.Users, service))
+	routes.Handle("PUT "+Path+"privacy", setPrivacy(service))
 
 	// The API stays out of the mux, which would tidy paths that hold ids.
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -72,30 +71,13 @@ func New(service Service) (http.Handler, error) {
 }
 
 // contentPolicy has browsers refuse any request to another origin, and any inline script but the
-// page's import map.
+// page's import map. 'self' covers the socket too.
 func contentPolicy(page fs.FS) (string, error) {
 	index, err := fs.ReadFile(page, "index.html")
 	if err != nil {
 		return "", err
 	}
 	hash := sha256.Sum256(importMap.FindSubmatch(index)[1])
-	return fmt.Sprintf("default-src 'self'; script-src 'self' 'sha256-%s'", base64.StdEncoding.EncodeToString(hash[:])), nil
-}
-
-// signIn gives a sample user's token to whoever asks.
-func signIn(users []user, service Service) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		id := social.ID(r.PathValue("user"))
-		if !slices.ContainsFunc(users, func(u user) bool { return u.ID == id }) {
-			http.NotFound(w, r)
-			return
-		}
-		token, err := service.Sign(id)
-		if err != nil {
-			http.Error(w, "cannot sign a token", http.StatusInternalServerError)
-			return
-		}
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(map[string]string{"token": token}) // It fails only if the browser has left.
-	}
+	const policy = "default-src 'self'; script-src 'self' 'sha256-%s'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+	return fmt.Sprintf(policy, base64.StdEncoding.EncodeToString(hash[:])), nil
 }

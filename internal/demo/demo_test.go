@@ -3,6 +3,7 @@ package demo_test
 // These tests run the real command. The page itself is tested in Chromium, from clients/typescript.
 
 import (
+	"encoding/json"
 	"io"
 	"net/http"
 	"os"
@@ -32,21 +33,32 @@ func startDemo(t *testing.T, env ...string) (process *servicetest.Process, url s
 	return process, listening.FindStringSubmatch(process.Stdout())[1]
 }
 
-func expect(t *testing.T, method, url string, status int, text string) {
+func newRequest(t *testing.T, method, url, body string) *http.Request {
 	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), method, url, nil)
+	request, err := http.NewRequestWithContext(t.Context(), method, url, strings.NewReader(body))
 	if err != nil {
 		t.Fatal(err)
 	}
+	return request
+}
+
+func expect(t *testing.T, method, url string, status int, text string) (body []byte) {
+	t.Helper()
+	return expectReply(t, newRequest(t, method, url, ""), status, text)
+}
+
+func expectReply(t *testing.T, request *http.Request, status int, text string) (body []byte) {
+	t.Helper()
 	reply, err := http.DefaultClient.Do(request)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = reply.Body.Close() }()
-	body, err := io.ReadAll(reply.Body)
+	body, err = io.ReadAll(reply.Body)
 	if err != nil || reply.StatusCode != status || !strings.Contains(string(body), text) {
-		t.Errorf("%s %s: got %d %.200q (%v), want %d with %q", method, url, reply.StatusCode, body, err, status, text)
+		t.Errorf("%s %s: got %d %.200q (%v), want %d with %q", request.Method, request.URL, reply.StatusCode, body, err, status, text)
 	}
+	return body
 }
 
 func entries(t *testing.T, folder string) int {
@@ -66,6 +78,30 @@ func TestDemoServesTheForumBesideTheAPI(t *testing.T) {
 	expect(t, http.MethodPost, url+"/demo/tokens/stranger", http.StatusNotFound, "")
 	expect(t, http.MethodGet, url+"/v1/users/heron", http.StatusOK, `"likesReceived":12`)
 	expect(t, http.MethodGet, url+"/v1/likes/post/a%2F%2Fb", http.StatusOK, `"entityId":"a//b"`)
+}
+
+func TestDemoSetsThePrivacyOfTheTokensUser(t *testing.T) {
+	_, url := startDemo(t, "TMPDIR="+t.TempDir())
+	var session struct{ Token string }
+	if err := json.Unmarshal(expect(t, http.MethodPost, url+"/demo/tokens/fox", http.StatusOK, ""), &session); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []struct {
+		token, body    string
+		status, likers int // of the call, and then of a visitor's read of a post of the user's
+	}{
+		{"", `{"isPrivate":true}`, http.StatusUnauthorized, http.StatusOK},
+		{"forged", `{"isPrivate":true}`, http.StatusUnauthorized, http.StatusOK},
+		{session.Token, `{"isPrivate":true}`, http.StatusNoContent, http.StatusUnauthorized},
+		{session.Token, `{}`, http.StatusBadRequest, http.StatusUnauthorized},
+		{session.Token, `{"isPrivate":"no"}`, http.StatusBadRequest, http.StatusUnauthorized},
+		{session.Token, `{"isPrivate":false}`, http.StatusNoContent, http.StatusOK},
+	} {
+		request := newRequest(t, http.MethodPut, url+"/demo/privacy", step.body)
+		request.Header.Set("Authorization", "Bearer "+step.token)
+		expectReply(t, request, step.status, "")
+		expect(t, http.MethodGet, url+"/v1/likes/post/4/likers", step.likers, "")
+	}
 }
 
 func TestServeHasNoDemoRoutes(t *testing.T) {

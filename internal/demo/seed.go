@@ -1,11 +1,8 @@
 package demo
 
 import (
-	"bytes"
 	"encoding/json"
-	"fmt"
-	"net/http"
-	"net/http/httptest"
+	"slices"
 
 	"socialsvc/internal/social"
 )
@@ -19,21 +16,19 @@ type forum struct {
 type user struct {
 	ID        social.ID
 	Name      string
+	IsPrivate bool
 	Follows   []string
 	Bookmarks []string
+	Asks      []string // private users who have not answered yet
+	Mutes     []string
+	Blocks    []string
 }
 
 type post struct {
-	ID     string
-	Author string
-	Likers []social.ID // earliest first
-}
-
-// put is a request of the backend, for itself or as a user.
-type put struct {
-	path string
-	as   social.ID
-	body map[string]string
+	ID        string
+	Author    string
+	Likers    []social.ID // earliest first
+	Reactions map[social.ID]string
 }
 
 func loadForum() (f forum, err error) {
@@ -45,48 +40,39 @@ func loadForum() (f forum, err error) {
 	return f, err
 }
 
-// seed makes the calls that an app's backend would have made as the forum grew.
+// seed makes the calls that an app's backend would have made as the forum grew. Users go private
+// after they are followed and liked, and before they are asked.
 func (f forum) seed(service Service) error {
-	var puts []put
+	var joining, liking, closing, later []put
 	for _, u := range f.Users {
-		puts = append(puts, put{path: "/v1/users/" + string(u.ID), body: map[string]string{"name": u.Name}})
-		for _, followed := range u.Follows {
-			puts = append(puts, put{path: "/v1/follows/user/" + followed, as: u.ID})
+		joining = append(joining, put{path: "/v1/users/" + string(u.ID), body: map[string]any{"name": u.Name}})
+		joining = slices.Concat(joining, u.edges("/v1/follows/user/", u.Follows), u.edges("/v1/follows/post/", u.Bookmarks))
+		if u.IsPrivate {
+			closing = append(closing, privacyOf(u.ID, true))
 		}
-		for _, bookmarked := range u.Bookmarks {
-			puts = append(puts, put{path: "/v1/follows/post/" + bookmarked, as: u.ID})
-		}
+		later = slices.Concat(later, u.edges("/v1/follows/user/", u.Asks), u.edges("/v1/mutes/", u.Mutes), u.edges("/v1/blocks/", u.Blocks))
 	}
 	for _, p := range f.Posts {
-		puts = append(puts, put{path: "/v1/entities/post/" + p.ID, body: map[string]string{"ownerId": p.Author}})
+		liking = append(liking, put{path: "/v1/entities/post/" + p.ID, body: map[string]any{"ownerId": p.Author}})
 		for _, liker := range p.Likers {
-			puts = append(puts, put{path: "/v1/likes/post/" + p.ID, as: liker})
+			like := put{path: "/v1/likes/post/" + p.ID, as: liker}
+			if reaction, ok := p.Reactions[liker]; ok {
+				like.body = map[string]any{"reaction": reaction}
+			}
+			liking = append(liking, like)
 		}
 	}
-	for _, p := range puts {
-		if err := p.send(service); err != nil {
+	for _, p := range slices.Concat(joining, liking, closing, later) {
+		if err := service.send(p); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (p put) send(service Service) error {
-	var body bytes.Buffer
-	if p.body != nil {
-		if err := json.NewEncoder(&body).Encode(p.body); err != nil {
-			return err
-		}
+func (u user) edges(route string, targets []string) (puts []put) {
+	for _, target := range targets {
+		puts = append(puts, put{path: route + target, as: u.ID})
 	}
-	request := httptest.NewRequest(http.MethodPut, p.path, &body)
-	request.Header.Set("X-API-Key", service.APIKey)
-	if p.as != "" {
-		request.Header.Set("X-Act-As", string(p.as))
-	}
-	reply := httptest.NewRecorder()
-	service.API.ServeHTTP(reply, request)
-	if reply.Code != http.StatusOK {
-		return fmt.Errorf("PUT %s: %s", p.path, reply.Body)
-	}
-	return nil
+	return puts
 }

@@ -1,12 +1,18 @@
 // Starts the page, and starts it afresh when the user or the address changes.
-import { byId, element, redraw, tabLinks } from './dom.js';
+import { Connection } from './connection.js';
+import { byId, element, picture, redraw, routeLink } from './dom.js';
 import { findUser, users } from './forum.js';
+import { drawBell } from './inbox.js';
 import { currentPage } from './pages.js';
 import { avatar, profileRoute } from './people.js';
 import { Session } from './session.js';
 import { drawSidebar } from './sidebar.js';
 
 const userSwitch = /** @type {HTMLSelectElement} */ (byId('user'));
+const requestBadge = element('span', { class: 'badge', 'aria-hidden': 'true' });
+// A demo that comes back may be a new one, with other data and another secret, so the session starts afresh. The new
+// store finds the waiting taps in storage.
+const connection = new Connection(startSession);
 let sessionScope = new AbortController();
 let pageScope = new AbortController();
 
@@ -16,21 +22,38 @@ function startSession() {
   sessionScope.abort();
   sessionScope = new AbortController();
   const { signal } = sessionScope;
-  const session = new Session(findUser(userSwitch.value), showLive, signal);
+  const session = new Session(findUser(userSwitch.value), connection, signal);
   byId('me').replaceChildren(avatar(session.user?.id));
+  requestBadge.textContent = '';
+  if (session.user) session.keepFresh(() => session.client.me(), drawRequestCount, signal);
+  drawBell(session, signal);
   drawSidebar(session, signal);
   drawPage(session);
   addEventListener('hashchange', () => navigate(session), { signal });
+}
+
+/** @param {import('socialsvc-client').Profile} me */
+function drawRequestCount({ requestCount }) {
+  requestBadge.textContent = requestCount ? String(requestCount) : '';
 }
 
 /** @param {Session} session */
 function drawPage(session) {
   pageScope.abort();
   pageScope = new AbortController();
-  const sections = tabLinks([['Posts', '#/'], ['Bookmarks', '#/bookmarks']]);
-  if (session.user) sections.push(...tabLinks([['Profile', profileRoute(session.user.id)]]));
+  const sections = [
+    routeLink('#/', picture('home'), 'Posts'),
+    routeLink('#/explore', picture('compass'), 'Explore'),
+    routeLink('#/bookmarks', picture('bookmark'), 'Bookmarks'),
+  ];
+  if (session.user) {
+    sections.push(routeLink(profileRoute(session.user.id), picture('person'), 'Profile'), routeLink('#/privacy', picture('lock'), 'Privacy', requestBadge));
+  }
   redraw(byId('sections'), sections);
   redraw(byId('main'), currentPage(session, pageScope.signal));
+  byId('bell').ariaCurrent = location.hash === '#/inbox' ? 'page' : null;
+  document.body.classList.toggle('exploring', location.hash === '#/explore');
+  document.title = [byId('main').querySelector('h1')?.textContent, 'The Clearing'].filter(Boolean).join(' · ');
 }
 
 /** @param {Session} session */
@@ -41,15 +64,10 @@ function navigate(session) {
   scrollTo(0, 0);
 }
 
-/** @param {boolean} live */
-function showLive(live) {
-  byId('live').textContent = live ? 'Live' : 'Offline';
-  byId('live').classList.toggle('on', live);
-}
-
 const asked = new URLSearchParams(location.search).get('as') ?? sessionStorage.getItem('user') ?? users[0].id;
 history.replaceState(null, '', location.pathname + location.hash);
 userSwitch.append(...users.map(({ id, name }) => element('option', { value: id }, name)), element('option', { value: '' }, 'Signed out'));
 userSwitch.value = findUser(asked)?.id ?? '';
 userSwitch.addEventListener('change', startSession);
+byId('skip').addEventListener('click', () => byId('main').focus());
 startSession();

@@ -1,10 +1,11 @@
-// A user's page: the three counts, the follow button and the lists.
-import { element, tabLinks } from './dom.js';
+// A user's page: the three counts, what one can do about that user, and the lists.
+import { actionButton, followButton } from './controls.js';
+import { element, picture, redraw, routeLink } from './dom.js';
 import { posts } from './forum.js';
-import { postList, userList } from './lists.js';
-import { avatar, profileRoute } from './people.js';
-import { postCards } from './post.js';
+import { avatar, peopleList, profileRoute } from './people.js';
+import { postCards, postList } from './post.js';
 
+/** @import {Profile, UserRow} from 'socialsvc-client' */
 /** @import {User} from './forum.js' */
 /** @import {Session} from './session.js' */
 
@@ -16,8 +17,8 @@ import { postCards } from './post.js';
  */
 export function profilePage(session, user, tab, signal) {
   const route = profileRoute(user.id);
-  const links = tabLinks([['Posts', route], ['Followers', `${route}/followers`], ['Following', `${route}/following`]]);
-  if (user === session.user) links.push(...tabLinks([['Liked', `${route}/liked`]]));
+  const links = [routeLink(route, 'Posts'), routeLink(`${route}/followers`, 'Followers'), routeLink(`${route}/following`, 'Following')];
+  if (user === session.user) links.push(routeLink(`${route}/liked`, 'Liked'));
   const tabs = element('nav', { class: 'tabs', 'aria-label': 'Lists' }, ...links);
   return [profileCard(session, user, signal), tabs, ...tabContent(session, user, tab, signal)];
 }
@@ -30,9 +31,17 @@ export function profilePage(session, user, tab, signal) {
  */
 function tabContent(session, user, tab, signal) {
   const { client } = session;
-  if (tab === 'followers') return [userList(session, client.followers('user', user.id), signal)];
-  if (tab === 'following') return [userList(session, client.following(user.id), signal)];
-  if (tab === 'liked' && user === session.user) return [postList(session, client.likes(user.id, 'post'), 'No likes yet.', signal)];
+  const isOwn = user === session.user;
+  if (tab === 'followers' || tab === 'following') {
+    const list = tab === 'followers' ? client.followers('user', user.id) : client.following(user.id);
+    /** @type {(row: UserRow, signal: AbortSignal) => HTMLElement[]} */
+    const controls = (row, rowSignal) => [
+      row.hasBlocked ? actionButton(session, 'unblock', row) : followButton(session, row, rowSignal),
+      ...(isOwn && tab === 'followers' ? [actionButton(session, 'remove', row)] : []),
+    ];
+    return [element('div', { class: 'card' }, peopleList(session, { list, whenEmpty: 'Nobody yet.', controls }, signal))];
+  }
+  if (tab === 'liked' && isOwn) return [postList(session, client.likes(user.id, 'post'), 'No likes yet.', signal)];
   return postCards(session, posts.filter((post) => post.author === user.id), 'No posts yet.', signal);
 }
 
@@ -42,36 +51,49 @@ function tabContent(session, user, tab, signal) {
  * @param {AbortSignal} signal
  */
 function profileCard(session, user, signal) {
-  const counts = { Followers: element('dd'), Following: element('dd'), 'Likes received': element('dd') };
-  const followsYou = element('span', { class: 'chip', hidden: '' }, 'Follows you');
-  const follow = element('button', { class: 'follow' });
-  follow.hidden = !session.user || session.user === user;
-  session.onTap(follow, () => session.store.toggleFollow('user', user.id));
+  const counts = { Followers: element('dd', {}, '–'), Following: element('dd', {}, '–'), 'Likes received': element('dd', {}, '–') };
+  const [chips, controls, request] = ['chips', 'controls', 'request'].map((name) => element('div', { class: name }));
+  let drawing = new AbortController();
 
-  /** @type {import('socialsvc-client').Listener} */
-  const drawState = ({ loaded, hasFollowed, followerCount }) => {
-    counts.Followers.textContent = loaded ? String(followerCount) : '';
-    follow.textContent = hasFollowed ? 'Following' : 'Follow';
-    follow.classList.toggle('on', hasFollowed);
-  };
-  session.subscribe('user', user.id, drawState, signal);
-
-  /** @param {import('socialsvc-client').Profile} profile */
-  const drawProfile = (profile) => {
+  /** @param {Profile} profile */
+  const draw = (profile) => {
+    drawing.abort();
+    drawing = new AbortController();
+    counts.Followers.textContent = String(profile.followerCount);
     counts.Following.textContent = String(profile.followingCount);
     counts['Likes received'].textContent = String(profile.likesReceived);
-    followsYou.hidden = !profile.followsYou;
+    const facts = [profile.followsYou && 'Follows you', profile.hasMuted && 'Muted', profile.hasBlocked && 'Blocked'];
+    chips.replaceChildren(
+      profile.isPrivate ? element('span', { class: 'chip' }, picture('lock'), 'Private') : '',
+      ...facts.map((fact) => (fact ? element('span', { class: 'chip' }, fact) : '')),
+    );
+    redraw(controls, profileControls(session, profile, AbortSignal.any([signal, drawing.signal])));
+    const answers = [actionButton(session, 'accept', profile), actionButton(session, 'decline', profile)];
+    redraw(request, profile.requestedYou ? [element('p', {}, `${user.name} has asked to follow you.`), ...answers] : []);
   };
-  session.keepFresh(() => session.client.user(user.id), drawProfile, signal);
+  session.keepFresh(() => session.client.user(user.id), draw, signal);
 
   const cells = Object.entries(counts).map(([label, value]) => element('div', {}, element('dt', {}, label), value));
   return element(
     'section',
     { class: 'card profile' },
-    followsYou,
-    element('header', {}, avatar(user.id), follow),
+    chips,
+    element('header', {}, avatar(user.id), controls),
     element('h1', {}, user.name),
     element('p', {}, user.bio),
+    request,
     element('dl', { class: 'counts' }, ...cells),
   );
+}
+
+/**
+ * @param {Session} session
+ * @param {Profile} profile
+ * @param {AbortSignal} signal
+ */
+function profileControls(session, profile, signal) {
+  if (!session.user || session.user.id === profile.userId) return [];
+  const mute = actionButton(session, profile.hasMuted ? 'unmute' : 'mute', profile);
+  if (profile.hasBlocked) return [mute, actionButton(session, 'unblock', profile)];
+  return [mute, actionButton(session, 'block', profile), followButton(session, profile, signal)];
 }

@@ -1,37 +1,48 @@
-// One user's, or a visitor's, connection to the service.
-import { SocialClient, SocialStore } from 'socialsvc-client';
+// One user's, or a visitor's, use of the service.
+import { Inbox, SocialClient, SocialError, SocialStore } from 'socialsvc-client';
 import { posts, signIn, users } from './forum.js';
-import { notify, notifyFailure } from './notice.js';
+import { notify, notifyFailure, notifyRefusal } from './notice.js';
 
 /** How long changes gather before the lists are read again. */
 const GATHER_MS = 60;
+/** Trending may be 5 s old, so everything is read once more this long after the last change. */
+const SETTLE_MS = 5500;
+/** The same as the store's, for the writes that do not go through it. */
+const WAITING_AFTER_MS = 1000;
 
 export class Session {
   #changes = new EventTarget();
   #gathering = false;
+  #settling = 0;
+  #connection;
+  #signal;
 
   /**
    * @param {import('./forum.js').User | undefined} user
-   * @param {(live: boolean) => void} showLive
+   * @param {import('./connection.js').Connection} connection
    * @param {AbortSignal} signal ends the session
    */
-  constructor(user, showLive, signal) {
+  constructor(user, connection, signal) {
     this.user = user;
-    this.client = new SocialClient({ baseUrl: location.origin, token: user && signIn(user) });
+    this.#connection = connection;
+    this.#signal = signal;
+    this.account = user && signIn(user);
+    this.client = new SocialClient({ baseUrl: location.origin, token: this.account?.token });
+    this.inbox = user && new Inbox(this.client);
     this.store = new SocialStore(this.client, {
-      live: !document.hidden,
-      onCounts: () => this.#changed(),
-      onConnect: () => showLive(true),
-      onError: () => showLive(false),
+      queue: user && { storage: localStorage, userId: user.id, onRefused: notifyRefusal },
+      onCounts: () => this.changed(),
+      onConnect: () => connection.connected(),
+      onError: (error) => this.failed(error),
     });
+    signal.addEventListener('abort', () => this.store.close());
 
     // The forum is small enough to watch whole, so every list can follow every change.
-    for (const post of posts) this.subscribe('post', post.id, () => undefined, signal);
-    for (const { id } of users) this.subscribe('user', id, () => undefined, signal);
-    this.#changes.addEventListener('change', () => void this.store.refresh().catch(notifyFailure), { signal });
-
-    // Browsers allow six connections to a plain HTTP server, so tabs in the background give theirs up.
-    document.addEventListener('visibilitychange', () => this.store.setLive(!document.hidden), { signal });
+    for (const { id } of posts) this.#watch('post', id);
+    for (const { id } of users) this.#watch('user', id);
+    if (user) signal.addEventListener('abort', this.client.watchUnread({ onUnread: () => this.changed() }));
+    this.onChange(() => void this.store.refresh().catch(this.failed), signal);
+    addEventListener('focus', () => this.changed(), { signal }); // A mute in another window changes no count.
   }
 
   /**
@@ -46,49 +57,100 @@ export class Session {
   }
 
   /**
-   * Reads something now and after every change to the forum, and draws it whenever it differs.
-   * @template Value
-   * @param {() => Promise<Value>} read
-   * @param {(value: Value, signal: AbortSignal) => void} draw its signal aborts when that drawing is replaced
+   * @param {() => void} listener is called after anything in the forum may have changed
    * @param {AbortSignal} signal
    */
-  keepFresh(read, draw, signal) {
-    let [reads, newest, drawn, drawing] = [0, 0, '', new AbortController()];
-    const update = async () => {
-      const turn = ++reads;
-      const value = await read();
-      if (signal.aborted || turn < newest) return;
-      newest = turn;
-      if (JSON.stringify(value) === drawn) return;
-      drawn = JSON.stringify(value);
-      drawing.abort();
-      drawing = new AbortController();
-      draw(value, drawing.signal);
-    };
-    const start = () => void update().catch(notifyFailure);
-    signal.addEventListener('abort', () => drawing.abort());
-    this.#changes.addEventListener('change', start, { signal });
-    start();
+  onChange(listener, signal) {
+    this.#changes.addEventListener('change', listener, { signal });
   }
 
   /**
-   * Makes a button write as the user. The store has already rolled back when a failure is shown.
-   * @param {HTMLElement} button
-   * @param {() => Promise<void>} write
+   * Reads something now and after every change to the forum, and draws it whenever it differs.
+   * @template Value
+   * @param {() => Promise<Value>} read
+   * @param {(value: Value) => void} draw
+   * @param {AbortSignal} signal
    */
-  onTap(button, write) {
+  keepFresh(read, draw, signal) {
+    let [reads, newest, drawn] = [0, 0, ''];
+    const update = () => {
+      const turn = ++reads;
+      void read().then((value) => {
+        if (signal.aborted || turn < newest) return;
+        newest = turn;
+        if (JSON.stringify(value) === drawn) return;
+        drawn = JSON.stringify(value);
+        draw(value);
+      }, this.failed);
+    };
+    this.onChange(update, signal);
+    update();
+  }
+
+  /**
+   * Makes a button tap in the store, which keeps the tap until the service answers and reports a refusal to `onRefused`.
+   * @param {HTMLElement} button
+   * @param {() => Promise<void>} tap
+   */
+  onTap(button, tap) {
     button.addEventListener('click', () => {
-      if (this.user) write().catch(notifyFailure);
+      if (this.user) tap().then(() => this.changed(), () => undefined);
       else notify('You are signed out. Choose a character at the top first.');
     });
   }
 
-  #changed() {
+  /**
+   * Makes a write that has no optimistic state, and shows it as waiting if it is slow.
+   * @param {HTMLElement} button
+   * @param {string} deed finishes "You can’t …"
+   * @param {() => Promise<unknown>} write
+   */
+  async perform(button, deed, write) {
+    if (button.ariaBusy === 'true') return;
+    button.ariaBusy = 'true';
+    /** @param {boolean} waiting */
+    const show = (waiting) => {
+      button.classList.toggle('waiting', waiting);
+      this.#connection.setWaiting(button, waiting);
+    };
+    const timer = setTimeout(() => show(true), WAITING_AFTER_MS);
+    await write().catch((/** @type {unknown} */ error) => notifyFailure(error, deed));
+    clearTimeout(timer);
+    show(false);
+    button.ariaBusy = null;
+    this.changed();
+  }
+
+  /** Has everything on the page read again. */
+  changed() {
+    const announce = () => this.#changes.dispatchEvent(new Event('change'));
+    clearTimeout(this.#settling);
+    this.#settling = window.setTimeout(announce, SETTLE_MS);
     if (this.#gathering) return;
     this.#gathering = true;
     setTimeout(() => {
       this.#gathering = false;
-      this.#changes.dispatchEvent(new Event('change'));
+      announce();
     }, GATHER_MS);
+  }
+
+  /**
+   * Takes the failure of a read or of the socket. An invalid token means that the demo was restarted, with a new secret.
+   * @param {unknown} error
+   */
+  failed = (error) => {
+    if (this.#signal.aborted) return;
+    if (error instanceof SocialError && !error.transient && error.code !== 'token_invalid') notifyFailure(error, 'load all of this page');
+    else void this.#connection.lost();
+  };
+
+  /**
+   * @param {string} type
+   * @param {string} id
+   */
+  #watch(type, id) {
+    const show = (waiting = false) => this.#connection.setWaiting(`${type}/${id}`, waiting);
+    this.subscribe(type, id, ({ waiting }) => show(waiting), this.#signal);
+    this.#signal.addEventListener('abort', () => show(false));
   }
 }

@@ -1,16 +1,21 @@
-// The panels beside the main column.
+// The panels beside the main column, which on a phone are the page "Explore".
+import { actionButton, followButton } from './controls.js';
 import { byId, element, picture, redraw } from './dom.js';
 import { postsOf, users } from './forum.js';
-import { avatar, profileRoute } from './people.js';
+import { avatar, namesAndOthers, personRow, profileRoute, shownName } from './people.js';
+import { liveRows } from './rows.js';
 
-/**
- * @param {import('./session.js').Session} session
- * @param {AbortSignal} signal
- */
+/** @import {Suggestion} from 'socialsvc-client' */
+/** @import {Session} from './session.js' */
+
+const LEADERS = 4;
+const SUGGESTIONS = 3;
+
+/** @type {(session: Session, signal: AbortSignal) => void} */
 export function drawSidebar(session, signal) {
-  /** @param {import('socialsvc-client').Leaderboard} leaderboard */
-  const drawLeaders = ({ items }) => redraw(byId('leaders'), items.flatMap(leader));
-  session.keepFresh(() => session.client.leaderboard('post', { limit: 5 }), drawLeaders, signal);
+  drawTrending(session, signal);
+  byId('suggestions-panel').hidden = !session.user;
+  redraw(byId('suggestions'), session.user ? [suggestions(session, signal)] : []);
 
   const cast = users.map(({ id, name }) => element('a', { href: profileRoute(id), title: name, 'aria-label': name }, avatar(id)));
   redraw(byId('cast'), cast.map((link) => element('li', {}, link)));
@@ -19,8 +24,35 @@ export function drawSidebar(session, signal) {
   byId('second-window').setAttribute('href', `?as=${someoneElse?.id ?? ''}`);
 }
 
-/** @param {{entityId: string, likeCount: number}} row */
-function leader(row) {
-  const score = element('span', { class: 'score' }, picture('heart'), String(row.likeCount));
-  return postsOf([row]).map((post) => element('li', {}, element('a', { href: `#/posts/${post.id}` }, post.title, score)));
+/** @type {(session: Session, signal: AbortSignal) => void} */
+function drawTrending(session, signal) {
+  const period = /** @type {HTMLSelectElement} */ (byId('period'));
+  period.addEventListener('change', () => session.changed(), { signal });
+  const read = async () => {
+    const window = /** @type {const} */ (['hour', 'day', 'week']).find((name) => name === period.value);
+    const { items } = await session.client.leaderboard('post', { limit: LEADERS, window });
+    return items.flatMap((row) => postsOf([row]).map(({ id, title }) => ({ id, title, likes: row.recentCount ?? row.likeCount })));
+  };
+  /** @param {{id: string, title: string, likes: number}} row */
+  const draw = ({ id, title, likes }) =>
+    element('a', { href: `#/posts/${id}` }, title, element('span', { class: 'score' }, picture('heart'), String(likes)));
+  redraw(byId('leaders'), [liveRows(session, { className: 'leaders', read, id: (row) => row.id, draw, whenEmpty: 'No likes in this time.' }, signal)]);
+}
+
+/** @type {(session: Session, signal: AbortSignal) => HTMLElement} */
+function suggestions(session, signal) {
+  const read = async () => (await session.client.suggestions({ limit: SUGGESTIONS })).items;
+  /** @type {(row: Suggestion, signal: AbortSignal) => HTMLElement} */
+  const draw = (row, rowSignal) => {
+    const dismiss = actionButton(session, 'dismiss', row);
+    dismiss.replaceChildren(picture('cross'));
+    return personRow(row, reasonFor(row), [followButton(session, row, rowSignal), dismiss]);
+  };
+  return liveRows(session, { className: 'people', read, id: (row) => row.userId, draw, whenEmpty: 'Nobody else for now.' }, signal);
+}
+
+/** @param {Suggestion} row */
+function reasonFor({ followedBy, followedByCount, followsYou }) {
+  if (followedBy.length > 0) return `Followed by ${namesAndOthers([shownName(followedBy[0])], followedByCount)}`;
+  return followsYou ? 'Follows you' : 'Popular here';
 }

@@ -1,0 +1,71 @@
+// Runs the demo for a test, and finds the parts of its page.
+import assert from 'node:assert/strict';
+import { SocialClient } from 'socialsvc-client';
+import { launch } from '../test/program.js';
+import { openWindow, shows } from './browser.js';
+
+/** @import {Locator, Page} from 'playwright-core' */
+
+/**
+ * Runs a demo of the test's own, so that each starts from the sample data.
+ * @param {import('node:test').TestContext} t
+ */
+export async function startDemo(t) {
+  let program = await launch(['demo', '--listen', '127.0.0.1:0']);
+  const { url } = program;
+  // `stop` sends any signal, and settles only when the program ends.
+  const thaw = () => void program.stop('SIGCONT');
+  t.after(() => {
+    thaw();
+    return program.stop('SIGINT');
+  });
+  return {
+    url,
+    stop: () => program.stop(),
+    freeze: () => void program.stop('SIGSTOP'),
+    thaw,
+    async startAgain() {
+      program = await launch(['demo', '--listen', new URL(url).host]);
+    },
+    /** @type {(address?: string, options?: import('playwright-core').BrowserContextOptions) => Promise<Page>} */
+    async open(address = '', options) {
+      const page = await openWindow(t, `${url}/demo/${address}`, options);
+      await shows(page.locator('#live'), 'Live');
+      return page;
+    },
+    /** @param {string} user */
+    async clientOf(user) {
+      /** @type {unknown} */
+      const reply = await (await fetch(`${url}/demo/tokens/${user}`, { method: 'POST' })).json();
+      return new SocialClient({ baseUrl: url, token: /** @type {{token: string}} */ (reply).token });
+    },
+  };
+}
+
+export const phone = { viewport: { width: 320, height: 640 }, hasTouch: true };
+
+/** @type {(page: Page, title: string) => Locator} */
+export const post = (page, title) => page.getByRole('article', { name: title });
+/** @type {(card: Locator, pressed: boolean) => Locator} */
+export const heart = (card, pressed) => card.getByRole('button', { name: /^Like/, pressed });
+/** @type {(within: Page | Locator, name: string) => Locator} */
+export const button = (within, name) => within.getByRole('button', { name, exact: true });
+/** @type {(page: Page, name: string) => Locator} */
+export const region = (page, name) => page.getByRole('region', { name });
+/** @type {(within: Locator) => Locator} */
+export const people = (within) => within.locator('.people a');
+/** @type {(page: Page, name: string) => Promise<void>} */
+export const go = (page, name) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
+/** @type {(page: Page, label: string) => Promise<unknown>} */
+export const signIn = (page, label) => page.getByLabel('Signed in as').selectOption({ label });
+
+/** @type {(control: Locator, key: string) => Promise<void>} */
+export async function tabToAndPress(control, key) {
+  const page = control.page();
+  await control.waitFor();
+  for (let tabs = 0; (await control.and(page.locator(':focus')).count()) === 0; tabs++) {
+    assert.ok(tabs < 40, `Tab does not reach ${String(control)}`);
+    await page.keyboard.press('Tab');
+  }
+  await page.keyboard.press(key);
+}

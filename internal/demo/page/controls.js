@@ -1,0 +1,89 @@
+// The buttons that act on a person.
+import { byId, element } from './dom.js';
+import { shownName } from './people.js';
+
+/** @import {Person} from './people.js' */
+/** @import {Session} from './session.js' */
+
+/**
+ * Follows, unfollows, asks or withdraws. There is none for oneself or for a visitor.
+ * @param {Session} session
+ * @param {Person} person
+ * @param {AbortSignal} signal
+ */
+export function followButton(session, person, signal) {
+  const button = element('button', { class: 'follow button' });
+  button.hidden = !session.user || session.user.id === person.userId;
+  session.onTap(button, () => session.store.toggleFollow('user', person.userId));
+
+  /** @type {import('socialsvc-client').Listener} */
+  const draw = ({ hasFollowed, hasRequested, pending, waiting = false }) => {
+    // The store shows a tap as a follow, since it cannot know that the account is private.
+    const asked = hasRequested ?? (hasFollowed && pending && person.isPrivate);
+    const label = asked ? 'Requested' : hasFollowed ? 'Following' : 'Follow';
+    button.textContent = label;
+    button.ariaLabel = `${label} ${shownName(person)}`;
+    button.classList.toggle('primary', label === 'Follow');
+    button.classList.toggle('waiting', waiting);
+  };
+  session.subscribe('user', person.userId, draw, signal);
+  return button;
+}
+
+/**
+ * @typedef {object} Action
+ * @property {string} label
+ * @property {string} control is the same for an action and its undo, so that the keyboard's focus passes between them
+ * @property {(client: import('socialsvc-client').SocialClient, userId: string) => Promise<unknown>} write
+ * @property {string} [warning] has the user confirm first
+ */
+
+/** @satisfies {Record<string, Action>} */
+const ACTIONS = {
+  accept: { label: 'Accept', control: 'accept primary', write: (client, id) => client.acceptFollower(id) },
+  decline: { label: 'Decline', control: 'decline', write: (client, id) => client.removeFollower(id) },
+  remove: { label: 'Remove', control: 'remove', write: (client, id) => client.removeFollower(id) },
+  dismiss: { label: 'Dismiss', control: 'dismiss', write: (client, id) => client.dismissSuggestion(id) },
+  mute: { label: 'Mute', control: 'mute', write: (client, id) => client.mute(id) },
+  unmute: { label: 'Unmute', control: 'mute', write: (client, id) => client.unmute(id) },
+  unblock: { label: 'Unblock', control: 'block', write: (client, id) => client.unblock(id) },
+  block: {
+    label: 'Block',
+    control: 'block',
+    write: (client, id) => client.block(id),
+    warning: 'You will stop following each other, and neither of you will be able to follow the other or like their posts.',
+  },
+};
+
+/**
+ * @param {Session} session
+ * @param {keyof typeof ACTIONS} name
+ * @param {Person} person
+ */
+export function actionButton(session, name, person) {
+  const { label, control, write, warning } = /** @type {Action} */ (ACTIONS[name]);
+  const title = `${label} ${shownName(person)}`;
+  const button = element('button', { class: `${control} button`, 'aria-label': title }, label);
+  const act = async () => {
+    if (warning && !(await confirm(`${title}?`, warning, label))) return;
+    await session.perform(button, `${name} ${shownName(person)}`, () => write(session.client, person.userId));
+  };
+  button.addEventListener('click', () => void act());
+  return button;
+}
+
+/**
+ * @param {string} question
+ * @param {string} warning
+ * @param {string} label
+ * @returns {Promise<boolean>}
+ */
+function confirm(question, warning, label) {
+  const dialog = /** @type {HTMLDialogElement} */ (byId('confirm'));
+  byId('confirm-question').textContent = question;
+  byId('confirm-warning').textContent = warning;
+  byId('confirm-yes').textContent = label;
+  dialog.returnValue = '';
+  dialog.showModal();
+  return new Promise((resolve) => dialog.addEventListener('close', () => resolve(dialog.returnValue === 'yes'), { once: true }));
+}
