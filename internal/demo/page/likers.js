@@ -28,7 +28,7 @@ export function likedBy(session, postId, signal) {
     summary.replaceChildren(faces(shown.slice(0, FACES)), element('span', {}, likeCount > 0 ? `Liked by ${who}` : 'No likes yet'));
   };
   // The reads of all the posts on the page share one request.
-  session.keepFresh(() => session.client.state('post', postId, { likers: FACES }), draw, signal);
+  session.remember(`likers/${postId}`, () => session.client.state('post', postId, { likers: FACES }), draw, signal);
 
   let opened = new AbortController();
   details.addEventListener('toggle', () => {

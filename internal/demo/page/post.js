@@ -9,7 +9,7 @@ import { allRows, liveRows } from './rows.js';
 
 /** @import {Post} from './forum.js' */
 /** @import {Session} from './session.js' */
-/** @typedef {'muted' | 'blocked' | undefined} Silenced */
+/** @typedef {'muted' | 'blocked' | 'loading' | undefined} Fold */
 
 /**
  * @param {Session} session
@@ -50,7 +50,10 @@ export function feed(session, posts, signal) {
       fold(blocked ? 'blocked' : muted ? 'muted' : undefined);
     }
   };
-  if (session.user) session.keepFresh(read, draw, signal);
+  if (session.user) {
+    for (const { fold } of cards) fold('loading');
+    session.remember('silenced', read, draw, signal);
+  }
   return cards.map(({ card }) => card);
 }
 
@@ -78,18 +81,18 @@ function postCard(session, post, signal) {
     blocked: [veil(reason(`A post by ${author.name}, whom you blocked.`), actionButton(session, 'unblock', author))],
   };
 
-  /** @type {Silenced} */
-  let silenced;
+  /** @type {Fold} */
+  let folded;
   const draw = () => {
     const { loaded, isHidden } = session.store.get('post', post.id);
-    const view = silenced ?? (!loaded ? 'loading' : isHidden ? 'private' : 'open');
+    const view = folded ?? (!loaded ? 'loading' : isHidden ? 'private' : 'open');
     card.ariaLabel = view === 'open' ? post.title : `A post by ${author.name}`;
     redraw(card, views[view]);
   };
   session.subscribe('post', post.id, draw, signal);
-  /** @param {Silenced} why */
+  /** @param {Fold} why */
   const fold = (why) => {
-    silenced = why;
+    folded = why;
     draw();
   };
   return { card, fold };

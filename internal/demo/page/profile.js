@@ -71,7 +71,7 @@ function profileCard(session, user, signal) {
     const answers = [actionButton(session, 'accept', profile), actionButton(session, 'decline', profile)];
     redraw(request, profile.requestedYou ? [element('p', {}, `${user.name} has asked to follow you.`), ...answers] : []);
   };
-  session.keepFresh(() => session.client.user(user.id), draw, signal);
+  session.remember(`profile/${user.id}`, () => session.client.user(user.id), draw, signal);
 
   const cells = Object.entries(counts).map(([label, value]) => element('div', {}, element('dt', {}, label), value));
   return element(

@@ -5,6 +5,8 @@ import { element, placeholder, redraw } from './dom.js';
 const DOUBLE_CLICK_MS = 500;
 const DOUBLE_CLICK_PIXELS = 24;
 
+let lastClick = { x: 0, y: 0, timeStamp: -Infinity };
+
 /**
  * @template Row
  * @typedef {object} Rows
@@ -25,7 +27,7 @@ export function liveRows(session, { className, read, id, draw, whenEmpty }, sign
   /** @param {(Node | string)[]} text */
   const note = (...text) => element('li', { class: 'empty' }, ...text);
   const list = element('ul', { class: className }, note(...placeholder()));
-  ignoreSecondClicks(list);
+  list.addEventListener('click', ignoreSecondClick, { capture: true });
   /** @type {Map<string, {item: HTMLElement, scope: AbortController}>} */
   let drawn = new Map();
 
@@ -75,20 +77,15 @@ async function unlessPrivate(reading) {
 /**
  * The first click of a double-click can remove a row, and the second would then hit the row that has moved up.
  * Not every touch screen counts its taps in `detail`, so the time and the place count too.
- * @param {HTMLElement} list
+ * @param {MouseEvent} event
  */
-function ignoreSecondClicks(list) {
-  let last = { x: 0, y: 0, timeStamp: -Infinity };
-  /** @param {MouseEvent} event */
-  const filter = (event) => {
-    if (event.detail === 0) return; // a key
-    const isNear = Math.hypot(event.x - last.x, event.y - last.y) < DOUBLE_CLICK_PIXELS;
-    if (isNear && (event.detail === 2 || event.timeStamp - last.timeStamp < DOUBLE_CLICK_MS)) {
-      event.preventDefault();
-      event.stopPropagation();
-    } else {
-      last = event;
-    }
-  };
-  list.addEventListener('click', filter, { capture: true });
+function ignoreSecondClick(event) {
+  if (event.detail === 0 || event === lastClick) return; // a key, or a click in a list within a list
+  const isNear = Math.hypot(event.x - lastClick.x, event.y - lastClick.y) < DOUBLE_CLICK_PIXELS;
+  if (isNear && (event.detail === 2 || event.timeStamp - lastClick.timeStamp < DOUBLE_CLICK_MS)) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else {
+    lastClick = event;
+  }
 }

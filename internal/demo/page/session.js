@@ -12,6 +12,8 @@ const WAITING_AFTER_MS = 1000;
 
 export class Session {
   #changes = new EventTarget();
+  /** @type {Map<string, unknown>} */
+  #remembered = new Map();
   #gathering = false;
   #settling = 0;
   #connection;
@@ -85,6 +87,24 @@ export class Session {
     };
     this.onChange(update, signal);
     update();
+  }
+
+  /**
+   * Like `keepFresh`, but first draws what was last read under the same name, so that a page opened again does not jump.
+   * @template Value
+   * @param {string} name
+   * @param {() => Promise<Value>} read
+   * @param {(value: Value) => void} draw
+   * @param {AbortSignal} signal
+   */
+  remember(name, read, draw, signal) {
+    if (this.#remembered.has(name)) draw(/** @type {Value} */ (this.#remembered.get(name)));
+    /** @param {Value} value */
+    const keep = (value) => {
+      this.#remembered.set(name, value);
+      draw(value);
+    };
+    this.keepFresh(read, keep, signal);
   }
 
   /**
