@@ -9,7 +9,7 @@ local db, partition, records, rows = require('db'), require('partition'), requir
 
 local delivery = {}
 local find, match, sub, HERE = string.find, string.match, string.sub, partition.index
-local ACTOR = '([^\1]+)\1(%d+)\1?'
+local ACTOR, numerals = '^([^\1]+)\1(%d+)\1?()', {}
 
 function delivery.encode(news)
   return table.concat({ 'news', news.time, news.actors, news.more, news.before, news.void }, '\2')
@@ -52,23 +52,27 @@ local function wasUnread(news, stored, mark)
   return false
 end
 
--- Adds news to a stored row, as its `value` and `stamp`, and reports whether any of it was new. The row is
--- worked on as text, since parsing 50 lines would cost more than all the rest.
+-- Adds news to a stored row, and returns its new value and stamp, or nothing if none of it was new. The row
+-- is worked on as text, since parsing 50 lines would cost more than all the rest.
 local function merge(news, stored, hasSilenced)
-  local count, evicted, lines, fresh, last = 0, '0', '', '', nil
-  if stored and sub(news.key, 1, 9) ~= 'accepted ' then -- Each acceptance is of another follow.
-    local size, _, pushedOut, start = match(stored, rows.HEADER)
+  local count, evicted, lines, fresh, last, stamp = 0, '0', '', '', nil, nil
+  if stored and not find(news.key, '^accepted ') then -- Each acceptance is of another follow.
+    local size, pushedOut, start = match(stored, '^(%d+) %d+ (%d+)()')
     if size then
       count, evicted, lines = size + 0, pushedOut, sub(stored, start)
     end
   end
-  for actor, home in string.gmatch(news.actors, ACTOR) do
-    local line = '\n' .. actor .. '\t'
-    local from, to = find(lines, line, 1, true)
+  local actors, at = news.actors, 1
+  while at <= #actors do
+    local actor, home, from, to
+    actor, home, at = match(actors, ACTOR, at)
+    if count > 0 and find(lines, actor, 1, true) then
+      from, to = find(lines, '\n' .. actor .. '\t', 1, true)
+    end
     local isNews = not (hasSilenced and rows.isSilenced(news.user, actor))
     if isNews and from then
-      local stamp, after = match(lines, '^(%d*)()', to + 1)
-      isNews = not isRepeat(news, actor, home, tonumber(stamp) or 0)
+      local earlier, after = match(lines, '^(%d*)()', to + 1)
+      isNews = not isRepeat(news, actor, home, tonumber(earlier) or 0)
       if isNews then
         lines, count = sub(lines, 1, from - 1) .. sub(lines, after), count - 1
       elseif not last and news.before ~= '' then
@@ -76,27 +80,27 @@ local function merge(news, stored, hasSilenced)
       end
     end
     if isNews then
-      news.stamp = news.stamp or partition.tick(news.void ~= '' and tonumber(news.void) or nil)
-      fresh, count, last = fresh .. line .. news.stamp, count + 1, actor
+      stamp = stamp or partition.tick(news.void ~= '' and tonumber(news.void) or nil)
+      fresh, count, last = fresh .. '\n' .. actor .. '\t' .. stamp, count + 1, actor
     end
   end
   if not last then
-    return false
+    return nil
   end
 
-  if news.before ~= '' and not wasUnread(news, count > 1 and '0 0 0' .. lines, rows.mark(news.user)) then
+  if news.before ~= '' and not wasUnread(news, '0 0 0' .. lines, rows.mark(news.user)) then
     rows.announce(news.user, news.key, last)
   end
   if count > rows.REMEMBERED then
     local start = 1
-    for _ = 1, count - rows.REMEMBERED do
-      evicted, start = match(lines, '\t(%d+)()', start)
+    for _ = 2, count - rows.REMEMBERED do
+      start = find(lines, '\n', start + 1, true) or start
     end
+    evicted, start = match(lines, '\t(%d+)()', start)
     count, lines, evicted = rows.REMEMBERED, start and sub(lines, start) or '', evicted or '0'
   end
-  news.value = string.format('%d %s %s', count, news.time, news.more ~= '' and news.stamp or evicted) .. lines .. fresh
-  news.isNew = not stored
-  return true
+  numerals[count] = numerals[count] or partition.digits(count)
+  return numerals[count] .. ' ' .. news.time .. ' ' .. (news.more ~= '' and stamp or evicted) .. lines .. fresh, stamp
 end
 
 -- Reports whether a user has been deleted since an edge was made, whether or not it is back.
@@ -110,25 +114,24 @@ end
 -- Cost: three reads for all of it, and those of rows.file. One more for each row if any of the users has
 --       muted or blocked anyone
 function delivery.deliver(all)
-  local fields, refs, silencers, filed = {}, {}, {}, {}
+  local fields, refs, silencers = {}, {}, {}
   for i = 1, #all do
-    local news = all[i]
-    news.field = news.user .. '\t' .. news.key
-    fields[i], refs[i] = news.field, records.USER .. news.user
-    silencers[2 * i - 1], silencers[2 * i] = rows.silencers(news.user)
+    local user = all[i].user
+    fields[i], refs[i] = user .. '\t' .. all[i].key, records.USER .. user
+    silencers[2 * i - 1], silencers[2 * i] = rows.silencers(user)
   end
   local stored, users = db.read('HMGET', keys.rows, unpack(fields)), records.stored(unpack(refs))
-  local anySilenced = db.call('EXISTS', unpack(silencers)) > 0
+  local anySilenced, file, store = db.call('EXISTS', unpack(silencers)) > 0, rows.filing()
   for i = 1, #all do
     local news, isPlain = all[i], not users[i] or #users[i] == 2
-    if (isPlain or not isGone(refs[i], users[i], news.time))
-      and merge(news, stored[i], anySilenced and db.call('EXISTS', silencers[2 * i - 1], silencers[2 * i]) > 0) then
-      filed[#filed + 1] = news
+    if isPlain or not isGone(refs[i], users[i], news.time) then
+      local value, stamp = merge(news, stored[i], anySilenced and db.call('EXISTS', silencers[2 * i - 1], silencers[2 * i]) > 0)
+      if value then
+        file(news.user, news.key, fields[i], value, stamp, not stored[i])
+      end
     end
   end
-  if #filed > 0 then
-    rows.file(filed)
-  end
+  store()
 end
 
 -- Takes a message: news; the end of a row; an actor to erase from one; or the question of isRepeat.

@@ -13,8 +13,9 @@ function dispatch.read(after, upTo, limit)
   return { partition.get('dispatched'), members or {}, partition.version() }
 end
 
--- Keeps only the actors of some news who still stand, and reports whether there are any. News that is to be
--- logged, since a push cannot be taken back, also learns who came before its first edge.
+-- Takes out of some news what has been deleted or has changed owner, and reports whether any is left. News
+-- that is to be logged comes with the time of its first edge. Since a push cannot be taken back, it also
+-- loses the actors who have undone, and learns who came before.
 local function confirm(news, firstTime)
   local what, ref = rows.entityOf(news.user, news.key)
   local entity, isAcceptance = records.get(ref), what == 'accepted'
@@ -24,7 +25,7 @@ local function confirm(news, firstTime)
   local list, standing = keys.home(isAcceptance and 'follow' or what, ref), {}
   for actor, home in string.gmatch(news.actors, '([^\1]+)\1(%d+)\1?') do
     local user = isAcceptance and news.user or actor
-    if db.read('ZSCORE', list, user) and records.status(records.stored(records.USER .. user)[1]) ~= 2 then
+    if (not firstTime or db.read('ZSCORE', list, user)) and records.status(records.stored(records.USER .. user)[1]) ~= 2 then
       standing[#standing + 1] = actor .. '\1' .. home
     end
   end
@@ -52,7 +53,6 @@ function dispatch.step(expected, progress, logged, ...)
     local news = {
       user = words[i + 1], key = words[i + 2], time = words[i + 3], actors = words[i + 4],
       more = string.byte(first) == 43 and '1' or '', before = '', void = '',
-      field = false, stamp = false, value = false, isNew = false,
     }
     if trusted or confirm(news, logged ~= '' and string.match(first, '%d+')) then
       if words[i] == partition.index then

@@ -19,7 +19,14 @@ local function enqueue()
 end
 
 -- An act is the row's type, who gets it, the entity, the actor and the edge's time.
-local function note(what, user, ref, actor, time)
+function news.linked(edge, reason)
+  local entity, what = edge.entity, edge.kind.name
+  local user, actor = entity.owner, edge.user
+  if edge.quiet or user == '' or user == actor or what ~= 'like' and not entity.isUser then
+    return
+  elseif reason == 'accepted' then
+    what, user, actor = reason, edge.user, entity.id
+  end
   local count = 1
   if acts then
     count = (partition.get('noted') or 0) + 1
@@ -28,19 +35,8 @@ local function note(what, user, ref, actor, time)
     acts = {}
     partition.atEnd(enqueue)
   end
-  acts[count] = what .. '\t' .. user .. '\t' .. ref .. '\t' .. actor .. '\t' .. time
+  acts[count] = what .. '\t' .. user .. '\t' .. entity.ref .. '\t' .. actor .. '\t' .. edge.stamp
   partition.set('noted', count)
-end
-
-function news.linked(edge, reason)
-  local entity, kind = edge.entity, edge.kind.name
-  if edge.quiet or entity.owner == '' or entity.owner == edge.user then
-    return
-  elseif reason == 'accepted' then
-    note('accepted', edge.user, entity.ref, entity.id, edge.stamp)
-  elseif entity.isUser or kind == 'like' then
-    note(kind, entity.owner, entity.ref, edge.user, edge.stamp)
-  end
 end
 
 -- Has the acts that are now in the queue confirmed before they are sent, since some may be of what is going.

@@ -52,7 +52,9 @@ local function add(user, key, actor, actorSince, entitySince, logged)
   if earlier then
     db.write('HSET', keys.rows, field, rows.format(row))
   else
-    rows.file({ { user = user, key = key, field = field, value = rows.format(row), stamp = stamp, isNew = not stored } })
+    local file, store = rows.filing()
+    file(user, key, field, rows.format(row), stamp, not stored)
+    store()
   end
   if announces then
     rows.announce(user, key, actor)

@@ -8,7 +8,7 @@
 local db, partition, records = require('db'), require('partition'), require('records')
 local USER_TYPE = require('settings').userType
 
-local rows = { LIFETIME = 90 * 86400 * 1000000, MAX_ROWS = 500, REMEMBERED = 50, HEADER = '^(%d+) (%d+) (%d+)()' }
+local rows = { LIFETIME = 90 * 86400 * 1000000, MAX_ROWS = 500, REMEMBERED = 50 }
 
 function rows.entityOf(user, key)
   local what, subject = string.match(key, '^(%S+) (.*)$')
@@ -17,7 +17,7 @@ end
 
 -- Returns a stored row as a table. One that is absent or damaged has no actors.
 function rows.parse(stored)
-  local _, time, evicted = string.match(stored or '', rows.HEADER)
+  local time, evicted = string.match(stored or '', '^%d+ (%d+) (%d+)')
   local row = { time = time or '0', evicted = evicted or '0' }
   for actor, stamp, posted in string.gmatch(time and stored or '', '\n([^\t]+)\t(%d+)\t?(%d*)') do
     row[#row + 1] = { actor = actor, stamp = stamp, posted = posted }
@@ -99,45 +99,49 @@ local function trim(user, inbox, moved, excess)
   rows.drop(user, dropped)
 end
 
--- Stores rows that have news, and moves each to the top of its inbox. Each has its `user`, `key`, `field`,
--- new `value` and `stamp`, and `isNew` if it was not stored.
+-- Returns two functions. The first takes a row that has news: its user, key, field, value and stamp, and
+-- whether it was not stored before. The second stores them all, and moves each to the top of its inbox.
 --
 -- Cost: two calls for each inbox, and three for all of them
-function rows.file(filed)
-  local values, due, changed, users, byUser = {}, {}, {}, {}, {}
+function rows.filing()
+  local values, size, due, dueSize, users, byUser, added = {}, 0, {}, 0, {}, {}, {}
   local expiry = partition.digits(partition.now() + rows.LIFETIME)
-  for i = 1, #filed do
-    local row = filed[i]
-    local moved = byUser[row.user]
-    values[2 * i - 1], values[2 * i] = row.field, row.value
+
+  local function add(user, key, field, value, stamp, isNew)
+    values[size + 1], values[size + 2], size = field, value, size + 2
+    local moved = byUser[user]
     if moved then
-      moved[#moved + 1] = row.stamp
-      moved[#moved + 1] = row.key
+      moved[#moved + 1] = stamp
+      moved[#moved + 1] = key
     else
-      moved = { row.stamp, row.key, added = 0 }
-      byUser[row.user], users[#users + 1] = moved, row.user
+      byUser[user], users[#users + 1] = { stamp, key }, user
     end
-    if row.isNew then
-      moved.added = moved.added + 1
-      due[#due + 1] = expiry
-      due[#due + 1] = row.field
+    if isNew then
+      added[user], due[dueSize + 1], due[dueSize + 2], dueSize = (added[user] or 0) + 1, expiry, field, dueSize + 2
     end
   end
-  for i = 1, #users do
-    local user = users[i]
-    local inbox, moved = keys.inbox(user), byUser[user]
-    local excess = db.read('ZCARD', inbox) + moved.added - rows.MAX_ROWS
-    if excess > 0 then
-      trim(user, inbox, moved, excess)
+
+  local function store()
+    local changed = {}
+    for i = 1, #users do
+      local user = users[i]
+      local inbox, moved = keys.inbox(user), byUser[user]
+      local excess = db.read('ZCARD', inbox) + (added[user] or 0) - rows.MAX_ROWS
+      if excess > 0 then
+        trim(user, inbox, moved, excess)
+      end
+      db.write('ZADD', inbox, unpack(moved))
+      changed[2 * i - 1], changed[2 * i] = moved[#moved - 1], user
     end
-    db.write('ZADD', inbox, unpack(moved))
-    changed[2 * i - 1], changed[2 * i] = moved[#moved - 1], user
+    if size > 0 then
+      db.write('HSET', keys.rows, unpack(values))
+      db.write('ZADD', keys.changed, unpack(changed))
+    end
+    if dueSize > 0 then
+      db.write('ZADD', keys.expiries, unpack(due))
+    end
   end
-  db.write('HSET', keys.rows, unpack(values))
-  db.write('ZADD', keys.changed, unpack(changed))
-  if #due > 0 then
-    db.write('ZADD', keys.expiries, unpack(due))
-  end
+  return add, store
 end
 
 -- Logs that a row has turned unread.

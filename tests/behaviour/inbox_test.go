@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -38,12 +39,12 @@ func TestAMarkerLeavesLaterNewsUnread(t *testing.T) {
 
 func TestAnInboxKeepsItsLatestRowsAndAWalkMeetsEachOnce(t *testing.T) {
 	onEveryStore(t, func(t *testing.T, s site) {
-		ann, ids := s.User("ann"), numbered("p", 504)
-		for _, id := range ids[:502] {
+		ann, ids := s.User("ann"), numbered("p", 502)
+		for _, id := range ids {
 			s.backend.Notify("ann", "mention", "bob", Post(id)).OK()
 		}
 		var want []string
-		for _, id := range reversed(ids[2:502]) {
+		for _, id := range reversed(ids[2:]) {
 			want = append(want, "*mention post:"+id+" 1 bob")
 		}
 		lines, unread := walkInbox(ann, 37)
@@ -53,12 +54,32 @@ func TestAnInboxKeepsItsLatestRowsAndAWalkMeetsEachOnce(t *testing.T) {
 
 		// With only its oldest row to show, a page has to pass over all the others.
 		s.backend.Notify("ann", "mention", "cy", Post(ids[2])).OK()
-		for _, id := range ids[3:502] {
+		for _, id := range ids[3:] {
 			s.backend.Notify("ann", "mention", "dee", Post(id)).OK()
 		}
 		ann.Mute("bob").OK()
 		ann.Block("dee").OK()
 		sameInbox(t, ann, "*mention post:p0002 2 cy")
+		s.RequireClean()
+	})
+}
+
+func TestABurstOfRowsArrivesWholeAndInOrder(t *testing.T) {
+	onEach(t, []store{embedded, oneRedis}, func(t *testing.T, kind store) {
+		s, ids := kind.start(t), numbered("p", 520)
+		var file strings.Builder
+		var changes []Change
+		var want []string
+		for _, id := range ids {
+			file.WriteString(`{"kind":"entity","entityType":"post","entityId":"` + id + `","ownerId":"ann"}` + "\n")
+			changes, want = append(changes, Change{Kind: "like", Entity: Post(id), On: true}), append(want, "*like post:"+id+" 1 bob")
+		}
+		s.load(t, file.String())
+		for batch := range slices.Chunk(changes, 100) {
+			s.User("bob").Changes(batch...).OK()
+		}
+		s.awaitQuiet(t)
+		sameInbox(t, s.User("ann"), reversed(want)[:500]...)
 		s.RequireClean()
 	})
 }
