@@ -75,29 +75,20 @@ var damages = []struct {
 		s.do(t, "ZREM", s.key(t, "dislike:target:ed:1"), "42")
 		s.do(t, "ZREM", s.key(t, "mute:target:ed:3"), "bob")
 	}, nil},
-	{"a request beside a follow", "ann", func(t *testing.T, s site) {
+	{"a request beside a follow or a block, and a dislike beside a like", "pest", func(t *testing.T, s site) {
 		s.addEdge(t, "request", "ann", "3:hermit")
-	}, nil},
-	{"a request beside a block", "pest", func(t *testing.T, s site) {
 		s.addEdge(t, "request", "pest", "3:hermit")
-	}, nil},
-	{"a dislike beside a like", "ann", func(t *testing.T, s site) {
 		s.addEdge(t, "dislike", "ann", "1:42")
 	}, nil},
-	{"a reaction with no like", "stray", func(t *testing.T, s site) {
-		s.do(t, "ZADD", s.key(t, "like:valued:1:42\tlove"), 1, "stray")
+	{"a reaction with no like, one with another time, and a second one", "stray", func(t *testing.T, s site) {
+		love := s.key(t, "like:valued:1:42\tlove")
+		s.do(t, "ZADD", love, 1, "stray")
+		s.do(t, "ZINCRBY", love, 1, "ann")
+		s.do(t, "ZADD", s.beside(love, "like:valued:1:42\tangry"), 1, "ann")
 	}, nil},
-	{"a reaction with another time", "ann", func(t *testing.T, s site) {
-		s.do(t, "ZINCRBY", s.key(t, "like:valued:1:42\tlove"), 1, "ann")
-	}, nil},
-	{"a second reaction", "ann", func(t *testing.T, s site) {
-		s.do(t, "ZADD", s.beside(s.key(t, "like:fans:1:42"), "like:valued:1:42\tangry"), 1, "ann")
-	}, nil},
-	{"a reaction that is not named as in use", "love", func(t *testing.T, s site) {
-		s.do(t, "ZREM", s.key(t, "like:values:1:42"), "love")
-	}, nil},
-	{"a reaction that is named and not in use", "sad", func(t *testing.T, s site) {
+	{"wrong names of the reactions in use", "sad", func(t *testing.T, s site) {
 		s.do(t, "ZADD", s.key(t, "like:values:1:42"), 0, "sad")
+		s.do(t, "ZREM", s.key(t, "like:values:1:42"), "love")
 	}, nil},
 	{"a request to a public user", "ed", func(t *testing.T, s site) {
 		s.addEdge(t, "request", "ed", "3:bob")

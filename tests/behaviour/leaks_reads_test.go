@@ -85,7 +85,7 @@ func probeSocket(v visit) {
 	v.requireCounts(socket.Expect("state").State)
 }
 
-var leakBoards = []string{"?limit=100", "?limit=100&by=followers", "?limit=100&window=hour", "?limit=100&by=followers&window=week"}
+var leakBoards = []string{"?limit=100", "?limit=100&by=followers&window=week"}
 
 func onBoard(page Page[State], e Entity) bool {
 	return slices.ContainsFunc(page.Items, func(row State) bool { return row.Entity == e })

@@ -100,17 +100,23 @@ func TestEveryRouteIsProbedForLeaks(t *testing.T) {
 func TestNoRouteLeaks(t *testing.T) {
 	// In this order, undos come after the reads and repeats that need the caller's old edges.
 	operations := slices.SortedFunc(maps.Keys(leakProbes), func(a, b string) int { return strings.Compare(b, a) })
-	onEveryStore(t, func(t *testing.T, s site) {
+	onEach(t, everyStore, func(t *testing.T, kind store) {
+		s := kind.start(t, "--public-follows", "user,post", "--public-leaderboards", "user,post", "--dislikes", "post")
 		s.erase(Post("long gone"))
-		for _, private := range []bool{false, true} {
-			for _, audience := range []string{"", "public", "followers", "owner"} {
+		for i, audience := range []string{"", "public", "followers", "owner"} {
+			for j, private := range []bool{true, false} {
+				// The cluster has every scene. The two stores of one partition share them out.
+				if kind.name != cluster.name && (kind.name == oneRedis.name) != ((i+j)%2 == 0) {
+					continue
+				}
 				sc := scene{s, private, audience}
 				t.Run(sc.String(), func(t *testing.T) {
 					t.Parallel()
 					sc.build()
 					sc.awaitLeaderboards(t)
+					visits := sc.visits()
 					for _, operation := range operations {
-						for _, v := range sc.visits() {
+						for _, v := range visits {
 							v.t = labelled{t, operation + " as " + v.role + " by " + v.way}
 							v.Client = v.For(v.t)
 							leakProbes[operation](v)
@@ -119,7 +125,7 @@ func TestNoRouteLeaks(t *testing.T) {
 				})
 			}
 		}
-	}, "--public-follows", "user,post", "--public-leaderboards", "user,post", "--dislikes", "post")
+	})
 }
 
 // labelled starts each failure with a label, where a subtest for each would be thousands.

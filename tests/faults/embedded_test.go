@@ -4,12 +4,16 @@ package faults
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/redis/go-redis/v9"
+
 	"socialsvc/internal/servicetest"
+	"socialsvc/internal/store/embedded"
 )
 
 func journalOf(svc *servicetest.Service) string { return filepath.Join(svc.Options.DataDir, "journal") }
@@ -63,17 +67,28 @@ func TestEmbeddedJournalDamagedAndCut(t *testing.T) {
 	l.verify(svc)
 }
 
+// The edges are written straight into the engine, since importing that many takes seconds.
 func TestTheEmbeddedStoreWarnsPastItsSize(t *testing.T) {
 	t.Parallel()
 	const stated, warning = 100_000, "past its stated size"
-	small := servicetest.Start(t, servicetest.Options{})
-	small.User("ann").Like(post(0)).OK()
-	small.Restart()
+	svc := servicetest.Start(t, servicetest.Options{})
+	svc.User("ann").Like(post(0)).OK()
+	svc.Restart()
+	svc.Stop()
+	same(t, "a small store warned", strings.Contains(svc.Stderr(), warning), false)
 
-	options := servicetest.Options{DataDir: t.TempDir()}
-	command := options.Command("import", "-")
-	command.Stdin = strings.NewReader(edgeLines(stated+1, `{"kind":"like","userId":"u%d","entityType":"post","entityId":"1"}`))
-	same(t, "the import's status", command.Run(t).Status, 0)
-	awaitLog(t, servicetest.Start(t, options), warning)
-	same(t, "a small store warned", strings.Contains(small.Stderr(), warning), false)
+	engine, err := embedded.Open(svc.Options.DataDir)
+	must(t, err)
+	options, err := redis.ParseURL(engine.URL() + "?protocol=2&read_timeout=1m")
+	must(t, err)
+	client, likers := redis.NewClient(options), make([]redis.Z, stated)
+	for i := range likers {
+		likers[i] = redis.Z{Score: 1, Member: i}
+	}
+	_, err = client.TxPipelined(t.Context(), func(tx redis.Pipeliner) error { return tx.ZAdd(t.Context(), "like:fans:1:popular", likers...).Err() })
+	must(t, errors.Join(err, client.Close()))
+	engine.Close()
+
+	svc.Restart()
+	awaitLog(t, svc, warning+".*edges=100001")
 }
