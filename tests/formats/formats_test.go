@@ -138,7 +138,7 @@ func upgraded(export string) string {
 // requirePrivacy holds a store to what populatePrivacy made.
 func requirePrivacy(t *testing.T, svc *Service) {
 	t.Helper()
-	reactions := map[string]int{"love": 1, "❤️": 1}
+	reactions := map[string]int{"love": 1, "🎉": 1}
 	for user, want := range map[string]State{
 		"fan":    {Entity: diary, LikeCount: 2, DislikeCount: 1, Reactions: reactions, HasLiked: true, Reaction: "love"},
 		"critic": {Entity: diary, IsHidden: true, HasDisliked: true},

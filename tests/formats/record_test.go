@@ -28,7 +28,7 @@ func (set dataSet) record(t *testing.T, file string) {
 	if _, err := os.Stat(file); err == nil {
 		t.Fatalf("%s exists, and released data never changes", file)
 	}
-	options := Options{DataDir: t.TempDir(), Env: []string{"SOCIALSVC_ENTITY_TYPES=post=1,user=3,video=7", "SOCIALSVC_DISLIKES=video", "SOCIALSVC_REACTIONS=love,❤️"}}
+	options := Options{DataDir: t.TempDir(), Env: []string{"SOCIALSVC_ENTITY_TYPES=post=1,user=3,video=7", "SOCIALSVC_DISLIKES=video", "SOCIALSVC_REACTIONS=love,🎉"}}
 	var deployment storetest.Deployment
 	if set.deploy != nil {
 		deployment = set.deploy(t)
@@ -105,7 +105,7 @@ func populatePrivacy(t *testing.T, svc *Service) {
 	svc.User("asker").Follow(User("hermit")).OK()
 	hermit.Accept("fan").OK()
 	svc.User("fan").React(diary, "love").OK()
-	hermit.React(diary, "❤️").OK()
+	hermit.React(diary, "🎉").OK()
 	hermit.Mute("critic").OK()
 	hermit.Dismiss("bore").OK()
 	backend.Notify("hermit", "comment", "fan", diary).OK()
