@@ -19,7 +19,7 @@ async function doubleClickAcrossRedraw(control) {
 }
 
 /** @type {(page: Page) => Promise<number>} */
-const blankPictures = (page) => page.locator('use').filter({ visible: false }).evaluateAll(
+const blankPictures = (page) => page.locator('use').evaluateAll(
   (/** @type {SVGUseElement[]} */ uses) => uses.filter((use) => use.ownerSVGElement?.checkVisibility() && use.getBBox().width === 0).length,
 );
 

@@ -4,7 +4,7 @@ import { faces, namesAndOthers, personLink, shownName } from './people.js';
 import { reactionPicture } from './reactions.js';
 import { liveRows } from './rows.js';
 
-/** @import {State, UserRow} from 'socialsvc-client' */
+/** @import {UserRow} from 'socialsvc-client' */
 /** @import {Session} from './session.js' */
 
 const FACES = 3;
@@ -16,19 +16,28 @@ const NAMES = 2;
  * @param {AbortSignal} signal
  */
 export function likedBy(session, postId, signal) {
-  const summary = element('summary', {}, 'Who likes this?');
+  const summary = element('summary');
   const earliest = element('div');
   const details = element('details', { class: 'likers' }, summary, earliest);
 
-  /** @param {State} state its likers leave out the user, and start with those whom the user follows */
-  const draw = ({ likers = [], likeCount, hasLiked }) => {
-    const names = [...(hasLiked ? ['you'] : []), ...likers.map(shownName)].slice(0, NAMES);
-    const who = names.length > 0 ? namesAndOthers(names, likeCount) : `${likeCount} ${likeCount === 1 ? 'person' : 'people'}`;
-    const shown = hasLiked && session.user ? [{ userId: session.user.id }, ...likers] : likers;
-    summary.replaceChildren(faces(shown.slice(0, FACES)), element('span', {}, likeCount > 0 ? `Liked by ${who}` : 'No likes yet'));
+  /** @type {UserRow[]} They leave out the user, and start with those whom the user follows. */
+  let likers = [];
+  const draw = () => {
+    const { likeCount, hasLiked } = session.store.get('post', postId);
+    const shown = [...(hasLiked && session.user ? [{ userId: session.user.id, name: 'you' }] : []), ...likers].slice(0, Math.min(FACES, likeCount));
+    const people = `${likeCount} ${likeCount === 1 ? 'person' : 'people'}`;
+    const who = shown.length > 0 ? namesAndOthers(shown.slice(0, NAMES).map(shownName), likeCount) : people;
+    summary.replaceChildren(faces(shown), element('span', {}, likeCount > 0 ? `Liked by ${who}` : 'No likes yet'));
   };
   // The reads of all the posts on the page share one request.
-  session.remember(`likers/${postId}`, () => session.client.state('post', postId, { likers: FACES }), draw, signal);
+  const read = async () => (await session.client.state('post', postId, { likers: FACES })).likers ?? [];
+  /** @param {UserRow[]} rows */
+  const learn = (rows) => {
+    likers = rows;
+    draw();
+  };
+  session.remember(`likers/${postId}`, read, learn, signal);
+  session.subscribe('post', postId, draw, signal);
 
   let opened = new AbortController();
   details.addEventListener('toggle', () => {
