@@ -3,6 +3,7 @@
 local db, partition, facts, records = require('db'), require('partition'), require('facts'), require('records')
 
 local access = { BACKEND = '\1' }
+local USER_TYPE = require('settings').userType
 
 local function follows(viewer, user)
   return viewer ~= '' and db.read('ZSCORE', keys.home('follow', records.USER .. user), viewer) ~= false
@@ -73,7 +74,7 @@ end
 
 -- A question for the first user's partition, which has both halves: does either block the other?
 function access.blocks(user, other)
-  local blockers, blocked = keys.home('block', records.USER .. user), keys.mirror('block', user, require('settings').userType)
+  local blockers, blocked = keys.home('block', records.USER .. user), keys.mirror('block', user, USER_TYPE)
   local either = db.call('EXISTS', blockers, blocked) > 0 and (db.read('ZSCORE', blockers, other) or db.read('ZSCORE', blocked, other))
   return either and 'yes' or 'no'
 end
@@ -82,7 +83,7 @@ end
 -- name one of them that does not apply. An import restores history, so only a block refuses it.
 function access.refuseEdge(edge, actor, ignoring)
   local entity, owner = edge.entity, edge.entity.owner
-  if not edge.quiet and access.isSuspended(actor) then
+  if actor.suspension ~= '' and not edge.quiet and access.isSuspended(actor) then
     return 'account_suspended'
   elseif partition.guarded and not edge.quiet and ignoring ~= 'private' and access.isOutsider(entity, edge.user) then
     return 'private'

@@ -17,7 +17,7 @@ var (
 	// Module has the rules, for features' own scripts. Argument gives them a viewer.
 	Module = runner.NewModule(files, "access.lua", runner.Keys{"home": edge.HomeKey, "mirror": edge.MirrorKey}, edge.RecordsModule)
 
-	gateModule = runner.NewModule(files, "gate.lua", nil, Module, edge.KindsModule, edge.StateModule, edge.ListsModule)
+	gateModule = runner.NewModule(files, "gate.lua", runner.Keys{"home": edge.HomeKey}, Module, edge.KindsModule, edge.StateModule, edge.ListsModule)
 	readStates = gateModule.Reader("states")
 	readPage   = gateModule.Reader("page")
 )

@@ -40,24 +40,27 @@ local function write(key)
 end
 
 function board.linked(edge)
-  local key = keys.board(edge.kind.name, edge.entity.type)
-  if not changes[key] then
+  local entity = edge.entity
+  local key = keys.board(edge.kind.name, entity.type)
+  local edges = changes[key]
+  if not edges then
     db.expect('ZADD', key)
-    changes[key] = {}
+    edges = {}
+    changes[key] = edges
     partition.atEnd(function()
       write(key)
     end)
   end
-  changes[key][edge.entity.id] = edge
+  edges[entity.id] = edge
 end
 
 board.unlinked = board.linked
 
 -- Returns the names of the kinds that a module is told of.
 function board.kindsWith(module)
-  local names = {}
-  for name, kind in pairs(require('kinds').all) do
-    for _, hook in ipairs(kind.hooks) do
+  local kinds, names = require('kinds'), {}
+  for _, name in ipairs(kinds.names()) do
+    for _, hook in ipairs(kinds.all[name].hooks) do
       names[#names + 1] = hook == module and name or nil
     end
   end

@@ -1,6 +1,6 @@
 -- The steps of a check that any kind of edge needs. Each judges one thing atomically, so live traffic
 -- raises no false alarm.
-local db, partition = require('db'), require('partition')
+local partition = require('partition')
 
 local verify = {}
 
@@ -41,11 +41,11 @@ end
 
 -- Replies whether a key has another type than the one whose length this command gives.
 function verify.isMistyped(length, key)
-  local ok, failure = pcall(db.read, length, key)
-  if not ok and not string.find(failure, 'WRONGTYPE', 1, true) then
-    error(failure, 0)
+  local reply = redis.pcall(length, key)
+  if type(reply) == 'table' and not string.find(reply.err, 'WRONGTYPE', 1, true) then
+    error(reply.err)
   end
-  return { ok and 0 or 1 }
+  return { type(reply) == 'table' and 1 or 0 }
 end
 
 return verify

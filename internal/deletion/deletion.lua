@@ -22,7 +22,7 @@ function deletion.begin(ref, suffix)
   records.put(entity)
   db.write('ZADD', keys.running, stamp, ref)
   require('log').quietly(stamp)
-  kinds.tell(kinds.parts, 'marked', entity)
+  kinds.tell('marked', entity)
   if entity.isUser then
     require('marker').post(entity)
   end
@@ -75,7 +75,7 @@ deletion.disown = step(function(_, ref, owner, ownerHome, wasPrivate)
     entity.access = entity.access == '' and wasPrivate ~= '' and 'owner' or entity.access
     records.put(entity)
   end
-  kinds.tell(kinds.parts, 'owned', entity, owner, ownerHome)
+  kinds.tell('owned', entity, owner, ownerHome)
   return true
 end)
 
@@ -84,7 +84,7 @@ deletion.finish = step(function(subject, ...)
   if db.call('EXISTS', ...) > 0 or subject.isUser and #records.owned(subject.id, '', 1) > 0 then
     return false
   end
-  kinds.tell(kinds.parts, 'erased', subject)
+  kinds.tell('erased', subject)
   db.write('ZREM', keys.running, subject.ref)
   return true
 end)

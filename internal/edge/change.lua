@@ -4,9 +4,10 @@ local kinds, records, state, pair = require('kinds'), require('records'), requir
 local REGISTERED_ONLY = require('settings').registeredOnly
 
 local change = {}
-local NOBODY = { marker = '', suspension = '' }
+-- The record of a user who is neither deleted nor suspended, as far as rules look at it.
+local ORDINARY = { marker = '', suspension = '' }
 
-local function refuse(edge, actor)
+local function refuse(edge, actor, rules)
   if REGISTERED_ONLY and not edge.quiet then
     if facts.ask(edge.away, 'records.isRegistered', records.isRegistered, edge.user, '') == 'no' then
       return 'caller_not_registered'
@@ -14,8 +15,7 @@ local function refuse(edge, actor)
       return 'not_found'
     end
   end
-  local byRules = kinds.rules(edge.kind).refuse
-  return byRules and byRules(edge, actor)
+  return rules.refuse and rules.refuse(edge, actor)
 end
 
 -- `value` is '' to keep the edge's value, and otherwise '=' and the new one. Returns a refusal, or
@@ -26,21 +26,23 @@ local function add(edge, actor, rules, time, value)
     if value == '' or wanted == edge.value then
       return nil, false
     end
-    local refusal = wanted and refuse(edge, actor)
+    local refusal = wanted and refuse(edge, actor, rules)
     return refusal or pair.update(edge, wanted), wanted ~= nil
   end
 
-  edge = rules.outcome and rules.outcome(edge) or edge
+  if rules.outcome then
+    edge = rules.outcome(edge)
+    rules = kinds.rules(edge.kind)
+  end
   if edge.score then
     return nil, false
   end
-  local refusal, reason = refuse(edge, actor), nil
+  local refusal, reason = refuse(edge, actor, rules), nil
   if refusal then
     return refusal
   elseif edge.partner and edge.partner.score then
-    local reasons = kinds.rules(edge.kind).replacing
-    pair.unlink(edge.partner, reasons.deleted)
-    reason = reasons.created
+    pair.unlink(edge.partner, rules.replacing.deleted)
+    reason = rules.replacing.created
   end
   pair.link(edge, reason, time, wanted)
   return nil, true
@@ -68,13 +70,14 @@ function change.apply(kind, action, user, away, ref, token, value, time, reason)
     return earlier
   end
 
-  local stored = records.stored(records.USER .. user, ref)
-  local actor, entity = stored[1] and records.parse(records.USER .. user, stored[1]) or NOBODY, records.parse(ref, stored[2])
+  local userRef = records.USER .. user
+  local stored = records.stored(userRef, ref)
+  local actor, entity = stored[1] and #stored[1] > 2 and records.parse(userRef, stored[1]) or ORDINARY, records.parse(ref, stored[2])
   if actor.marker ~= '' then
     return 'account_deleted'
   end
   local edge = pair.find(kind, user, away, entity, time ~= nil)
-  local rules, partnerKind = kinds.rules(edge.kind), kinds.all[edge.kind.partner or '']
+  local rules, partnerKind = kinds.rules(edge.kind), edge.kind.partner and kinds.all[edge.kind.partner]
   if partnerKind and (rules.outcome or not partnerKind.rare or partition.uses(partnerKind.name)) then
     edge.partner = pair.find(partnerKind.name, user, away, entity, edge.quiet)
     edge.partner.partner = edge
@@ -93,7 +96,7 @@ function change.apply(kind, action, user, away, ref, token, value, time, reason)
   end
 
   local partner = edge.partner
-  local stamp = math.max(tonumber(edge.stamp or 0), tonumber(partner and partner.stamp or 0))
+  local stamp = partner and partner.version > edge.version and partner.version or edge.version
   local gone = entity.marker ~= ''
   local hidden = partition.guarded and not (gone or admitted or edge.quiet or reason) and rules.hides and rules.hides(edge)
   local reply = {

@@ -111,9 +111,14 @@ func (t *Table) Parts() (parts []Part) {
 
 // supply hands the table to Lua.
 func (t *Table) supply(r *runner.Runner) {
-	kinds := map[string]any{}
+	kinds, kindNames := map[string]any{}, []any{}
 	for _, kind := range t.Kinds {
-		declared, hooks := map[string]any{"name": string(kind.Name), "rare": kind.Rare, "valued": kind.Valued, "forbids": kind.Forbids}, []any{}
+		declared, hooks := map[string]any{"name": string(kind.Name)}, []any{}
+		for name, is := range map[string]bool{"rare": kind.Rare, "valued": kind.Valued, "forbids": kind.Forbids} {
+			if is {
+				declared[name] = true
+			}
+		}
 		if kind.Rules != nil {
 			declared["rules"], hooks = kind.Rules.Hooks().Name, append(hooks, kind.Rules.Hooks().Name)
 		}
@@ -126,7 +131,7 @@ func (t *Table) supply(r *runner.Runner) {
 		if kind.Settings != nil {
 			declared["settings"] = kind.Settings
 		}
-		declared["hooks"], kinds[string(kind.Name)] = hooks, declared
+		declared["hooks"], kinds[string(kind.Name)], kindNames = hooks, declared, append(kindNames, string(kind.Name))
 	}
 	modules, names := []*runner.Module{MarkerModule, ValuesModule}, []any{}
 	for _, part := range t.Parts() {
@@ -135,7 +140,8 @@ func (t *Table) supply(r *runner.Runner) {
 	for _, m := range modules {
 		names = append(names, m.Name)
 	}
-	r.Supply(declaredModule, map[string]any{"kinds": kinds, "parts": names}, modules...)
+	kinds["#kinds"], kinds["#parts"] = kindNames, names
+	r.Supply(declaredModule, runner.Lookup(kinds), modules...)
 }
 
 // Targets returns those of some types that the kind's edges can lead to.

@@ -18,23 +18,44 @@
 --   hold(topic, user, ref, value, from, note), and for check held(topic, user, ref) and truth(topic, user, ref)
 local declared = require('declared')
 
-local kinds = { all = declared.kinds }
+local kinds = { all = {}, rules = false, listeners = false, tell = false, names = false, parts = false }
 local NO_RULES = {}
+
+setmetatable(kinds.all, {
+  __index = function(all, name)
+    local kind = string.byte(name) ~= 35 and declared(name) or nil
+    rawset(all, name, kind)
+    return kind
+  end,
+})
 
 function kinds.rules(kind)
   return kind.rules and require(kind.rules) or NO_RULES
 end
 
--- Calls a hook of each of the named modules.
-function kinds.tell(modules, hook, ...)
+-- Returns the functions that some modules have for a hook.
+function kinds.listeners(modules, hook)
+  local found = {}
   for i = 1, #modules do
-    local listen = require(modules[i])[hook]
-    if listen then
-      listen(...)
-    end
+    found[#found + 1] = require(modules[i])[hook]
   end
+  return found
 end
 
-kinds.parts = declared.parts
+-- Returns the names of the kinds, and of the modules of all parts.
+function kinds.names()
+  return declared('#kinds')
+end
+
+function kinds.parts()
+  return declared('#parts')
+end
+
+-- Calls a hook of every part.
+function kinds.tell(hook, ...)
+  for _, listen in ipairs(kinds.listeners(kinds.parts(), hook)) do
+    listen(...)
+  end
+end
 
 return kinds

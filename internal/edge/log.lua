@@ -4,6 +4,7 @@ local RETENTION = require('settings').retention
 local DIGEST, TOUCHES = 8, 64 -- the digits of a digest, as in touches.go, and how many are kept
 
 local log = {}
+local write, get, set, format, NONCE = db.write, partition.get, partition.set, string.format, partition.nonce
 local trimming = RETENTION == 0 -- Only serve has a retention.
 
 -- Takes at most a thousand events at a time, so that a lower retention cannot stall Redis.
@@ -18,18 +19,18 @@ end
 -- empty ones left off the end. Its id is STAMP-NUMBER followed by the nonce, which tells it from an
 -- event with the same stamp and number that a failover lost. The first entry only marks a position.
 function log.append(stamp, event)
-  local number = (partition.get('events') or 0) + 1
+  local number = (get('events') or 0) + 1
   if number == 1 and db.read('XLEN', keys.log) == 0 then
-    db.write('XADD', keys.log, '1-' .. partition.nonce, 'e', '')
+    db.write('XADD', keys.log, '1-' .. NONCE, 'e', '')
   elseif number > RETENTION and not trimming then
     db.expect('XTRIM', keys.log)
     trimming = true
     partition.atEnd(trim)
   end
-  local id = string.format('%s-%d%s', stamp, number, partition.nonce)
-  db.write('XADD', keys.log, id, 'e', event)
-  partition.set('events', number)
-  partition.set('last', id)
+  local id = stamp .. '-' .. format('%d', number) .. NONCE
+  write('XADD', keys.log, id, 'e', event)
+  set('events', number)
+  set('last', id)
 end
 
 -- Notes a change that has no event, so that live connections read again what they watch.

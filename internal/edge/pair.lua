@@ -4,16 +4,17 @@
 local db, partition = require('db'), require('partition')
 local kinds, state, log = require('kinds'), require('state'), require('log')
 
-local pair = {}
-local write, HERE = db.write, partition.index
+local pair = { find = false, setMirror = false, link = false, update = false, unlink = false }
+local write, tick, version, format, append, load = db.write, partition.tick, partition.version, string.format, log.append, state.load
+local HERE, all = partition.index, kinds.all
 
 -- Describes an edge whose home is here, whether or not it exists; state.load gives the rest. `away` is
 -- the user's partition, `entity` a record, and a quiet edge's changes have no events. The functions
--- below keep the description true, and leave the `stamp` of their change in it.
+-- below keep the description true, and leave the `stamp` of their change in it, and that number as `version`.
 function pair.find(kind, user, away, entity, quiet)
-  return state.load({
-    kind = kinds.all[kind], user = user, away = away, entity = entity, quiet = quiet,
-    home = false, count = 0, score = false, stamp = false, countText = false, partner = false,
+  return load({
+    kind = all[kind], user = user, away = away, entity = entity, quiet = quiet,
+    home = false, count = 0, score = false, stamp = false, version = 0, countText = false, partner = false,
   }, entity.ref)
 end
 
@@ -38,7 +39,7 @@ local function setValue(edge, value)
 end
 
 local function announce(edge, what, reason)
-  edge.countText = partition.digits(edge.count)
+  edge.countText = format('%d', edge.count)
   if edge.quiet then
     return log.quietly(edge.stamp)
   end
@@ -47,14 +48,26 @@ local function announce(edge, what, reason)
   if reason or edge.value then
     event = event .. '\t' .. (reason or '') .. '\t' .. (edge.value or '')
   end
-  log.append(edge.stamp, event)
+  append(edge.stamp, event)
+end
+
+local function tell(hook, edge, reason)
+  local kind = edge.kind
+  local listeners = kind[hook]
+  if not listeners then
+    listeners = kinds.listeners(kind.hooks, hook)
+    kind[hook] = listeners
+  end
+  for i = 1, #listeners do
+    listeners[i](edge, reason)
+  end
 end
 
 -- Creates an edge that does not exist. Each of the rest may be nil: why, if it is not its user's own
 -- plain act; its own time; its value.
 function pair.link(edge, reason, time, value)
   local kind = edge.kind
-  edge.stamp = partition.tick()
+  edge.stamp, edge.version = tick(), version()
   edge.score, edge.count = time or edge.stamp, edge.count + 1
   pair.setMirror(edge, edge.score)
   write('ZADD', edge.home, edge.score, edge.user)
@@ -65,7 +78,7 @@ function pair.link(edge, reason, time, value)
     setValue(edge, value)
   end
   announce(edge, '.created\t', reason)
-  kinds.tell(kind.hooks, 'linked', edge, reason)
+  tell('linked', edge, reason)
   local mirrored = kind.forbids and edge.away == HERE and kinds.rules(kind).mirrored
   if mirrored then
     mirrored(edge.user, edge.entity.id, HERE, edge.quiet)
@@ -74,7 +87,7 @@ end
 
 -- Gives an edge that exists another value, or with nil none. It keeps its time.
 function pair.update(edge, value)
-  edge.stamp = partition.tick()
+  edge.stamp, edge.version = tick(), version()
   setValue(edge, value)
   announce(edge, '.updated\t')
 end
@@ -84,7 +97,7 @@ function pair.unlink(edge, reason)
   if not edge.score then
     return
   end
-  edge.stamp = partition.tick()
+  edge.stamp, edge.version = tick(), version()
   edge.count = edge.count - 1
   pair.setMirror(edge, '')
   write('ZREM', edge.home, edge.user)
@@ -92,7 +105,7 @@ function pair.unlink(edge, reason)
   if edge.value then
     setValue(edge, nil)
   end
-  kinds.tell(edge.kind.hooks, 'unlinked', edge, reason)
+  tell('unlinked', edge, reason)
   edge.score = false
 end
 

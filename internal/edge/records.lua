@@ -4,8 +4,9 @@
 local db, partition = require('db'), require('partition')
 local USER_TYPE = require('settings').userType
 
-local records = { USER = USER_TYPE .. ':' }
-local match, RECORD = string.match, '^([^\t]*)\t([^\t]*)\t([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)$'
+local records = { USER = USER_TYPE .. ':', parse = false, get = false, stored = false, put = false, status = false }
+local read, RECORDS = db.read, keys.records
+local match, FIELDS = string.match, '^([^\t]*)\t([^\t]*)\t([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)$'
 
 -- Describes the entity TYPE:ID from its stored record, or false for none. What it lacks is ''. Its
 -- access is an entity's audience, or 'private' for a user. A user owns itself.
@@ -13,7 +14,7 @@ function records.parse(ref, stored)
   local code, id = match(ref, '^(%d+):(.*)$')
   local marker, ownerHome, owner, access, suspension, restored = '', '', '', '', '', ''
   if stored then
-    marker, ownerHome, owner, access, suspension, restored = match(stored, RECORD)
+    marker, ownerHome, owner, access, suspension, restored = match(stored, FIELDS)
   end
   local isUser = code == USER_TYPE
   return {
@@ -28,7 +29,7 @@ end
 
 -- Returns the stored records of some entities, false for each that has none.
 function records.stored(...)
-  return db.read('HMGET', keys.records, ...)
+  return read('HMGET', RECORDS, ...)
 end
 
 -- Stores a record, and reports whether that changes it.

@@ -2,18 +2,17 @@
 local db, partition = require('db'), require('partition')
 
 local state = {}
-local read, uses = db.read, partition.uses
+local read, uses, homeOf = db.read, partition.uses, keys.home
 
 -- Fills in `home`, `count`, `score` (false if there is no edge) and any values, for a table that has a
 -- `kind`, a `user` or '', and a count of 0.
 function state.load(edge, ref)
   local kind = edge.kind
-  edge.home = keys.home(kind.name, ref)
-  if not kind.rare or uses(kind.name) then
-    edge.count = read('ZCARD', edge.home)
-  end
-  if edge.count > 0 then
-    edge.score = edge.user ~= '' and read('ZSCORE', edge.home, edge.user)
+  local home = homeOf(kind.name, ref)
+  local count = (not kind.rare or uses(kind.name)) and read('ZCARD', home) or 0
+  edge.home = home
+  if count > 0 then
+    edge.count, edge.score = count, edge.user ~= '' and read('ZSCORE', home, edge.user)
     if kind.valued and uses('values') then
       require('values').load(edge, ref)
     end

@@ -51,7 +51,7 @@ function registry.putUser(id, restore, name, avatar, access, suspension)
     marker.post(user)
   end
   if access == '=' then
-    kinds.tell(kinds.parts, 'madePublic', user)
+    kinds.tell('madePublic', user)
   end
   local cards = require('cards')
   local renamed, pictured = cards.set('names', id, name), cards.set('avatars', id, avatar)
@@ -86,7 +86,7 @@ function registry.putEntity(ref, restore, owner, audience, ownerHome)
   end
   local changed = put(entity, partition.guarded and (entity.access ~= before or entity.owner ~= former))
   if entity.owner ~= former then
-    kinds.tell(kinds.parts, 'owned', entity, former, formerHome)
+    kinds.tell('owned', entity, former, formerHome)
   end
   return { changed and 1 or 0, entity.owner, entity.access }
 end

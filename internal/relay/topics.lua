@@ -7,7 +7,7 @@ function topics.find(topic)
   if kinds.all[topic] then
     return require('mirror')
   end
-  for _, name in ipairs(kinds.parts) do
+  for _, name in ipairs(kinds.parts()) do
     if name == topic and require(name).hold then
       return require(name)
     end

@@ -6,13 +6,13 @@
 --        answers, and a name after '?' is a question from another partition
 -- Reply: 'lost'; or the clock, whether the store is guarded, the signals, and for each call a list,
 --        the code of a refusal, '!' and an error, or '?' and the questions that it needs answered
-local partition, facts = require('partition'), require('facts')
+local db, partition, facts = require('db'), require('partition'), require('facts')
 if not partition.intact(partition.guarded) then
   return 'lost'
 end
 
 local ARGV, pcall, unpack = ARGV, pcall, unpack
-local functions = {}
+local functions, commit, rollBack = {}, partition.commit, partition.rollBack
 
 local function find(name)
   local question, module, member = string.match(name, '^(%??)([%w_]+)%.(.+)$')
@@ -26,14 +26,26 @@ end
 local function run(name, first, last)
   local reply = (functions[name] or find(name))(unpack(ARGV, first, last))
   if facts.needed then
-    return '?' .. table.concat(facts.needed, '\n')
-  elseif type(reply) == 'table' then
-    partition.commit()
+    reply = '?' .. table.concat(facts.needed, '\n')
+    facts.needed = false
+  end
+  if commit and type(reply) == 'table' then
+    commit()
+  elseif commit then
+    rollBack()
   end
   return reply
 end
 
-local replies, size, at, words = { 0, partition.guarded, false }, 3, 7, #ARGV
+local function describe(name, failure)
+  facts.needed = false
+  if rollBack then
+    rollBack()
+  end
+  return string.format('!%s (in %s, whose last key was %s)', tostring(type(failure) == 'table' and failure.err or failure), name, db.discard(true) or 'none')
+end
+
+local replies, size, at, words = { 0, partition.guarded, false }, 0, 7, #ARGV
 while at <= words do
   local name, last = ARGV[at], at + 1 + ARGV[at + 1]
   if name == '=' then
@@ -43,16 +55,12 @@ while at <= words do
     end
   else
     size = size + 1
-    partition.call = size - 3
+    partition.call = size
     local ok, reply = pcall(run, name, at + 2, last)
-    if not ok or type(reply) ~= 'table' then
-      partition.rollBack()
-    end
-    replies[size] = ok and reply or '!' .. tostring(type(reply) == 'table' and reply.err or reply)
-    facts.known, facts.needed = false, false
+    replies[size + 3], facts.known = ok and reply or describe(name, reply), false
   end
   at = last + 1
 end
-replies[3] = partition.finish()
+replies[3] = commit and partition.finish() or false
 replies[1] = partition.version()
 return replies

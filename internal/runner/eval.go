@@ -47,8 +47,11 @@ func (r sender) command(ctx context.Context, e *eval) *redis.Cmd {
 	if e.withSource {
 		name, script = "eval", e.program.source
 	}
+	mode := "write"
 	if !writes {
-		name += "_ro"
+		name, mode = name+"_ro", ""
+	} else if r.WaitReplicas > 0 {
+		mode = "wait"
 	}
 	size := 11
 	for _, call := range e.calls {
@@ -56,7 +59,7 @@ func (r sender) command(ctx context.Context, e *eval) *redis.Cmd {
 	}
 	declared := r.declared[p.Index]
 	words := append(make([]any, 0, size), name, script, len(declared), &declared[0], &declared[1],
-		p.Index, &p.Prefix, r.Identity(p), p.Seen.Load(), 1000+rand.IntN(9000), Flag(writes && r.WaitReplicas > 0))
+		p.Index, &p.Prefix, r.Identity(p), p.Seen.Load(), 1000+rand.IntN(9000), mode)
 	add := func(name *string, args []string) {
 		words = append(words, name, len(args))
 		for i := range args {

@@ -67,7 +67,7 @@ func (p *program) failureOf(text string) error {
 }
 
 // passingFailure matches what a command in a script meets when Redis cannot take writes for now.
-var passingFailure = regexp.MustCompile(`^(\S*:\d+: )?(OOM|READONLY|MISCONF|NOREPLICAS) `)
+var passingFailure = regexp.MustCompile(`^(\S*:\d+: )?(ERR )?-?(OOM|READONLY|MISCONF|NOREPLICAS) `)
 
 // IsFailure reports whether an error is a failure of the store, not a refusal by a rule.
 func IsFailure(err error) bool {

@@ -48,10 +48,13 @@ func NewModule(files fs.FS, file string, keys Keys, needs ...*Module) *Module {
 func Placeholder(name string) *Module { return &Module{Name: name, open: true} }
 
 // Supply makes a placeholder return a constant, which may name further modules. It is made of strings,
-// integers, booleans, []any and map[string]any. Call it before the first script runs.
+// integers, booleans, []any, map[string]any and Lookup. Call it before the first script runs.
 func (r *Runner) Supply(placeholder *Module, constant any, needs ...*Module) {
 	r.supplied[placeholder] = &Module{Name: placeholder.Name, source: "return " + literal(constant) + "\n", needs: needs}
 }
+
+// Lookup is a constant that Lua gets as a function from a name to its value, which is built only then.
+type Lookup map[string]any
 
 // Function is a module's function that a Call can run. It takes strings, and returns a list or the
 // code of a refusal. Its writes are made only if it returns a list.

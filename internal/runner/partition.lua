@@ -1,10 +1,14 @@
 -- The partition that a batch runs in: its clock, the fields of its meta hash, and the end of each call.
 --
 -- Header: the partition's index and key prefix; the store's identity; the highest clock that the
---         caller has seen here; a random number of four digits; whether a WAIT follows
+--         caller has seen here; a random number of four digits; '' if it only reads, 'wait' if a
+--         WAIT follows, and else 'write'
 local db = require('db')
 
-local saved = db.read('HMGET', keys.meta, 'store', 'clock', 'guarded', 'repair', 'uses', 'events')
+local saved = redis.pcall('HMGET', keys.meta, 'store', 'clock', 'guarded', 'repair', 'uses')
+if saved.err then
+  error(saved.err .. ' (HMGET ' .. keys.meta .. ')')
+end
 local clock = tonumber(saved[2] or '0')
 local format = string.format
 
@@ -14,11 +18,11 @@ local partition = {
   -- Whether the store has ever hidden anything, and whether this partition awaits a repair.
   guarded = saved[3] ~= false,
   damaged = saved[4] ~= false,
+  call = 0, -- the one that is running
+  digits = false, intact = false, version = false, get = false, uses = false,
 }
 
-local fields, changed = { repair = saved[4], uses = saved[5], events = saved[6] }, nil
-local undo, undoSize, keptClock, dirty = {}, 0, clock, false
-local signals, keptSignals, endings, time = {}, 0, nil, nil
+local fields = { repair = saved[4], uses = saved[5] }
 
 -- Stamps have 16 digits, and Lua's own conversion keeps 14.
 function partition.digits(number)
@@ -31,24 +35,9 @@ function partition.intact(withRecords)
     and not (withRecords and saved[1] and db.read('HEXISTS', keys.records, '') == 0)
 end
 
--- Returns Redis's time in microseconds. The embedded store gives it only to scripts that write.
-function partition.now()
-  if not time then
-    local parts = db.call('TIME')
-    time = parts[1] * 1000000 + parts[2]
-  end
-  return time
-end
-
 -- Returns the last stamp. Whatever a call reads reflects every change up to it.
 function partition.version()
   return clock
-end
-
--- Returns a new stamp: the present time, or else one more than the last stamp and than `after`.
-function partition.tick(after)
-  clock = math.max(time or partition.now(), clock + 1, (after or 0) + 1)
-  return format('%d', clock)
 end
 
 -- Returns a field of the meta hash, as this batch has left it, or false.
@@ -59,17 +48,43 @@ function partition.get(field)
   return fields[field]
 end
 
--- Sets a field of the meta hash. However often that is done, the batch writes it once.
-function partition.set(field, value)
-  undo[undoSize + 1], undo[undoSize + 2], undoSize = field, fields[field], undoSize + 2
-  fields[field], changed = value, changed or {}
-  changed[field] = true
-end
-
 -- Reports whether the partition may hold something that most apps never store, such as a kind of edge.
 function partition.uses(what)
   local uses = fields.uses
   return uses and (uses == 'all' or string.find(uses, ',' .. what .. ',', 1, true) ~= nil)
+end
+
+if ARGV[6] == '' then
+  return partition -- The rest is for batches that write.
+end
+
+local flush = db.flush
+local changed, undo, undoSize, keptClock, dirty = {}, {}, 0, clock, false
+local signals, keptSignals, endings, time = {}, 0, {}, nil
+
+-- Returns Redis's time in microseconds.
+function partition.now()
+  if not time then
+    local parts = db.call('TIME')
+    time = parts[1] * 1000000 + parts[2]
+  end
+  return time
+end
+
+-- Returns a new stamp: the present time, or else one more than the last stamp and than `after`.
+function partition.tick(after)
+  local least = (after and after > clock and after or clock) + 1
+  clock = time or partition.now()
+  if clock < least then
+    clock = least
+  end
+  return format('%d', clock)
+end
+
+-- Sets a field of the meta hash. However often that is done, the batch writes it once.
+function partition.set(field, value)
+  undo[undoSize + 1], undo[undoSize + 2], undoSize = field, fields[field], undoSize + 2
+  fields[field], changed[field] = value, true
 end
 
 function partition.use(what)
@@ -94,13 +109,12 @@ end
 -- runs even if its own call was rolled back. It must not fail, so that call first has db.expect check
 -- the keys that it will write.
 function partition.atEnd(ending)
-  endings = endings or {}
   endings[#endings + 1] = ending
 end
 
 -- Makes the writes so far. A call that does several independent things may commit each.
 function partition.commit()
-  db.flush()
+  flush()
   dirty = dirty or undoSize > 0 or clock ~= keptClock
   undoSize, keptClock, keptSignals = 0, clock, #signals
 end
@@ -121,15 +135,15 @@ end
 -- Ends the batch, and returns its signals. WAIT can confirm falsely after a transaction that wrote
 -- nothing, so one that is awaited always writes.
 function partition.finish()
-  if not dirty and ARGV[6] == '' then
+  if not dirty and ARGV[6] ~= 'wait' then
     return signals
   end
   partition.call = 0
-  for _, ending in ipairs(endings or {}) do
+  for _, ending in ipairs(endings) do
     ending()
   end
   local words = { 'clock', format('%d', clock) }
-  for field in pairs(changed or {}) do
+  for field in pairs(changed) do
     if fields[field] then
       words[#words + 1] = field
       words[#words + 1] = fields[field]

@@ -11,17 +11,26 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// loader starts a program. A module runs when it is first required, so a batch pays only for those it uses.
-const loader = `local PREFIX, sources, loaded = ARGV[2], {}, {}
+// A program starts and ends with these. Each module is a branch of `run`, taken when it is first required.
+// Redis builds a script's functions afresh for every batch, and so a batch pays only for those that it uses.
+const (
+	programStart = `local PREFIX, loaded, run = ARGV[2], {}
 local function require(name)
-  local module = loaded[name]
-  if not module then
-    module = (sources[name] or error('no module ' .. name .. ' is among those needed', 2))()
-    loaded[name] = module
-  end
-  return module
+  return loaded[name] or run(name)
 end
+local function branch(name)
+if false then
 `
+	programEnd = `end
+error('no module ' .. name .. ' is among those needed')
+end
+function run(name)
+  loaded[name] = branch(name)
+  return loaded[name]
+end
+return branch('batch')
+`
+)
 
 // program is the script that Redis runs for a module: it, what it needs, and batch.lua.
 type program struct {
@@ -48,15 +57,14 @@ func (r *Runner) programFor(m *Module, format int) *program {
 	return p.(*program)
 }
 
-// link joins modules, the first of which runs the others.
 func link(modules []*Module, format int) *program {
-	p := &program{source: loader}
+	p := &program{source: programStart}
 	for _, m := range modules {
-		p.source += fmt.Sprintf("sources.%s = function() local keys = %s\n", m.Name, keysLiteral(m.keys, format))
+		p.source += fmt.Sprintf("elseif name == '%s' then local keys = %s\n", m.Name, keysLiteral(m.keys, format))
 		p.files = append(p.files, fileStart{m.Name + ".lua", strings.Count(p.source, "\n")})
-		p.source += m.source + "end\n"
+		p.source += m.source
 	}
-	p.source += fmt.Sprintf("return sources.%s()\n", modules[0].Name)
+	p.source += programEnd
 	p.hash = redis.NewScript(p.source).Hash()
 	return p
 }
@@ -103,6 +111,11 @@ func literal(constant any) string {
 	switch constant := constant.(type) {
 	case string:
 		return strconv.Quote(constant)
+	case Lookup:
+		for _, name := range slices.Sorted(maps.Keys(constant)) {
+			items = append(items, fmt.Sprintf("if name == %s then return %s end", literal(name), literal(constant[name])))
+		}
+		return "function(name) " + strings.Join(items, " ") + " end"
 	case []any:
 		for _, item := range constant {
 			items = append(items, literal(item))
