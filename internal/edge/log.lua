@@ -3,6 +3,9 @@ local db, partition = require('db'), require('partition')
 local RETENTION = require('settings').retention
 local DIGEST, TOUCHES = 8, 64 -- the digits of a digest, as in touches.go, and how many are kept
 
+-- A long log may pass its retention by this many events, which spares most batches the trimming.
+local TRIM_EVERY = RETENTION >= 100000 and 256 or 1
+
 local log = {}
 local write, get, set, format, NONCE = db.write, partition.get, partition.set, string.format, partition.nonce
 local trimming = RETENTION == 0 -- Only serve has a retention.
@@ -22,7 +25,7 @@ function log.append(stamp, event)
   local number = (get('events') or 0) + 1
   if number == 1 and db.read('XLEN', keys.log) == 0 then
     db.write('XADD', keys.log, '1-' .. NONCE, 'e', '')
-  elseif number > RETENTION and not trimming then
+  elseif number > RETENTION and number % TRIM_EVERY == 0 and not trimming then
     db.expect('XTRIM', keys.log)
     trimming = true
     partition.atEnd(trim)

@@ -2,7 +2,7 @@
 -- call's writes wait in a queue until it has returned, and are made only once none can fail on its
 -- key's type. A call therefore does not read its own writes.
 local call, unpack = redis.call, unpack
-local typed, queue, size, lastKey = {}, {}, 0, nil
+local typed, queue, size, lastKey, permitted = {}, {}, 0, nil, false
 
 local db = {
   -- Runs a command that takes any type of key, or none, such as EXISTS.
@@ -32,10 +32,25 @@ function db.write(...)
   queue[size] = { ... }
 end
 
+-- Fails if the ACL has lost a command since the start, which would stop a call halfway.
+local function requirePermissions(key)
+  local may = redis.acl_check_cmd -- The embedded store has no ACL.
+  local denied = may and (not may('ZADD', key, '0', 'm') and 'ZADD' or not may('ZREM', key, 'm') and 'ZREM'
+    or not may('HSET', key, 'f', 'v') and 'HSET' or not may('HDEL', key, 'f') and 'HDEL' or not may('HINCRBY', key, 'f', '1') and 'HINCRBY'
+    or not may('XADD', key, '*', 'f', 'v') and 'XADD' or not may('XTRIM', key, 'MAXLEN', '0') and 'XTRIM')
+  if denied then
+    error('NOPERM the ACL denies this user ' .. denied .. ' on ' .. key)
+  end
+  permitted = true
+end
+
 -- Makes the queued writes. The first needs no check, since nothing has changed if it fails.
 function db.flush()
   local count, writes = size, queue
   size = 0
+  if count > 0 and not permitted then
+    requirePermissions(writes[1][2])
+  end
   for i = 2, count do
     local write = writes[i]
     if not typed[write[2]] then

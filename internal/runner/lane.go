@@ -14,8 +14,8 @@ const (
 	maxBatchCost = 128
 	// Once minBatchSize calls wait, they follow the batches that are still in flight, up to
 	// maxInFlight. Redis then has work while earlier replies are handled. Both were found by measuring.
-	minBatchSize = 16
-	maxInFlight  = 3
+	minBatchSize = 24
+	maxInFlight  = 2
 )
 
 var errOverloaded = social.Errorf(social.Unavailable, "too many requests are waiting for the store")
