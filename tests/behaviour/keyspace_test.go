@@ -20,7 +20,11 @@ func (s site) keys(t *testing.T, pattern string) []string {
 	var mu sync.Mutex
 	var keys []string
 	scan := func(ctx context.Context, server *redis.Client) error {
-		found, err := server.Keys(ctx, "*"+s.prefix+pattern).Result()
+		tag := "*"
+		if s.prefix == "" { // Only a lone server has none, and the star would match inside other names.
+			tag = ""
+		}
+		found, err := server.Keys(ctx, tag+s.prefix+pattern).Result()
 		mu.Lock()
 		defer mu.Unlock()
 		keys = append(keys, found...)

@@ -84,7 +84,7 @@ func TestMissingPermissionsStopTheStart(t *testing.T) {
 		}
 		for rule, cause := range map[string]string{
 			"~* +@all -@stream": "XADD", "~* +@all -zrem": "user ZREM,", "~* +@all -time": "user TIME,", "~* +@all -multi": "user MULTI,",
-			"~* +@all -eval_ro": "user EVAL_RO,", "%R~* +@all": "HSET", "~other:* +@all": "socialsvc:meta",
+			"~* +@all -eval_ro": "user EVAL_RO,", "%R~* +@all": "HSET", "~other:* +@all": "socialsvc:partition",
 		} {
 			allow(last, rule)
 			refused(t, tryServing(t, store...), cause)

@@ -87,14 +87,16 @@ func TestAMissingPermissionStopsTheStartAndSpoilsNoWrite(t *testing.T) {
 	ann := svc.User("ann")
 	ann.Follow(servicetest.User("bob")).OK()
 
+	servicetest.Eventually(t, "the follow's jobs", func() bool {
+		return redis.Client().Exists(t.Context(), "socialsvc:news", "socialsvc:changed").Val() == 0
+	})
 	before := edgeData(t, redis)
-	do(t, redis, "ACL", "SETUSER", "social", "-@stream")
-	same(t, "a block failed", ann.Block("bob").Status >= 500, true)
-	same(t, "nothing changed", maps.Equal(edgeData(t, redis), before), true)
-	awaitLog(t, svc, "xadd|xlen")
-
-	for denied, named := range map[string]string{"@stream": "xadd", "zrem": "zrem", "hset": "hset"} {
+	for denied, named := range map[string]string{"@stream": "xadd|xlen", "zrem": "zrem", "hset": "hset"} {
 		do(t, redis, "ACL", "SETUSER", "social", "+@all", "-"+denied)
+		same(t, "a block failed", ann.Block("bob").Status >= 500, true)
+		same(t, "nothing changed", maps.Equal(edgeData(t, redis), before), true)
+		awaitLog(t, svc, named)
+
 		result := svc.Command("serve", "--listen", "127.0.0.1:0").Run(t)
 		if result.Status != 1 || !regexp.MustCompile("(?i)"+named).MatchString(result.Stderr) {
 			t.Errorf("without %s, serve gave %+v", denied, result)

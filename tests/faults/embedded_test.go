@@ -81,11 +81,10 @@ func TestTheEmbeddedStoreWarnsPastItsSize(t *testing.T) {
 	must(t, err)
 	options, err := redis.ParseURL(engine.URL() + "?protocol=2&read_timeout=1m")
 	must(t, err)
-	client, likers := redis.NewClient(options), make([]redis.Z, stated)
-	for i := range likers {
-		likers[i] = redis.Z{Score: 1, Member: i}
-	}
-	_, err = client.TxPipelined(t.Context(), func(tx redis.Pipeliner) error { return tx.ZAdd(t.Context(), "like:fans:1:popular", likers...).Err() })
+	client := redis.NewClient(options)
+	_, err = client.TxPipelined(t.Context(), func(tx redis.Pipeliner) error {
+		return tx.Eval(t.Context(), "for i = 1, tonumber(ARGV[1]) do redis.call('ZADD', KEYS[1], 1, i) end return 1", []string{"like:fans:1:popular"}, stated).Err()
+	})
 	must(t, errors.Join(err, client.Close()))
 	engine.Close()
 

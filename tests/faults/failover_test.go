@@ -77,7 +77,7 @@ func TestFailoverWithWaitReplicasLosesNothing(t *testing.T) {
 			t.Error("a write that no replica holds was acknowledged")
 		}
 		if l.try(r.svc, write{"before", like, post(0)}) == acknowledged {
-			t.Error("a repeated write was acknowledged with no replica to vouch for it")
+			t.Error("a repeated write was acknowledged with no replica to confirm it")
 		}
 		r.failOver(t, l)
 		l.finish(r.svc)

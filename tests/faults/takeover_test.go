@@ -42,9 +42,9 @@ func TestAnotherInstanceResumesADeletion(t *testing.T) {
 			return n
 		}
 		svc.Backend().DeleteUser(star(0).ID).OK()
-		servicetest.Eventually(t, "the job to begin", func() bool { return size("follow:fans:3:star-0") < fans })
+		servicetest.Eventually(t, "the job to begin", func() bool { return size("like:target:star-0:1") < fans })
 		svc.Kill()
-		if size("like:target:star-0:1") == 0 {
+		if size("follow:fans:3:star-0") == 0 {
 			t.Fatal("the job finished before the kill")
 		}
 

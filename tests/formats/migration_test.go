@@ -83,8 +83,8 @@ func TestAnEmbeddedMigrationCutAtEachRecord(t *testing.T) {
 	path := filepath.Join(options.DataDir, "journal")
 	journal, cuts := []byte(read(t, path)), 0
 	// A record has a header of 12 bytes, which starts with the length of the rest.
-	for start, end := bytes.IndexByte(journal, '\n')+1, 0; start+12 <= len(journal) && cuts < 4; start = end {
-		end = min(len(journal), start+12+int(binary.BigEndian.Uint32(journal[start:])))
+	for end := bytes.IndexByte(journal, '\n') + 1; end+12 <= len(journal) && cuts < 4; {
+		end = min(len(journal), end+12+int(binary.BigEndian.Uint32(journal[end:])))
 		if bytes.Contains(journal[:end], []byte("socialsvc:partition")) {
 			cuts++
 			for _, length := range []int{end - 1, end} {
