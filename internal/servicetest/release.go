@@ -3,10 +3,12 @@ package servicetest
 import (
 	"archive/zip"
 	"bytes"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"sync"
 	"testing"
 )
@@ -43,13 +45,20 @@ var buildRelease = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	sources, err := os.MkdirTemp("", "socialsvc-release-")
+	// Go's build cache is keyed by folder, so the sources stay in one place. Packages that are tested at
+	// the same time unpack them apart, and the first to finish puts them there.
+	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = os.RemoveAll(sources) }()
-	if err := os.CopyFS(sources, files); err != nil {
-		return "", err
+	sources := filepath.Join(cache, "socialsvc-release-"+releaseCommit)
+	if _, err := os.Stat(sources); err != nil {
+		unpacked := sources + "-" + rand.Text()
+		defer func() { _ = os.RemoveAll(unpacked) }()
+		if err := os.CopyFS(unpacked, files); err != nil {
+			return "", err
+		}
+		_ = os.Rename(unpacked, sources) // If no rival has done so either, compiling fails.
 	}
 	return compile(sources, "socialsvc-release")
 })

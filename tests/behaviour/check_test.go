@@ -164,7 +164,12 @@ func (s site) requireRepair(t *testing.T, subject string) {
 }
 
 func TestCheckFindsAndRepairsDamage(t *testing.T) {
-	onRealRedis(t, func(t *testing.T, s site) {
+	onEach(t, []store{oneRedis, cluster}, func(t *testing.T, kind store) {
+		options, s := kind.reserve(t)
+		if options.Flags = []string{"--dislikes", "post"}; kind.name == cluster.name {
+			options.Store = append(options.Store, "--partitions", "8") // A repair sends a message on every route.
+		}
+		s = s.with(Start(t, options))
 		read := s.damageable()
 		before := read()
 		s.RequireClean()
@@ -181,7 +186,7 @@ func TestCheckFindsAndRepairsDamage(t *testing.T) {
 				return // The next would start from a damaged world.
 			}
 		}
-	}, "--dislikes", "post")
+	})
 }
 
 func TestCheckRestoresAMissingMarker(t *testing.T) {

@@ -4,6 +4,9 @@ package behaviour
 
 import (
 	"crypto/rand"
+	"flag"
+	"runtime"
+	"strconv"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -15,6 +18,8 @@ import (
 var shared storetest.Shared
 
 func TestMain(m *testing.M) {
+	// Many tests only wait, so more run at once than a small machine has cores, unless -parallel says otherwise.
+	_ = flag.Set("test.parallel", strconv.Itoa(max(4, runtime.GOMAXPROCS(0))))
 	defer shared.Close()
 	m.Run()
 }
