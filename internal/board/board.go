@@ -54,9 +54,31 @@ func New(edges *edge.Repository, gate *access.Gate, publicTypes social.Types) *S
 	return &Service{edges, gate, publicTypes, time.Now}
 }
 
-// Top reads an all-time board.
-func (s *Service) Top(viewer social.Viewer, kind social.Kind, t social.Type, limit int) ([]Standing, error) {
-	return s.Read(context.Background(), viewer, Board{kind, t, AllTime}, limit)
+// PublicAmong returns the public entities among so many rows of an all-time board, and whether rows may
+// follow. It looks no further, and takes the costly lane, for a caller that has a budget.
+func (s *Service) PublicAmong(ctx context.Context, viewer social.Viewer, kind social.Kind, t social.Type, rows int) (ids []social.ID, more bool, err error) {
+	if err := s.admit(viewer, t); err != nil {
+		return nil, false, err
+	}
+	r, public := s.newReading(Board{kind, t, AllTime}), map[social.ID]bool{}
+	r.deep = true
+	standings, err := r.head(ctx, rows)
+	if err == nil {
+		err = r.judge(ctx, standings, public)
+	}
+	for _, row := range standings {
+		if public[row.ID] {
+			ids = append(ids, row.ID)
+		}
+	}
+	return ids, len(standings) == rows, err
+}
+
+func (s *Service) admit(viewer social.Viewer, t social.Type) error {
+	if err := access.RequireBackend(viewer); err != nil && !slices.Contains(s.publicTypes, t) {
+		return social.Errorf(social.CodeOf(err), "%s is not among --public-leaderboards, so %v", t.Name, err)
+	}
+	return nil
 }
 
 // Read returns the entities with the highest counts. Ties are in the byte order of their ids. Except for
@@ -65,8 +87,8 @@ func (s *Service) Read(ctx context.Context, viewer social.Viewer, b Board, limit
 	if b.Window != AllTime && !slices.Contains(windows, b.Window) {
 		return nil, social.Errorf(social.InvalidRequest, "window is hour, day or week, not %.40q", b.Window)
 	}
-	if err := access.RequireBackend(viewer); err != nil && !slices.Contains(s.publicTypes, b.Type) {
-		return nil, social.Errorf(social.CodeOf(err), "%s is not among --public-leaderboards, so %v", b.Type.Name, err)
+	if err := s.admit(viewer, b.Type); err != nil {
+		return nil, err
 	}
 	r := s.newReading(b)
 	public := map[social.ID]bool{}

@@ -24,7 +24,7 @@ const (
 	fillReserve = 1000
 	// maxBoardRows is as far as a leaderboard goes.
 	maxBoardRows = 1000
-	// A read of it is charged so many members for each row, which allows for half of them to be private,
+	// A read of it is charged so many members for each row, which allows for reading a row again,
 	// and so many for each partition.
 	boardRowCost, boardPartitionCost = 14, 16
 )
@@ -91,18 +91,14 @@ func (s *Service) fillFromBoard(ctx context.Context, p *picker, ceiling int) err
 		if rows = min(rows, maxBoardRows, (ceiling-p.spent-spare)/(boardRowCost+screenCost)); rows <= before {
 			return nil
 		}
-		standings, err := s.boards.Top(social.Viewer{User: p.viewer}, follow.Follow, s.edges.Types.User("").Type, rows)
+		ids, more, err := s.boards.PublicAmong(ctx, social.Viewer{User: p.viewer}, follow.Follow, s.edges.Types.User("").Type, rows)
 		if social.CodeOf(err) == social.Forbidden {
 			return nil
 		} else if err != nil {
 			return err
 		}
 		p.spent += rows*boardRowCost + spare
-		ids := make([]social.ID, len(standings))
-		for i, standing := range standings {
-			ids[i] = standing.ID
-		}
-		if err := p.pick(ctx, ids, ceiling); err != nil || len(standings) < rows {
+		if err := p.pick(ctx, ids, ceiling); err != nil || !more {
 			return err
 		}
 	}
