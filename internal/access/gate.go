@@ -8,6 +8,7 @@ import (
 	"socialsvc/internal/edge"
 	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
 //go:embed *.lua
@@ -17,7 +18,8 @@ var (
 	// Module has the rules, for features' own scripts. Argument gives them a viewer.
 	Module = runner.NewModule(files, "access.lua", runner.Keys{"home": edge.HomeKey, "mirror": edge.MirrorKey}, edge.RecordsModule)
 
-	gateModule = runner.NewModule(files, "gate.lua", runner.Keys{"home": edge.HomeKey}, Module, edge.KindsModule, edge.StateModule, edge.ListsModule)
+	gateModule = runner.NewModule(files, "gate.lua", runner.Keys{"home": edge.HomeKey, "records": store.RecordsKey}, Module, edge.ValuesModule, edge.ListsModule)
+	readState  = gateModule.Reader("state")
 	readStates = gateModule.Reader("states")
 	readPage   = gateModule.Reader("page")
 )

@@ -24,21 +24,40 @@ type Summary struct {
 }
 
 // View reads one kind and its partner, for an entity that exists.
-func (g *Gate) View(viewer social.Viewer, kind social.Kind, e social.Entity) (edge.View, error) {
-	kinds := []social.Kind{kind, g.edges.Kind(kind).Partner}
-	if kinds[1] == "" {
-		kinds = kinds[:1]
+func (g *Gate) View(viewer social.Viewer, name social.Kind, e social.Entity) (edge.View, error) {
+	kind := g.edges.Kind(name)
+	partner, plan := g.edges.Kind(kind.Partner), planOf(kind)
+	if partner != nil {
+		plan += planOf(partner)
 	}
-	summaries, err := g.Summaries(viewer, []social.Entity{e}, kinds...)
+	reply, err := g.edges.Run(runner.Call{Partition: g.edges.PartitionOf(e), Function: readState, Args: []string{Argument(viewer), plan, e.Ref()}})
 	if err != nil {
 		return edge.View{}, err
 	}
-	s := summaries[0]
-	view := edge.View{State: s.States[0], Version: s.Version, Hidden: s.Hidden}
-	if len(kinds) > 1 {
-		view.Partner = s.States[1]
+	s := summaryAt(reply, 1, e)
+	view := edge.View{State: kind.StateAt(reply, 2), Version: s.Version, Hidden: s.Hidden}
+	if partner != nil {
+		view.Partner = partner.StateAt(reply, 3)
 	}
 	return view, g.edges.Require(e, s.Status)
+}
+
+// planOf is a kind as gate.states takes it.
+func planOf(kind *edge.Kind) string {
+	var rare, valued string
+	if kind.Rare {
+		rare = "?"
+	}
+	if kind.Valued {
+		valued = "="
+	}
+	return string(kind.Name) + rare + valued + ","
+}
+
+// summaryAt reads all but the states of an entity from gate.states's reply.
+func summaryAt(reply runner.Reply, at int, e social.Entity) Summary {
+	outsider := reply.Int(at)&4 != 0
+	return Summary{Version: social.Stamp(reply.Int(0)), Status: edge.Status(reply.Int(at) & 3), Outsider: outsider, Hidden: outsider && !e.Type.IsUser()}
 }
 
 // Summaries reads entities in one round trip to each server, and one more if any of their owners has to
@@ -49,9 +68,10 @@ func (g *Gate) Summaries(viewer social.Viewer, entities []social.Entity, kinds .
 
 // SummariesBy is Summaries with another way to run its calls, such as the costly lane.
 func (g *Gate) SummariesBy(do func(...*runner.Call) error, viewer social.Viewer, entities []social.Entity, kinds ...social.Kind) ([]Summary, error) {
-	var names string
-	for _, kind := range kinds {
-		names += string(kind) + ","
+	plan, declared := "", make([]*edge.Kind, len(kinds))
+	for k, name := range kinds {
+		declared[k] = g.edges.Kind(name)
+		plan += planOf(declared[k])
 	}
 	type place struct {
 		call *runner.Call
@@ -63,7 +83,7 @@ func (g *Gate) SummariesBy(do func(...*runner.Call) error, viewer social.Viewer,
 		p := g.edges.PartitionOf(e)
 		call := byPartition[p]
 		if call == nil {
-			args := append(make([]string, 0, 3+len(entities)/len(g.edges.Partitions)), Argument(viewer), names)
+			args := append(make([]string, 0, 3+len(entities)/len(g.edges.Partitions)), Argument(viewer), plan)
 			call = &runner.Call{Partition: p, Function: readStates, Args: args}
 			byPartition[p], calls = call, append(calls, call)
 		}
@@ -77,11 +97,10 @@ func (g *Gate) SummariesBy(do func(...*runner.Call) error, viewer social.Viewer,
 	summaries, states := make([]Summary, len(entities)), make([]edge.State, len(entities)*len(kinds))
 	for i, p := range places {
 		reply, e := p.call.Reply, entities[i]
-		s := Summary{States: states[i*len(kinds):][:len(kinds)], Version: social.Stamp(reply.Int(0)), Status: edge.Status(reply.Int(p.at) & 3)}
-		s.Outsider = reply.Int(p.at)&4 != 0
-		if s.Hidden = s.Outsider && !e.Type.IsUser(); g.edges.Require(e, s.Status) == nil {
-			for k, kind := range kinds {
-				s.States[k] = g.edges.Kind(kind).StateAt(reply, p.at+1+k)
+		s := summaryAt(reply, p.at, e)
+		if s.States = states[i*len(kinds):][:len(kinds)]; g.edges.Require(e, s.Status) == nil {
+			for k, kind := range declared {
+				s.States[k] = kind.StateAt(reply, p.at+1+k)
 			}
 		}
 		summaries[i] = s

@@ -3,8 +3,6 @@
 local db, partition = require('db'), require('partition')
 
 local board = {}
--- For each board, the last change that this batch has made to each entity.
-local changes = {}
 
 -- Returns an entity's record, and the count that its board should have.
 local function truth(kind, ref)
@@ -22,45 +20,31 @@ function board.rank(kind, ref)
   end
 end
 
--- Writes all of a batch's changes to a board at once, unless some may have been rolled back.
-local function write(key)
-  local words, size = {}, 0
-  for id, edge in pairs(changes[key]) do
-    if partition.undone then
-      board.rank(edge.kind.name, edge.entity.ref)
-    elseif edge.count == 0 or edge.entity.marker ~= '' then
-      db.write('ZREM', key, id)
-    else
-      words[size + 1], words[size + 2], size = '-' .. edge.countText, id, size + 2
+function board.batch(first)
+  local key = keys.board(first.kind.name, first.entity.type)
+  db.expect('ZADD', key)
+  return function(edges)
+    local words, size = {}, 0
+    for i = 1, #edges do
+      local edge = edges[i]
+      local entity = edge.entity
+      if edge.count == 0 or entity.marker ~= '' then
+        db.call('ZREM', key, entity.id)
+      else
+        words[size + 1], words[size + 2], size = '-' .. edge.countText, entity.id, size + 2
+      end
+    end
+    if size > 0 then
+      db.call('ZADD', key, unpack(words))
     end
   end
-  if size > 0 then
-    db.write('ZADD', key, unpack(words))
-  end
 end
-
-function board.linked(edge)
-  local entity = edge.entity
-  local key = keys.board(edge.kind.name, entity.type)
-  local edges = changes[key]
-  if not edges then
-    db.expect('ZADD', key)
-    edges = {}
-    changes[key] = edges
-    partition.atEnd(function()
-      write(key)
-    end)
-  end
-  edges[entity.id] = edge
-end
-
-board.unlinked = board.linked
 
 -- Returns the names of the kinds that a module is told of.
 function board.kindsWith(module)
   local kinds, names = require('kinds'), {}
   for _, name in ipairs(kinds.names()) do
-    for _, hook in ipairs(kinds.all[name].hooks) do
+    for _, hook in ipairs(kinds.get(name).hooks) do
       names[#names + 1] = hook == module and name or nil
     end
   end
@@ -69,7 +53,7 @@ end
 
 function board.marked(entity)
   for _, kind in ipairs(board.kindsWith('board')) do
-    board.linked({ kind = { name = kind }, entity = entity, count = 0 })
+    db.write('ZREM', keys.board(kind, entity.type), entity.id)
   end
 end
 

@@ -112,7 +112,7 @@ end
 -- Args:  changed or aging; the highest score to take; the most subjects; the time
 -- Reply: how many it took; the partition's clock
 function windows.work(queue, highest, limit, now)
-  local subjects = read('ZRANGEBYSCORE', keys[queue], '-inf', highest, 'LIMIT', 0, limit)
+  local subjects = read('ZRANGEBYSCORE', queue == 'aging' and keys.aging or keys.changed, '-inf', highest, 'LIMIT', 0, limit)
   if #subjects > 0 then
     windows.recount(now, unpack(subjects))
     db.write('ZREM', keys.changed, unpack(subjects))

@@ -1,6 +1,6 @@
 -- Decides and applies one change to an edge, by its kind's rules.
 local partition, facts = require('partition'), require('facts')
-local kinds, records, state, pair = require('kinds'), require('records'), require('state'), require('pair')
+local kinds, records, pair = require('kinds'), require('records'), require('pair')
 local REGISTERED_ONLY = require('settings').registeredOnly
 
 local change = {}
@@ -18,12 +18,12 @@ local function refuse(edge, actor, rules)
   return rules.refuse and rules.refuse(edge, actor)
 end
 
--- `value` is '' to keep the edge's value, and otherwise '=' and the new one. Returns a refusal, or
+-- `value` is nil to keep the edge's value, and otherwise '=' and the new one. Returns a refusal, or
 -- else whether the rules have just admitted the user.
 local function add(edge, actor, rules, time, value)
-  local wanted = #value > 1 and string.sub(value, 2) or nil
+  local wanted = value and #value > 1 and string.sub(value, 2) or nil
   if edge.score then
-    if value == '' or wanted == edge.value then
+    if not value or wanted == edge.value then
       return nil, false
     end
     local refusal = wanted and refuse(edge, actor, rules)
@@ -33,13 +33,13 @@ local function add(edge, actor, rules, time, value)
   if rules.outcome then
     edge = rules.outcome(edge)
     rules = kinds.rules(edge.kind)
-  end
-  if edge.score then
-    return nil, false
+    if edge.score then
+      return nil, false
+    end
   end
   local refusal, reason = refuse(edge, actor, rules), nil
-  if refusal then
-    return refusal
+  if refusal or facts.needed then
+    return refusal or 'undecided'
   elseif edge.partner and edge.partner.score then
     pair.unlink(edge.partner, rules.replacing.deleted)
     reason = rules.replacing.created
@@ -58,16 +58,23 @@ local function remove(edge, rules, reason)
   end
 end
 
+local function stateOf(edge, hidden)
+  local state = (hidden and 0 or 2 * edge.count) + (edge.score and 1 or 0)
+  return edge.names and require('values').encode(state, edge, hidden) or state
+end
+
 -- Args:  the kind; add, remove, toggle or try; the user; its partition; TYPE:ID; then, left off the end
 --        when empty: the idempotency token; the value, as add takes it; an imported edge's time; the
 --        reason for a removal that is not the user's own
 -- Reply: the version; 1 if it changed anything, plus 2 if it is hidden; the edge's state; its partner's
 -- Cost:  logarithmic in the size of each set
-function change.apply(kind, action, user, away, ref, token, value, time, reason)
-  token, time, reason = token ~= '' and token, time ~= '' and time or nil, reason ~= '' and reason or nil
-  local earlier = token and require('replies').recall(token)
-  if earlier then
-    return earlier
+function change.apply(name, action, user, away, ref, token, value, time, reason)
+  if token then
+    token, value, time, reason = token ~= '' and token, value ~= '' and value, time ~= '' and time, reason ~= '' and reason
+    local earlier = token and require('replies').recall(token)
+    if earlier then
+      return earlier
+    end
   end
 
   local userRef = records.USER .. user
@@ -76,32 +83,34 @@ function change.apply(kind, action, user, away, ref, token, value, time, reason)
   if actor.marker ~= '' then
     return 'account_deleted'
   end
-  local edge = pair.find(kind, user, away, entity, time ~= nil)
-  local rules, partnerKind = kinds.rules(edge.kind), edge.kind.partner and kinds.all[edge.kind.partner]
-  if partnerKind and (rules.outcome or not partnerKind.rare or partition.uses(partnerKind.name)) then
-    edge.partner = pair.find(partnerKind.name, user, away, entity, edge.quiet)
-    edge.partner.partner = edge
+  local edge, partner = pair.find(name, user, away, entity, time and true), nil
+  local kind, gone = edge.kind, entity.marker ~= ''
+  local rules = kinds.rules(kind)
+  if kind.partner and (rules.outcome or not kind.rarePartner or partition.uses(kind.partner)) then
+    partner = pair.find(kind.partner, user, away, entity, edge.quiet)
+    edge.partner, partner.partner = partner, edge
   end
 
   local refusal, admitted
   if action == 'remove' or action == 'toggle' and edge.score then
     remove(edge, rules, reason)
-  elseif entity.marker ~= '' then
+  elseif gone then
     return 'deleted'
   else
-    refusal, admitted = add(edge, actor, rules, time, value or '')
+    refusal, admitted = add(edge, actor, rules, time, value)
   end
   if refusal then
     return refusal
   end
 
-  local partner = edge.partner
-  local stamp = partner and partner.version > edge.version and partner.version or edge.version
-  local gone = entity.marker ~= ''
+  local stamp = edge.stamp
+  if partner and partner.stamp and (not stamp or partner.stamp + 0 > stamp + 0) then
+    stamp = partner.stamp
+  end
   local hidden = partition.guarded and not (gone or admitted or edge.quiet or reason) and rules.hides and rules.hides(edge)
   local reply = {
-    stamp > 0 and stamp or partition.version(), (stamp > 0 and 1 or 0) + (hidden and 2 or 0),
-    state.encode(edge, gone or hidden), partner and state.encode(partner, gone or hidden) or 0,
+    stamp or partition.version(), (stamp and 1 or 0) + (hidden and 2 or 0),
+    stateOf(edge, gone or hidden), partner and stateOf(partner, gone or hidden) or 0,
   }
   if action == 'try' then
     partition.rollBack()

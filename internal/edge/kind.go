@@ -113,7 +113,7 @@ func (t *Table) Parts() (parts []Part) {
 func (t *Table) supply(r *runner.Runner) {
 	kinds, kindNames := map[string]any{}, []any{}
 	for _, kind := range t.Kinds {
-		declared, hooks := map[string]any{"name": string(kind.Name)}, []any{}
+		declared, hooks := map[string]any{"name": string(kind.Name), "batches": []any{}}, []any{}
 		for name, is := range map[string]bool{"rare": kind.Rare, "valued": kind.Valued, "forbids": kind.Forbids} {
 			if is {
 				declared[name] = true
@@ -126,7 +126,7 @@ func (t *Table) supply(r *runner.Runner) {
 			hooks = append(hooks, part.Hooks().Name)
 		}
 		if kind.Partner != "" {
-			declared["partner"] = string(kind.Partner)
+			declared["partner"], declared["rarePartner"] = string(kind.Partner), t.Kind(kind.Partner).Rare
 		}
 		if kind.Settings != nil {
 			declared["settings"] = kind.Settings
@@ -140,8 +140,8 @@ func (t *Table) supply(r *runner.Runner) {
 	for _, m := range modules {
 		names = append(names, m.Name)
 	}
-	kinds["#kinds"], kinds["#parts"] = kindNames, names
-	r.Supply(declaredModule, runner.Lookup(kinds), modules...)
+	r.Supply(declaredModule, runner.Lookup(kinds))
+	r.Supply(partsModule, map[string]any{"kinds": kindNames, "modules": names}, modules...)
 }
 
 // Targets returns those of some types that the kind's edges can lead to.

@@ -7,33 +7,46 @@ local DIGEST, TOUCHES = 8, 64 -- the digits of a digest, as in touches.go, and h
 local TRIM_EVERY = RETENTION >= 100000 and 256 or 1
 
 local log = {}
-local write, get, set, format, NONCE = db.write, partition.get, partition.set, string.format, partition.nonce
-local trimming = RETENTION == 0 -- Only serve has a retention.
 
 -- Takes at most a thousand events at a time, so that a lower retention cannot stall Redis.
 local function trim()
   local length = db.read('XLEN', keys.log)
   if length > RETENTION + 1 then
-    db.write('XTRIM', keys.log, 'MAXLEN', partition.digits(math.max(RETENTION + 1, length - 1000)))
+    db.call('XTRIM', keys.log, 'MAXLEN', partition.digits(math.max(RETENTION + 1, length - 1000)))
   end
 end
 
--- Appends an event: its type, user, TYPE:ID, owner, count, reason and value, joined by tabs, with
--- empty ones left off the end. Its id is STAMP-NUMBER followed by the nonce, which tells it from an
--- event with the same stamp and number that a failover lost. The first entry only marks a position.
-function log.append(stamp, event)
-  local number = (get('events') or 0) + 1
-  if number == 1 and db.read('XLEN', keys.log) == 0 then
-    db.write('XADD', keys.log, '1-' .. NONCE, 'e', '')
-  elseif number > RETENTION and number % TRIM_EVERY == 0 and not trimming then
-    db.expect('XTRIM', keys.log)
-    trimming = true
-    partition.atEnd(trim)
+-- An event's id is STAMP-NUMBER followed by the nonce, which tells it from an event with the same stamp
+-- and number that a failover lost. The first entry only marks a position.
+local function store(events)
+  local call, format, ending = db.call, string.format, '-%d' .. partition.nonce
+  local number, id = (partition.get('events') or 0) + 0, nil
+  local untilTrim = TRIM_EVERY - number % TRIM_EVERY
+  if number == 0 and db.read('XLEN', keys.log) == 0 then
+    call('XADD', keys.log, '1-' .. partition.nonce, 'e', '')
   end
-  local id = stamp .. '-' .. format('%d', number) .. NONCE
-  write('XADD', keys.log, id, 'e', event)
-  set('events', number)
-  set('last', id)
+  for i = 1, #events, 2 do
+    number = number + 1
+    id = events[i] .. format(ending, number)
+    call('XADD', keys.log, id, 'e', events[i + 1])
+  end
+  if RETENTION > 0 and number > RETENTION and #events / 2 >= untilTrim then -- Only serve has a retention.
+    trim()
+  end
+  partition.set('events', format('%d', number))
+  partition.set('last', id)
+end
+
+local events = partition.gather(store) -- each one's stamp, and then itself
+
+-- Appends an event: its type, user, TYPE:ID, owner, count, reason and value, joined by tabs, with
+-- empty ones left off the end.
+function log.append(stamp, event)
+  local size = #events
+  if size == 0 then
+    db.expect('XADD', keys.log)
+  end
+  events[size + 1], events[size + 2] = stamp, event
 end
 
 -- Notes a change that has no event, so that live connections read again what they watch.

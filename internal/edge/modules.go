@@ -36,23 +36,23 @@ var (
 // What New supplies: the table of kinds and the options.
 var (
 	declaredModule = runner.Placeholder("declared")
+	partsModule    = runner.Placeholder("parts")
 	// SettingsModule gives userType, partitions, retention and registeredOnly.
 	SettingsModule = runner.Placeholder("settings")
 )
 
 // The Lua modules that features build on. Each file says what it gives.
 var (
-	KindsModule   = runner.NewModule(files, "kinds.lua", nil, declaredModule)
+	KindsModule   = runner.NewModule(files, "kinds.lua", nil, declaredModule, partsModule)
 	RecordsModule = runner.NewModule(files, "records.lua", runner.Keys{"records": store.RecordsKey, "owned": OwnedKey}, SettingsModule)
 	OutboxModule  = runner.NewModule(files, "outbox.lua", runner.Keys{"outbox": OutboxKey})
 	MarkerModule  = runner.NewModule(files, "marker.lua", nil, RecordsModule, OutboxModule, LogModule)
 	LogModule     = runner.NewModule(files, "log.lua", runner.Keys{"log": store.LogKey, "meta": store.MetaKey}, SettingsModule)
 	ValuesModule  = runner.NewModule(files, "values.lua", runner.Keys{"values": valuesKey, "valued": valuedKey, "home": HomeKey})
-	StateModule   = runner.NewModule(files, "state.lua", runner.Keys{"home": HomeKey}, ValuesModule)
 	MirrorModule  = runner.NewModule(files, "mirror.lua", runner.Keys{"home": HomeKey, "mirror": MirrorKey})
 	ListsModule   = runner.NewModule(files, "lists.lua", nil, RecordsModule)
-	PairModule    = runner.NewModule(files, "pair.lua", runner.Keys{"mirror": MirrorKey},
-		KindsModule, RecordsModule, StateModule, ValuesModule, OutboxModule, LogModule)
+	PairModule    = runner.NewModule(files, "pair.lua", runner.Keys{"home": HomeKey, "mirror": MirrorKey},
+		KindsModule, RecordsModule, ValuesModule, OutboxModule, LogModule)
 	RepliesModule = runner.NewModule(files, "replies.lua", runner.Keys{"replies": repliesKey, "expiries": expiriesKey})
 	ChangeModule  = runner.NewModule(files, "change.lua", nil, PairModule, RepliesModule)
 )

@@ -2,20 +2,26 @@
 -- entities, with one score. A mirror in another partition is written through the outbox. Every change
 -- to an edge goes through here, and so through its kind's hooks.
 local db, partition = require('db'), require('partition')
-local kinds, state, log = require('kinds'), require('state'), require('log')
+local kinds, log = require('kinds'), require('log')
 
-local pair = { find = false, setMirror = false, link = false, update = false, unlink = false }
-local write, tick, version, format, append, load = db.write, partition.tick, partition.version, string.format, log.append, state.load
-local HERE, all = partition.index, kinds.all
+local pair = {}
+local read, write, tick, uses, format = db.read, db.write, partition.tick, partition.uses, string.format
+local HERE = partition.index
 
--- Describes an edge whose home is here, whether or not it exists; state.load gives the rest. `away` is
--- the user's partition, `entity` a record, and a quiet edge's changes have no events. The functions
--- below keep the description true, and leave the `stamp` of their change in it, and that number as `version`.
-function pair.find(kind, user, away, entity, quiet)
-  return load({
-    kind = all[kind], user = user, away = away, entity = entity, quiet = quiet,
-    home = false, count = 0, score = false, stamp = false, version = 0, countText = false, partner = false,
-  }, entity.ref)
+-- Describes an edge whose home is here, whether or not it exists. `away` is the user's partition, `entity`
+-- a record, and a quiet edge's changes have no events. It has its entity's `count`, its own `score` or false,
+-- and what values.load gives. The functions below keep that true, and leave the `stamp` of their change in it.
+function pair.find(name, user, away, entity, quiet)
+  local kind, home = kinds.get(name), keys.home(name, entity.ref)
+  local count = (not kind.rare or uses(name)) and read('ZCARD', home) or 0
+  local edge = {
+    kind = kind, user = user, away = away, entity = entity, quiet = quiet, home = home, count = count,
+    score = count > 0 and read('ZSCORE', home, user), stamp = false,
+  }
+  if count > 0 and kind.valued and uses('values') then
+    require('values').load(edge, entity.ref)
+  end
+  return edge
 end
 
 -- Writes the mirror's score, or with '' removes the mirror.
@@ -39,38 +45,26 @@ local function setValue(edge, value)
 end
 
 local function announce(edge, what, reason)
-  edge.countText = format('%d', edge.count)
+  local entity, count = edge.entity, format('%d', edge.count)
+  edge.countText = count
   if edge.quiet then
     return log.quietly(edge.stamp)
   end
-  local entity = edge.entity
-  local event = edge.kind.name .. what .. edge.user .. '\t' .. entity.ref .. '\t' .. entity.owner .. '\t' .. edge.countText
+  local event = edge.kind.name .. what .. edge.user .. '\t' .. entity.ref .. '\t' .. entity.owner .. '\t' .. count
   if reason or edge.value then
     event = event .. '\t' .. (reason or '') .. '\t' .. (edge.value or '')
   end
-  append(edge.stamp, event)
-end
-
-local function tell(hook, edge, reason)
-  local kind = edge.kind
-  local listeners = kind[hook]
-  if not listeners then
-    listeners = kinds.listeners(kind.hooks, hook)
-    kind[hook] = listeners
-  end
-  for i = 1, #listeners do
-    listeners[i](edge, reason)
-  end
+  log.append(edge.stamp, event)
 end
 
 -- Creates an edge that does not exist. Each of the rest may be nil: why, if it is not its user's own
 -- plain act; its own time; its value.
 function pair.link(edge, reason, time, value)
-  local kind = edge.kind
-  edge.stamp, edge.version = tick(), version()
-  edge.score, edge.count = time or edge.stamp, edge.count + 1
-  pair.setMirror(edge, edge.score)
-  write('ZADD', edge.home, edge.score, edge.user)
+  local kind, stamp = edge.kind, tick()
+  local score = time or stamp
+  edge.stamp, edge.score, edge.count = stamp, score, edge.count + 1
+  pair.setMirror(edge, score)
+  write('ZADD', edge.home, score, edge.user)
   if kind.rare then
     partition.use(kind.name)
   end
@@ -78,7 +72,7 @@ function pair.link(edge, reason, time, value)
     setValue(edge, value)
   end
   announce(edge, '.created\t', reason)
-  tell('linked', edge, reason)
+  kinds.changed(edge, 1, reason)
   local mirrored = kind.forbids and edge.away == HERE and kinds.rules(kind).mirrored
   if mirrored then
     mirrored(edge.user, edge.entity.id, HERE, edge.quiet)
@@ -87,7 +81,7 @@ end
 
 -- Gives an edge that exists another value, or with nil none. It keeps its time.
 function pair.update(edge, value)
-  edge.stamp, edge.version = tick(), version()
+  edge.stamp = tick()
   setValue(edge, value)
   announce(edge, '.updated\t')
 end
@@ -97,15 +91,14 @@ function pair.unlink(edge, reason)
   if not edge.score then
     return
   end
-  edge.stamp, edge.version = tick(), version()
-  edge.count = edge.count - 1
+  edge.stamp, edge.count = tick(), edge.count - 1
   pair.setMirror(edge, '')
   write('ZREM', edge.home, edge.user)
   announce(edge, '.deleted\t', reason)
   if edge.value then
     setValue(edge, nil)
   end
-  tell('unlinked', edge, reason)
+  kinds.changed(edge, -1, reason)
   edge.score = false
 end
 

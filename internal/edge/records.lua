@@ -4,8 +4,7 @@
 local db, partition = require('db'), require('partition')
 local USER_TYPE = require('settings').userType
 
-local records = { USER = USER_TYPE .. ':', parse = false, get = false, stored = false, put = false, status = false }
-local read, RECORDS = db.read, keys.records
+local records = { USER = USER_TYPE .. ':' }
 local match, FIELDS = string.match, '^([^\t]*)\t([^\t]*)\t([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)$'
 
 -- Describes the entity TYPE:ID from its stored record, or false for none. What it lacks is ''. Its
@@ -29,7 +28,7 @@ end
 
 -- Returns the stored records of some entities, false for each that has none.
 function records.stored(...)
-  return read('HMGET', RECORDS, ...)
+  return db.read('HMGET', keys.records, ...)
 end
 
 -- Stores a record, and reports whether that changes it.

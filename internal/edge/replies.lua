@@ -17,7 +17,7 @@ function replies.recall(token)
   return { string.match(stored, '^(.-)\n(.-)\n(.-)\n(.*)$') }
 end
 
--- Stores a reply of change.apply. Only its states can be text.
+-- Stores a reply of change.apply. Its version and its states can be text.
 function replies.remember(token, reply)
   local stored = string.format('%d\n%d\n%s\n%s', reply[1], reply[2], reply[3], reply[4])
   db.write('ZADD', keys.expiries, partition.digits(partition.now() + LIFETIME), token)

@@ -24,7 +24,8 @@ type View struct {
 	Hidden  bool // whether the counts are withheld, and so zero
 }
 
-// StateAt reads what state.encode made of an edge of this kind.
+// StateAt reads the state of an edge of this kind from a script's reply. That is twice the count, plus one if
+// the user is counted; or text that starts with that number, as values.encode makes it.
 func (k *Kind) StateAt(reply runner.Reply, i int) State {
 	var state State
 	packed, isNumber := reply[i].(int64)

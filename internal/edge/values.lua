@@ -17,6 +17,19 @@ function values.load(edge, ref)
   end
 end
 
+-- Adds an edge's values to its state, for StateAt in state.go: that number, the user's value, and each value and
+-- its count, joined by tabs. A hidden state keeps only what is the user's own.
+function values.encode(state, edge, hidden)
+  if #edge.names == 0 then
+    return state
+  end
+  local words = { partition.digits(state), edge.value or '' }
+  for _, name in ipairs(hidden and {} or edge.names) do
+    words[#words + 1] = name .. '\t' .. partition.digits(edge.counts[name])
+  end
+  return table.concat(words, '\t')
+end
+
 -- Gives an edge a value, or with nil takes its value away.
 function values.set(edge, value)
   local kind, ref, old = edge.kind.name, edge.entity.ref, edge.value

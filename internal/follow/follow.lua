@@ -20,7 +20,7 @@ function follow.refuse(edge, actor)
   elseif edge.partner.score then
     return nil -- It was admitted as a request.
   end
-  local refusal, limit = access.refuseEdge(edge, actor, 'private'), require('kinds').all.follow.settings.limit
+  local refusal, limit = access.refuseEdge(edge, actor, 'private'), require('kinds').get('follow').settings.limit
   if refusal or limit == 0 or edge.quiet then
     return refusal
   end

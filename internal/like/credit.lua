@@ -45,24 +45,40 @@ local function send(ownerHome, owner, ref, count)
   end
 end
 
-local function move(edge, difference)
+local function isOwned(entity)
+  return entity.owner ~= '' and not entity.isUser
+end
+
+local function post(edge)
   local entity = edge.entity
-  if entity.isUser or entity.owner == '' then
-    return
-  elseif entity.ownerHome ~= partition.index or edge.quiet then
-    return send(entity.ownerHome, entity.owner, entity.ref, edge.countText)
+  if entity.ownerHome ~= partition.index and isOwned(entity) then
+    require('outbox').post(entity.ownerHome, 'credit', entity.owner, entity.ref, edge.countText)
   end
-  -- The credit was the count before this like, so there is no need to read it.
-  db.write('HSET', keys.credits, entity.owner .. '\t' .. entity.ref, edge.countText)
-  db.write('HINCRBY', keys.received, entity.owner, difference)
 end
 
-function credit.linked(edge)
-  move(edge, '1')
+credit.linked = require('settings').partitions > 1 and post or nil
+credit.unlinked = credit.linked
+
+-- Moves the credits that live here. Each was its entity's count before the batch, so none need be read.
+local function move(edges)
+  local words, size, here = {}, 0, partition.index
+  for i = 1, #edges do
+    local edge = edges[i]
+    local entity, gain = edge.entity, edge.gain
+    if entity.ownerHome == here and gain ~= 0 and isOwned(entity) then
+      words[size + 1], words[size + 2], size = entity.owner .. '\t' .. entity.ref, edge.countText, size + 2
+      db.call('HINCRBY', keys.received, entity.owner, gain == 1 and '1' or partition.digits(gain))
+    end
+  end
+  if size > 0 then
+    db.call('HSET', keys.credits, unpack(words))
+  end
 end
 
-function credit.unlinked(edge)
-  move(edge, '-1')
+function credit.batch()
+  db.expect('HSET', keys.credits)
+  db.expect('HINCRBY', keys.received)
+  return move
 end
 
 function credit.owned(entity, former, formerHome)

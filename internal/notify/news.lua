@@ -1,42 +1,39 @@
--- The hooks of notifications. A new edge is only noted here, and a batch's notes go into the queue as
--- one member, so a like pays for no call of its own. dispatch.lua takes them to the inboxes.
+-- The hooks of notifications. A batch's new edges of one kind go into the queue as one member, so a like
+-- pays for no call of its own. dispatch.lua takes them to the inboxes.
 local db, partition = require('db'), require('partition')
 
 local news = {}
-local acts, wasIdle = nil, false
 
--- The count of notes is kept as a field of the partition, so that a call which is rolled back takes its
--- notes with it. The field is never stored.
-local function enqueue()
-  local count = partition.get('noted')
-  partition.set('noted', false)
-  if count then
-    db.write('ZADD', keys.queue, partition.digits(partition.version()), table.concat(acts, '\n', 1, count))
+-- An act is the row's type, who gets it, the entity, the actor and the edge's time.
+local function enqueue(edges, wasIdle)
+  local acts, size, first, kind = {}, 0, nil, edges[1].kind.name
+  for i = 1, #edges do
+    local edge = edges[i]
+    local entity = edge.entity
+    local what, user, actor = kind, entity.owner, edge.user
+    if edge.score and user ~= '' and user ~= actor and not edge.quiet then
+      if edge.reason == 'accepted' then
+        what, user, actor = 'accepted', actor, entity.id
+      end
+      size, first = size + 1, first or edge.stamp
+      acts[size] = what .. '\t' .. user .. '\t' .. entity.ref .. '\t' .. actor .. '\t' .. edge.stamp
+    end
+  end
+  if first then
+    db.call('ZADD', keys.queue, first, table.concat(acts, '\n'))
     if wasIdle then
       require('jobs').wake('notifications')
     end
   end
 end
 
--- An act is the row's type, who gets it, the entity, the actor and the edge's time.
-function news.linked(edge, reason)
-  local entity, what = edge.entity, edge.kind.name
-  local user, actor = entity.owner, edge.user
-  if edge.quiet or user == '' or user == actor or what ~= 'like' and not entity.isUser then
-    return
-  elseif reason == 'accepted' then
-    what, user, actor = reason, edge.user, entity.id
+function news.batch(first)
+  if first.kind.name == 'like' or first.entity.isUser then
+    local wasIdle = db.read('ZCARD', keys.queue) == 0
+    return function(_, edges)
+      enqueue(edges, wasIdle)
+    end
   end
-  local count = 1
-  if acts then
-    count = (partition.get('noted') or 0) + 1
-  else
-    wasIdle = db.read('ZCARD', keys.queue) == 0
-    acts = {}
-    partition.atEnd(enqueue)
-  end
-  acts[count] = what .. '\t' .. user .. '\t' .. entity.ref .. '\t' .. actor .. '\t' .. edge.stamp
-  partition.set('noted', count)
 end
 
 -- Has the acts that are now in the queue confirmed before they are sent, since some may be of what is going.

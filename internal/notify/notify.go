@@ -35,7 +35,7 @@ const (
 )
 
 var (
-	// queueKey has the acts of each batch that are not yet in their inboxes, by the batch's last stamp.
+	// queueKey has the acts of each batch that are not yet in their inboxes, by the stamp of the first.
 	queueKey = store.Key{Type: store.SortedSet, Pattern: "socialsvc:news"}
 	// inboxKey has the keys of a user's rows, by the stamp of their latest news.
 	inboxKey = store.Key{Type: store.SortedSet, Pattern: "socialsvc:inbox:$1"}

@@ -3,24 +3,29 @@ local db = require('db')
 
 local cards = {}
 
--- Sets a user's 'names' or 'avatars' field by an update: '' keeps it, '=' clears it, and otherwise the
--- value follows the '='. Reports whether that changes it.
-function cards.set(hash, user, update)
+-- Sets a user's field by an update: '' keeps it, '=' clears it, and otherwise the value follows the '='.
+-- Reports whether that changes it.
+local function set(hash, user, update)
   local value = string.sub(update, 2)
-  if update == '' or (db.read('HGET', keys[hash], user) or '') == value then
+  if update == '' or (db.read('HGET', hash, user) or '') == value then
     return false
   elseif value == '' then
-    db.write('HDEL', keys[hash], user)
+    db.write('HDEL', hash, user)
   else
-    db.write('HSET', keys[hash], user, value)
+    db.write('HSET', hash, user, value)
   end
   return true
 end
 
+-- Applies updates to a user's name and picture, and reports whether either changed.
+function cards.set(user, name, avatar)
+  local renamed, pictured = set(keys.names, user, name), set(keys.avatars, user, avatar)
+  return renamed or pictured
+end
+
 function cards.marked(entity)
   if entity.isUser then
-    cards.set('names', entity.id, '=')
-    cards.set('avatars', entity.id, '=')
+    cards.set(entity.id, '=', '=')
   end
 end
 

@@ -53,9 +53,7 @@ function registry.putUser(id, restore, name, avatar, access, suspension)
   if access == '=' then
     kinds.tell('madePublic', user)
   end
-  local cards = require('cards')
-  local renamed, pictured = cards.set('names', id, name), cards.set('avatars', id, avatar)
-  return { (changed or renamed or pictured) and 1 or 0 }
+  return { (require('cards').set(id, name, avatar) or changed) and 1 or 0 }
 end
 
 -- A question for a deleted user's partition.

@@ -12,7 +12,7 @@ local function apply(from, topic, user, ref, value, note)
   end
   local id = topics.find(topic).hold(topic, user, ref, value, from, note)
   local kinds = require('kinds')
-  local kind = kinds.all[topic]
+  local kind = kinds.get(topic)
   local mirrored = kind and kind.forbids and value ~= '' and kinds.rules(kind).mirrored
   if mirrored then
     mirrored(user, id, from, note == 'quiet')

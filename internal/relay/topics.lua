@@ -4,7 +4,7 @@ local db, kinds = require('db'), require('kinds')
 local topics = {}
 
 function topics.find(topic)
-  if kinds.all[topic] then
+  if kinds.get(topic) then
     return require('mirror')
   end
   for _, name in ipairs(kinds.parts()) do
@@ -22,7 +22,7 @@ function topics.judge(topic, user, ref, truth, from, note)
   local module = topics.find(topic)
   local found = module.held(topic, user, ref)
   -- Format 1 sent a score as its server printed it.
-  if found == truth or kinds.all[topic] and tonumber(found) and tonumber(found) == tonumber(truth) then
+  if found == truth or kinds.get(topic) and tonumber(found) and tonumber(found) == tonumber(truth) then
     return
   end
   db.write('HSET', keys.findings, note, found .. '\t' .. truth)

@@ -1,30 +1,33 @@
 -- Runs commands for the other modules. Redis does not undo the writes of a script that fails, so a
 -- call's writes wait in a queue until it has returned, and are made only once none can fail on its
 -- key's type. A call therefore does not read its own writes.
-local call, unpack = redis.call, unpack
-local typed, queue, size, lastKey, permitted = {}, {}, 0, nil, false
+local call = redis.call
+local unpack = unpack
+local typed = ARGV[6] ~= '' and {} -- Only a batch that writes needs to know types.
+local lastCommand, lastKey
+local queue, size, permitted = {}, 0, false
 
-local db = {
-  -- Runs a command that takes any type of key, or none, such as EXISTS.
-  call = call,
-  read = false, expect = false, write = false, flush = false, discard = false,
-}
+local db = {}
+
+-- Runs a command at once: one that takes any type of key, such as EXISTS, or a write that ends a batch.
+db.call = call
 
 -- Reads a hash, sorted set or stream, which also proves the key's type.
-local function read(command, key, ...)
-  typed[key], lastKey = true, key
+function db.read(command, key, ...)
+  lastCommand, lastKey = command, key
+  if typed then
+    typed[key] = true
+  end
   return call(command, key, ...)
 end
-db.read = read
 
 -- Fails now if that command would fail on the key's type later.
-local function expect(command, key)
-  if not typed[key] then
+function db.expect(command, key)
+  if not (typed and typed[key]) then
     local family = string.sub(command, 1, 1)
-    read(family == 'Z' and 'ZCARD' or family .. 'LEN', key)
+    db.read(family == 'Z' and 'ZCARD' or family == 'H' and 'HLEN' or 'XLEN', key)
   end
 end
-db.expect = expect
 
 -- Queues a write to a hash, sorted set or stream: its command, its key and the rest.
 function db.write(...)
@@ -47,30 +50,34 @@ end
 -- Makes the queued writes. The first needs no check, since nothing has changed if it fails.
 function db.flush()
   local count, writes = size, queue
-  size = 0
-  if count > 0 and not permitted then
+  if count == 0 then
+    return
+  elseif not permitted then
     requirePermissions(writes[1][2])
   end
   for i = 2, count do
-    local write = writes[i]
-    if not typed[write[2]] then
-      expect(write[1], write[2])
+    local key = writes[i][2]
+    if not typed[key] then
+      db.expect(writes[i][1], key)
     end
   end
+  size, lastCommand, lastKey = 0, writes[1][1], writes[1][2]
   for i = 1, count do
-    local write = writes[i]
-    lastKey = write[2]
-    call(unpack(write))
+    call(unpack(writes[i]))
   end
 end
 
--- Drops the queued writes. After a failure, it returns the last key that was tried.
-function db.discard(failed)
+-- Drops the queued writes.
+function db.discard()
   size = 0
-  if failed and lastKey then
+end
+
+-- Returns the command and key that a failure was probably of, and forgets what was known of that key's type.
+function db.blame()
+  if typed and lastKey then
     typed[lastKey] = nil
-    return lastKey
   end
+  return lastKey and lastCommand .. ' ' .. lastKey or 'none'
 end
 
 return db

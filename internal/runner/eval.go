@@ -16,6 +16,7 @@ import (
 // eval is one EVALSHA that carries several calls, which batch.lua runs one after another.
 type eval struct {
 	partition  *store.Partition
+	function   Function
 	program    *program
 	calls      []*Call
 	withSource bool // send the script itself, not its hash
@@ -25,15 +26,15 @@ type eval struct {
 	signals []Signal // those of the batch as a whole, and of its calls
 }
 
-// group gathers the calls that have a partition and a module in common, and keeps their order.
+// group gathers the calls that have a partition and a function in common, and keeps their order.
 func (r sender) group(batch []*Call) []*eval {
 	var evals []*eval
 	for _, call := range batch {
 		i := slices.IndexFunc(evals, func(e *eval) bool {
-			return e.partition == call.Partition && e.calls[0].Function.module == call.Function.module
+			return e.partition == call.Partition && e.function == *call.Function
 		})
 		if i < 0 {
-			i, evals = len(evals), append(evals, &eval{partition: call.Partition, program: r.programFor(call.Function.module, call.Partition.Format)})
+			i, evals = len(evals), append(evals, &eval{partition: call.Partition, function: *call.Function, program: r.programFor(call.Function, call.Partition.Format)})
 		}
 		evals[i].calls = append(evals[i].calls, call)
 	}
@@ -42,47 +43,49 @@ func (r sender) group(batch []*Call) []*eval {
 
 // command lays the calls out as batch.lua reads them.
 func (r sender) command(ctx context.Context, e *eval) *redis.Cmd {
-	p, writes := e.partition, e.calls[0].Function.writes
-	name, script := "evalsha", e.program.hash
+	p, name, script := e.partition, "evalsha", e.program.hash
 	if e.withSource {
 		name, script = "eval", e.program.source
 	}
 	mode := "write"
-	if !writes {
+	if e.function.mode != writing {
 		name, mode = name+"_ro", ""
 	} else if r.WaitReplicas > 0 {
 		mode = "wait"
 	}
-	size := 11
+	size := 14
 	for _, call := range e.calls {
-		size += 4 + len(call.facts) + len(call.Args)
+		size += len(call.facts) + len(call.Args)
 	}
 	declared := r.declared[p.Index]
 	words := append(make([]any, 0, size), name, script, len(declared), &declared[0], &declared[1],
 		p.Index, &p.Prefix, r.Identity(p), p.Seen.Load(), 1000+rand.IntN(9000), mode)
-	add := func(name *string, args []string) {
-		words = append(words, name, len(args))
-		for i := range args {
-			words = append(words, &args[i]) // A pointer, unlike a string, is not copied to the heap.
+	for calls := e.calls; len(calls) > 0; {
+		run, args, facts := 1, len(calls[0].Args), len(calls[0].facts)
+		for run < len(calls) && len(calls[run].Args) == args && len(calls[run].facts) == facts {
+			run++
 		}
-	}
-	for _, call := range e.calls {
-		if call.facts != nil {
-			add(new("="), call.facts)
+		words = append(words, run, args, facts)
+		for _, call := range calls[:run] {
+			words = appendEach(appendEach(words, call.facts), call.Args)
 		}
-		add(&call.Function.name, call.Args)
+		calls = calls[run:]
 	}
 	e.cmd = redis.NewCmd(ctx, words...)
 	return e.cmd
+}
+
+func appendEach(words []any, texts []string) []any {
+	for i := range texts {
+		words = append(words, &texts[i]) // A pointer, unlike a string, is not copied to the heap.
+	}
+	return words
 }
 
 // distribute gives each call its reply or its failure, and returns the failure of the round trip.
 func (r sender) distribute(e *eval) error {
 	value, err := e.cmd.Result()
 	replies, _ := value.([]any)
-	if err == nil && len(replies) != 3+len(e.calls) && value != "lost" {
-		err = fmt.Errorf("a script gave %d values for %d calls", len(replies), len(e.calls))
-	}
 	if err != nil || replies == nil {
 		for _, call := range e.calls {
 			call.Err = e.failure(err)
@@ -96,15 +99,20 @@ func (r sender) distribute(e *eval) error {
 	if header.Bool(1) {
 		r.NoteGuarded()
 	}
-	for i, call := range e.calls {
-		switch reply := replies[3+i].(type) {
+	rest := replies[3:]
+	for _, call := range e.calls {
+		first := rest[0]
+		rest = rest[1:]
+		switch reply := first.(type) {
+		case int64:
+			call.Reply, rest = rest[:reply:reply], rest[reply:]
 		case []any:
 			call.Reply = reply
 		case string:
 			if questions, asks := strings.CutPrefix(reply, "?"); asks {
 				call.questions = strings.Split(questions, "\n")
 			} else {
-				call.Err = e.program.failureOf(reply)
+				call.Err = e.failureOf(reply)
 			}
 		default:
 			call.Err = fmt.Errorf("%s returned %v", call.Function.name, reply)
@@ -131,7 +139,7 @@ func (e *eval) failure(err error) error {
 		err = errors.New(e.program.locate(err.Error()))
 	}
 	// Only the first read of the meta hash can meet a key of another type outside a call.
-	if e.calls[0].Function.writes && !turnedAway(err) && !strings.Contains(err.Error(), "(HMGET ") {
+	if e.function.mode == writing && !turnedAway(err) && !strings.Contains(err.Error(), "(HMGET ") {
 		return outcomeUnknown(err)
 	}
 	return unavailable(err)

@@ -28,7 +28,7 @@ func (r *Runner) answer(asking []*Call) (ready []*Call) {
 			}
 			fields := strings.Split(text, "\t")
 			index, _ := strconv.Atoi(fields[0]) // Go gave the script this number.
-			function := &Function{module: asker.Function.module, name: "?" + fields[1]}
+			function := &Function{module: asker.Function.module, name: fields[1], mode: answering}
 			q := question{&Call{Partition: r.Partitions[index], Function: function, Args: fields[2:4]}, fields[4]}
 			if questions[text] = q; q.fallback == "" {
 				required = append(required, q.call)

@@ -53,7 +53,7 @@ func AfterWrite(err error) error {
 var errLost = errors.New("the partition has lost data")
 
 // failureOf reads a call's reply that is not a list: "!" and an error, or else the code of a refusal.
-func (p *program) failureOf(text string) error {
+func (e *eval) failureOf(text string) error {
 	message, failed := strings.CutPrefix(text, "!")
 	switch {
 	case text == "lost":
@@ -61,9 +61,9 @@ func (p *program) failureOf(text string) error {
 	case !failed:
 		return social.Errorf(social.Code(text), "the store refused the call: %s", text)
 	case passingFailure.MatchString(message):
-		return unavailable(errors.New(p.locate(message)))
+		return unavailable(errors.New(e.program.locate(message)))
 	}
-	return fmt.Errorf("a script failed: %s", p.locate(message))
+	return fmt.Errorf("a script failed in %s: %s", e.function.name, e.program.locate(message))
 }
 
 // passingFailure matches what a command in a script meets when Redis cannot take writes for now.

@@ -22,7 +22,7 @@ var (
 )
 
 // Keys are the keys that a module uses. In its Lua, keys.NAME is the key's name in the partition, or a
-// function that gives it if the pattern has arguments.
+// function that gives it if the pattern has arguments. There is no table, so it cannot be indexed.
 type Keys map[string]store.Key
 
 // Module is a Lua file that requires the modules that it needs, and returns a table of what it gives.
@@ -61,14 +61,23 @@ type Lookup map[string]any
 type Function struct {
 	module *Module
 	name   string // MODULE.NAME
-	writes bool
+	mode   mode
 }
 
+// mode is the function of batch.lua that runs a Function's calls.
+type mode string
+
+const (
+	reading   mode = "read"
+	writing   mode = "write"
+	answering mode = "answer"
+)
+
 // Reader returns a function that only reads.
-func (m *Module) Reader(name string) *Function { return &Function{m, m.Name + "." + name, false} }
+func (m *Module) Reader(name string) *Function { return &Function{m, m.Name + "." + name, reading} }
 
 // Writer returns a function that may write.
-func (m *Module) Writer(name string) *Function { return &Function{m, m.Name + "." + name, true} }
+func (m *Module) Writer(name string) *Function { return &Function{m, m.Name + "." + name, writing} }
 
 // closure returns some modules and all that they need.
 func (r *Runner) closure(roots ...*Module) []*Module {

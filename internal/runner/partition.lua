@@ -9,20 +9,23 @@ local saved = redis.pcall('HMGET', keys.meta, 'store', 'clock', 'guarded', 'repa
 if saved.err then
   error(saved.err .. ' (HMGET ' .. keys.meta .. ')')
 end
-local clock = tonumber(saved[2] or '0')
-local format = string.format
-
-local partition = {
-  index = ARGV[1],
-  nonce = ARGV[5],
-  -- Whether the store has ever hidden anything, and whether this partition awaits a repair.
-  guarded = saved[3] ~= false,
-  damaged = saved[4] ~= false,
-  call = 0, -- the one that is running
-  digits = false, intact = false, version = false, get = false, uses = false,
-}
-
+local clock, format = (saved[2] or 0) + 0, string.format
 local fields = { repair = saved[4], uses = saved[5] }
+
+local partition = {}
+partition.index = ARGV[1]
+partition.nonce = ARGV[5]
+partition.guarded = saved[3] ~= false -- whether the store has ever hidden anything
+partition.damaged = saved[4] ~= false -- whether this partition awaits a repair
+partition.call = 0 -- the one that is running
+
+-- What it takes to roll a call back: each field that it has set with the value before, the clock before it,
+-- and the lists of partition.gather.
+local undo, undoSize = {}, 0
+local keptClock, dirty = clock, false
+local signals = { kept = 0 }
+local lists = { signals }
+local changed, time = {}, nil
 
 -- Stamps have 16 digits, and Lua's own conversion keeps 14.
 function partition.digits(number)
@@ -31,7 +34,7 @@ end
 
 -- Reports whether this is the store that the caller knows, with all that the caller has seen in it.
 function partition.intact(withRecords)
-  return (saved[1] or '') == ARGV[3] and clock >= tonumber(ARGV[4])
+  return (saved[1] or '') == ARGV[3] and clock >= ARGV[4] + 0
     and not (withRecords and saved[1] and db.read('HEXISTS', keys.records, '') == 0)
 end
 
@@ -54,14 +57,6 @@ function partition.uses(what)
   return uses and (uses == 'all' or string.find(uses, ',' .. what .. ',', 1, true) ~= nil)
 end
 
-if ARGV[6] == '' then
-  return partition -- The rest is for batches that write.
-end
-
-local flush = db.flush
-local changed, undo, undoSize, keptClock, dirty = {}, {}, 0, clock, false
-local signals, keptSignals, endings, time = {}, 0, {}, nil
-
 -- Returns Redis's time in microseconds.
 function partition.now()
   if not time then
@@ -73,11 +68,8 @@ end
 
 -- Returns a new stamp: the present time, or else one more than the last stamp and than `after`.
 function partition.tick(after)
-  local least = (after and after > clock and after or clock) + 1
-  clock = time or partition.now()
-  if clock < least then
-    clock = least
-  end
+  local least, now = (after and after > clock and after or clock) + 1, time or partition.now()
+  clock = now > least and now or least
   return format('%d', clock)
 end
 
@@ -105,29 +97,37 @@ function partition.signal(topic, text)
   signals[#signals + 1] = { partition.call, topic, text }
 end
 
--- Has `ending` run once after the last call, if the batch has given out a stamp or set a field. It
--- runs even if its own call was rolled back. It must not fail, so that call first has db.expect check
--- the keys that it will write.
-function partition.atEnd(ending)
-  endings[#endings + 1] = ending
+-- Returns a list that calls can add to, for work that is cheaper once a batch than once a call. What a call has
+-- added goes if it is rolled back. After the last call `ending` gets the list, unless that is empty. It must
+-- not fail, so a call first has db.expect check the keys that it will write.
+function partition.gather(ending)
+  local list = { kept = 0, ending = ending }
+  lists[#lists + 1] = list
+  return list
 end
 
 -- Makes the writes so far. A call that does several independent things may commit each.
 function partition.commit()
-  flush()
-  dirty = dirty or undoSize > 0 or clock ~= keptClock
-  undoSize, keptClock, keptSignals = 0, clock, #signals
+  db.flush()
+  if clock ~= keptClock or undoSize > 0 then
+    dirty, undoSize, keptClock = true, 0, clock
+  end
+  for i = 1, #lists do
+    local list = lists[i]
+    list.kept = #list
+  end
 end
 
--- Forgets all that has been done since the last commit. `undone` tells endings if that was ever a change.
+-- Forgets all that has been done since the last commit.
 function partition.rollBack()
-  partition.undone = partition.undone or clock ~= keptClock
   db.discard()
   for i = undoSize - 1, 1, -2 do
     fields[undo[i]] = undo[i + 1]
   end
-  for i = #signals, keptSignals + 1, -1 do
-    signals[i] = nil
+  for _, list in ipairs(lists) do
+    for i = #list, list.kept + 1, -1 do
+      list[i] = nil
+    end
   end
   undoSize, clock = 0, keptClock
 end
@@ -139,18 +139,19 @@ function partition.finish()
     return signals
   end
   partition.call = 0
-  for _, ending in ipairs(endings) do
-    ending()
-  end
-  local words = { 'clock', format('%d', clock) }
-  for field in pairs(changed) do
-    if fields[field] then
-      words[#words + 1] = field
-      words[#words + 1] = fields[field]
+  for i = 2, #lists do
+    if lists[i][1] then
+      lists[i].ending(lists[i])
     end
   end
-  db.write('HSET', keys.meta, unpack(words))
   db.flush()
+  local words, size = { 'clock', format('%d', clock), nil, nil, nil, nil, nil, nil }, 2
+  for field in pairs(changed) do
+    if fields[field] then
+      words[size + 1], words[size + 2], size = field, fields[field], size + 2
+    end
+  end
+  db.call('HSET', keys.meta, unpack(words, 1, size))
   return signals
 end
 

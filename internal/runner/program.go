@@ -11,28 +11,27 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// A program starts and ends with these. Each module is a branch of `run`, taken when it is first required.
-// Redis builds a script's functions afresh for every batch, and so a batch pays only for those that it uses.
+// A program starts and ends with these. Each module is a branch of `load`, taken when it is first required.
 const (
-	programStart = `local PREFIX, loaded, run = ARGV[2], {}
+	programStart = `local PREFIX, loaded, load = ARGV[2], {}
 local function require(name)
-  return loaded[name] or run(name)
+  local module = loaded[name]
+  if not module then
+    module = load(name)
+    loaded[name] = module
+  end
+  return module
 end
-local function branch(name)
+function load(name)
 if false then
 `
 	programEnd = `end
 error('no module ' .. name .. ' is among those needed')
 end
-function run(name)
-  loaded[name] = branch(name)
-  return loaded[name]
-end
-return branch('batch')
 `
 )
 
-// program is the script that Redis runs for a module: it, what it needs, and batch.lua.
+// program is the script that Redis runs for a function: batch.lua, and what those two need of the modules.
 type program struct {
 	source, hash string
 	files        []fileStart
@@ -44,27 +43,31 @@ type fileStart struct {
 }
 
 type programKey struct {
-	module *Module
-	format int
+	function Function
+	format   int
 }
 
-func (r *Runner) programFor(m *Module, format int) *program {
-	key := programKey{m, format}
+func (r *Runner) programFor(f *Function, format int) *program {
+	key := programKey{*f, format}
 	p, known := r.programs.Load(key)
 	if !known {
-		p, _ = r.programs.LoadOrStore(key, link(r.closure(batchModule, m), format))
+		p, _ = r.programs.LoadOrStore(key, link(r.closure(batchModule, f.module), f, format))
 	}
 	return p.(*program)
 }
 
-func link(modules []*Module, format int) *program {
-	p := &program{source: programStart}
+func link(modules []*Module, f *Function, format int) *program {
+	module, member, _ := strings.Cut(f.name, ".")
+	start := fmt.Sprintf("return require('batch').%s(require('%s').%s)\n", f.mode, module, member)
+	p, sources := &program{source: programStart}, prune(modules, start)
 	for _, m := range modules {
-		p.source += fmt.Sprintf("elseif name == '%s' then local keys = %s\n", m.Name, keysLiteral(m.keys, format))
-		p.files = append(p.files, fileStart{m.Name + ".lua", strings.Count(p.source, "\n")})
-		p.source += m.source
+		if source, needed := sources[m]; needed {
+			p.source += fmt.Sprintf("elseif name == '%s' then %s\n", m.Name, declareKeys(m.keys, source, format))
+			p.files = append(p.files, fileStart{m.Name + ".lua", strings.Count(p.source, "\n")})
+			p.source += keyUse.ReplaceAllString(source, "keys_$1")
+		}
 	}
-	p.source += programEnd
+	p.source += programEnd + start
 	p.hash = redis.NewScript(p.source).Hash()
 	return p
 }
@@ -85,14 +88,17 @@ func (p *program) locate(message string) string {
 	})
 }
 
-var keyArgument = regexp.MustCompile(`\$(\d)`)
+var (
+	keyUse      = regexp.MustCompile(`\bkeys\.(\w+)`)
+	keyArgument = regexp.MustCompile(`\$(\d)`)
+)
 
-func keysLiteral(keys Keys, format int) string {
-	if len(keys) == 0 {
-		return "nil"
-	}
-	var fields []string
+// declareKeys makes a local of each key that a module's source uses.
+func declareKeys(keys Keys, source string, format int) (locals string) {
 	for _, name := range slices.Sorted(maps.Keys(keys)) {
+		if !strings.Contains(source, "keys."+name) {
+			continue
+		}
 		key := keys[name]
 		value := "PREFIX .. " + keyArgument.ReplaceAllString(literal(key.PatternIn(format)), `" .. a$1 .. "`)
 		value = strings.ReplaceAll(value, ` .. ""`, "")
@@ -100,9 +106,9 @@ func keysLiteral(keys Keys, format int) string {
 			slices.Sort(arguments)
 			value = fmt.Sprintf("function(%s) return %s end", strings.ReplaceAll(strings.Join(arguments, ", "), "$", "a"), value)
 		}
-		fields = append(fields, name+" = "+value)
+		locals += "local keys_" + name + " = " + value + " "
 	}
-	return "{ " + strings.Join(fields, ", ") + " }"
+	return locals
 }
 
 // literal writes a constant in Lua. Its strings are the program's own, never a user's.

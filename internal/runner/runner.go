@@ -89,7 +89,7 @@ type Signal struct {
 func (r *Runner) Listen(topic string, listen func(Signal)) { r.listeners[topic] = listen }
 
 // Do runs the calls, waits for them all and returns the first one's error, if any failed. Each has
-// its own Reply or Err. Calls of one module on one partition run in the order given, but for one that
+// its own Reply or Err. Calls of one function on one partition run in the order given, but for one that
 // needs facts from another partition.
 func (r *Runner) Do(calls ...*Call) error {
 	for _, call := range calls {
@@ -186,7 +186,7 @@ func (r *Runner) laneFor(call *Call) (*lane, error) {
 		return nil, unavailable(err)
 	}
 	l := sender{r}.lanesOf(master)
-	if call.Function.writes {
+	if call.Function.mode == writing {
 		return &l.writes, nil
 	}
 	return &l.reads, nil

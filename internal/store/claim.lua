@@ -83,7 +83,8 @@ elseif tonumber(call('HGET', META, 'clock') or '0') < tonumber(confirmed) and ca
 end
 
 record = #record >= #(present or '') and record or present
-call('HSET', META, 'store', identity, 'format', record)
+-- A value of over 64 bytes has Redis keep a hash as a table, where a field is found without reading the others.
+call('HSET', META, 'store', identity, 'format', record, 'about', 'The clock and the positions of one partition of a socialsvc store.')
 call('HSET', RECORDS, '', '')
 if first == '1' and building == '1' and not stored[1] then
   call('HSET', META, 'building', '1')
