@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -29,17 +30,25 @@ type client struct {
 	dice    dice
 }
 
-// compare gives the trials their rounds in turn. Short rounds let each meet the same noise from
-// the machine.
+// compare gives the trials their rounds in turn. Short rounds let each meet the same noise from the machine. A
+// service is stopped outside its own rounds, so that it pays for its background work, and no other does.
 func (l *lab) compare(conns int, trials ...trial) []rounds {
 	results := make([]rounds, len(trials))
+	signalAll := func(signal syscall.Signal) {
+		for _, t := range trials {
+			check(syscall.Kill(t.pid, signal))
+		}
+	}
 	l.scoped(func() {
 		clients := make([][]client, len(trials))
 		for i, t := range trials {
 			clients[i] = l.connect(t.server, conns)
 		}
+		defer signalAll(syscall.SIGCONT)
 		for range l.rounds {
 			for i, t := range trials {
+				signalAll(syscall.SIGSTOP)
+				check(syscall.Kill(t.pid, syscall.SIGCONT))
 				results[i] = append(results[i], t.drive(clients[i], l.round, math.MaxInt))
 			}
 		}

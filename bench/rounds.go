@@ -37,19 +37,26 @@ func (rs rounds) ratio(against rounds, percent int, figure func(round) float64) 
 	return percentile(ratios, percent)
 }
 
-// report prints a trial's medians and ratios, with the quartiles of the first ratio, and the
-// processor time of one request.
-func (rs rounds) report(what string, against rounds) {
-	var sum round
+// sum adds rounds up. A background job falls in only some of them, so a median would leave it out.
+func (rs rounds) sum() (sum round) {
 	for _, r := range rs {
-		sum.requests, sum.serviceTime, sum.redisTime = sum.requests+r.requests, sum.serviceTime+r.serviceTime, sum.redisTime+r.redisTime
+		sum.requests, sum.took = sum.requests+r.requests, sum.took+r.took
+		sum.serviceTime, sum.redisTime = sum.serviceTime+r.serviceTime, sum.redisTime+r.redisTime
 	}
-	fmt.Printf("%-34s %6.0f/s %5.2fx (%.2f-%.2f)  median %6.3f ms %4.2fx  p99 %6.3f ms %4.2fx  CPU %3d µs", what,
-		rs.median(round.perSecond), rs.ratio(against, 50, round.perSecond), rs.ratio(against, 25, round.perSecond), rs.ratio(against, 75, round.perSecond),
+	return sum
+}
+
+// report prints a trial's rate and its ratio, with the quartiles of the rounds' ratios; the median round's
+// latencies; and the processor time of one request.
+func (rs rounds) report(what string, against rounds) {
+	sum := rs.sum()
+	each := func(d time.Duration) float64 { return 1000 * millis(d) / float64(sum.requests) }
+	fmt.Printf("%-34s %6.0f/s %5.2fx (%.2f-%.2f)  median %6.3f ms %4.2fx  p99 %6.3f ms %4.2fx  CPU %5.1f µs", what,
+		sum.perSecond(), sum.perSecond()/against.sum().perSecond(), rs.ratio(against, 25, round.perSecond), rs.ratio(against, 75, round.perSecond),
 		rs.median(round.medianMillis), rs.ratio(against, 50, round.medianMillis), rs.median(round.p99Millis), rs.ratio(against, 50, round.p99Millis),
-		sum.serviceTime.Microseconds()/int64(sum.requests))
+		each(sum.serviceTime))
 	if sum.redisTime > 0 {
-		fmt.Printf(" + Redis %3d µs", sum.redisTime.Microseconds()/int64(sum.requests))
+		fmt.Printf(" + Redis %4.1f µs", each(sum.redisTime))
 	}
 	fmt.Println()
 }

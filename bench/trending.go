@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"math"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 )
 
@@ -75,32 +73,9 @@ func (l *lab) trending() {
 		log.Panic("only the second build should have a board of the hour")
 	}
 
-	sums := l.compareAlone(trials...)
-	for i, name := range []string{"without windows", "with windows"} {
-		sum := sums[i]
-		each := func(d time.Duration) float64 { return millis(d) * 1000 / float64(sum.requests) }
-		fmt.Printf("toggles of owned posts, %-16s %6.0f/s %5.3fx  CPU %5.1f µs + Redis %4.1f µs\n",
-			name, sum.perSecond(), sum.perSecond()/sums[0].perSecond(), each(sum.serviceTime), each(sum.redisTime))
-	}
-}
-
-// compareAlone is compare for services with background work. Each is stopped outside its own rounds, so
-// that its jobs cannot slow another's, and the rounds are summed, since a job falls in only some of them.
-func (l *lab) compareAlone(trials ...trial) []round {
-	sums, clients := make([]round, len(trials)), make([][]client, len(trials))
-	for i, t := range trials {
-		clients[i] = l.connect(t.server, connections)
-		check(syscall.Kill(t.pid, syscall.SIGSTOP))
-	}
-	for range l.rounds {
-		for i, t := range trials {
-			check(syscall.Kill(t.pid, syscall.SIGCONT))
-			r, sum := t.drive(clients[i], l.round, math.MaxInt), sums[i]
-			check(syscall.Kill(t.pid, syscall.SIGSTOP))
-			sums[i] = round{requests: sum.requests + r.requests, took: sum.took + r.took, serviceTime: sum.serviceTime + r.serviceTime, redisTime: sum.redisTime + r.redisTime}
-		}
-	}
-	return sums
+	results := l.compare(connections, trials...)
+	results[0].report("toggles, without windows", results[0])
+	results[1].report("toggles, with windows", results[0])
 }
 
 // buildWithout builds socialsvc with one Lua module left empty.

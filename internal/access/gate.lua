@@ -2,21 +2,25 @@
 local db, partition, records = require('db'), require('partition'), require('records')
 
 local gate = {}
-local read, guarded, plans = db.read, partition.guarded, {}
+local read, call, statusOf, guarded, plans = db.read, db.call, records.status, partition.guarded, {}
 
--- Returns, for each of some kinds, how to read it: false if this partition has never held one.
+-- Returns those of some kinds that this partition may hold. `held` has a bit for each, the first lowest.
 local function plan(names)
-  local steps = { nil, nil, nil, nil }
+  local kinds, bit = { nil, nil, held = 0 }, 1
   for name, rare, valued in string.gmatch(names, '([^,?=]+)(%??)(=?)') do
-    steps[#steps + 1] = (rare == '' or partition.uses(name)) and { name = name, valued = valued ~= '' and partition.uses('values') }
+    if rare == '' or partition.uses(name) then
+      kinds[#kinds + 1] = { name = name, homes = keys.home(name, ''), valued = valued ~= '' and partition.uses('values') }
+      kinds.held = kinds.held + bit
+    end
+    bit = 2 * bit
   end
-  plans[names] = steps
-  return steps
+  plans[names] = kinds
+  return kinds
 end
 
--- Adds to a reply, after its first `size` items, an entity's status and its state of each kind.
-local function describe(reply, size, viewer, steps, ref, record)
-  local status, hidden = record and records.status(record) or 0, false
+-- Adds to a reply of some size an entity's status and its state of each kind, and returns the new size.
+local function describe(reply, size, viewer, kinds, ref, record)
+  local status, hidden = record and statusOf(record) or 0, false
   if guarded and status < 2 and (record or partition.damaged) then
     local entity = records.parse(ref, record)
     if require('access').isOutsider(entity, viewer) then
@@ -25,39 +29,44 @@ local function describe(reply, size, viewer, steps, ref, record)
   end
   size = size + 1
   reply[size] = status
-  for k = 1, #steps do
-    local kind, state = steps[k], 0
-    local home = kind and keys.home(kind.name, ref)
-    local count = kind and read('ZCARD', home)
-    if kind and count > 0 then
-      local score = viewer ~= '' and viewer ~= '\1' and read('ZSCORE', home, viewer)
-      state = (hidden and 0 or 2 * count) + (score and 1 or 0)
+  for k = 1, #kinds do
+    local kind = kinds[k]
+    local home = kind.homes .. ref
+    local state = read('ZCARD', home)
+    if state > 0 then
+      local score = viewer ~= '' and viewer ~= '\1' and call('ZSCORE', home, viewer)
+      state = (hidden and 0 or 2 * state) + (score and 1 or 0)
       if kind.valued then
         local values, edge = require('values'), { kind = kind, user = viewer, score = score }
         values.load(edge, ref)
         state = values.encode(state, edge, hidden)
       end
     end
-    reply[size + k] = state
+    size = size + 1
+    reply[size] = state
   end
-  return reply
+  return size
 end
 
 -- Args:  the viewer; kinds, each followed by ? if it is rare, = if it is valued, and a comma; each entity as TYPE:ID
--- Reply: the version; then for each entity its status, plus 4 if the viewer is an outsider, and its state
---        of each kind. A user's counts are not hidden from outsiders
+-- Reply: the version; the kinds that are held, as in plan; then for each entity its status, plus 4 if the viewer
+--        is an outsider, and its state of each of those. A user's counts are not hidden from outsiders
 -- Cost:  constant for each entity and kind, and for each value in use
 function gate.states(viewer, names, ...)
-  local steps, stored, refs, reply = plans[names] or plan(names), records.stored(...), { ... }, { partition.version() }
+  local kinds, stored, refs = plans[names] or plan(names), records.stored(...), { ... }
+  local reply, size = { partition.version(), kinds.held }, 2
   for i = 1, #refs do
-    describe(reply, 1 + (i - 1) * (1 + #steps), viewer, steps, refs[i], stored[i])
+    size = describe(reply, size, viewer, kinds, refs[i], stored[i])
   end
   return reply
 end
 
 -- The same for one entity, which most reads are of.
 function gate.state(viewer, names, ref)
-  return describe({ partition.version(), 0, nil, nil }, 1, viewer, plans[names] or plan(names), ref, read('HGET', keys.records, ref))
+  local kinds = plans[names] or plan(names)
+  local reply = { partition.version(), kinds.held, 0, 0 }
+  describe(reply, 2, viewer, kinds, ref, read('HGET', keys.records, ref))
+  return reply
 end
 
 -- Args:  the viewer; whether the list is only for its subject's owner; then as lists.page

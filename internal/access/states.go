@@ -1,10 +1,11 @@
 package access
 
 import (
+	"math/bits"
+
 	"socialsvc/internal/edge"
 	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
-	"socialsvc/internal/store"
 )
 
 const (
@@ -26,38 +27,49 @@ type Summary struct {
 // View reads one kind and its partner, for an entity that exists.
 func (g *Gate) View(viewer social.Viewer, name social.Kind, e social.Entity) (edge.View, error) {
 	kind := g.edges.Kind(name)
-	partner, plan := g.edges.Kind(kind.Partner), planOf(kind)
-	if partner != nil {
-		plan += planOf(partner)
+	kinds := []*edge.Kind{kind, g.edges.Kind(kind.Partner)}
+	if kinds[1] == nil {
+		kinds = kinds[:1]
 	}
-	reply, err := g.edges.Run(runner.Call{Partition: g.edges.PartitionOf(e), Function: readState, Args: []string{Argument(viewer), plan, e.Ref()}})
+	reply, err := g.edges.Run(runner.Call{Partition: g.edges.PartitionOf(e), Function: readState, Args: []string{Argument(viewer), planOf(kinds), e.Ref()}})
 	if err != nil {
 		return edge.View{}, err
 	}
-	s := summaryAt(reply, 1, e)
-	view := edge.View{State: kind.StateAt(reply, 2), Version: s.Version, Hidden: s.Hidden}
-	if partner != nil {
-		view.Partner = partner.StateAt(reply, 3)
-	}
-	return view, g.edges.Require(e, s.Status)
+	var states [2]edge.State
+	s := g.summaryAt(reply, 0, e, kinds, states[:])
+	return edge.View{State: states[0], Partner: states[1], Version: s.Version, Hidden: s.Hidden}, g.edges.Require(e, s.Status)
 }
 
-// planOf is a kind as gate.states takes it.
-func planOf(kind *edge.Kind) string {
-	var rare, valued string
-	if kind.Rare {
-		rare = "?"
+// planOf is some kinds as gate.states takes them.
+func planOf(kinds []*edge.Kind) string {
+	plan := make([]byte, 0, 64)
+	for _, kind := range kinds {
+		if plan = append(plan, kind.Name...); kind.Rare {
+			plan = append(plan, '?')
+		}
+		if kind.Valued {
+			plan = append(plan, '=')
+		}
+		plan = append(plan, ',')
 	}
-	if kind.Valued {
-		valued = "="
-	}
-	return string(kind.Name) + rare + valued + ","
+	return string(plan)
 }
 
-// summaryAt reads all but the states of an entity from gate.states's reply.
-func summaryAt(reply runner.Reply, at int, e social.Entity) Summary {
-	outsider := reply.Int(at)&4 != 0
-	return Summary{Version: social.Stamp(reply.Int(0)), Status: edge.Status(reply.Int(at) & 3), Outsider: outsider, Hidden: outsider && !e.Type.IsUser()}
+// summaryAt reads the nth entity of a reply of gate.states. It fills in states, which has room for each kind.
+func (g *Gate) summaryAt(reply runner.Reply, n int, e social.Entity, kinds []*edge.Kind, states []edge.State) Summary {
+	held := uint64(reply.Int(1))
+	at := 2 + n*(1+bits.OnesCount64(held))
+	s := Summary{States: states, Version: social.Stamp(reply.Int(0)), Status: edge.Status(reply.Int(at) & 3), Outsider: reply.Int(at)&4 != 0}
+	if s.Hidden = s.Outsider && !e.Type.IsUser(); g.edges.Require(e, s.Status) != nil {
+		return s
+	}
+	for k, kind := range kinds {
+		if held&(1<<k) != 0 {
+			at++
+			states[k] = kind.StateAt(reply, at)
+		}
+	}
+	return s
 }
 
 // Summaries reads entities in one round trip to each server, and one more if any of their owners has to
@@ -68,26 +80,25 @@ func (g *Gate) Summaries(viewer social.Viewer, entities []social.Entity, kinds .
 
 // SummariesBy is Summaries with another way to run its calls, such as the costly lane.
 func (g *Gate) SummariesBy(do func(...*runner.Call) error, viewer social.Viewer, entities []social.Entity, kinds ...social.Kind) ([]Summary, error) {
-	plan, declared := "", make([]*edge.Kind, len(kinds))
+	declared := make([]*edge.Kind, len(kinds))
 	for k, name := range kinds {
 		declared[k] = g.edges.Kind(name)
-		plan += planOf(declared[k])
 	}
 	type place struct {
 		call *runner.Call
-		at   int // in its reply
+		n    int // among its entities
 	}
 	var calls []*runner.Call
-	places, byPartition := make([]place, len(entities)), map[*store.Partition]*runner.Call{}
+	plan, places, byPartition := planOf(declared), make([]place, len(entities)), make([]*runner.Call, len(g.edges.Partitions))
 	for i, e := range entities {
 		p := g.edges.PartitionOf(e)
-		call := byPartition[p]
+		call := byPartition[p.Index]
 		if call == nil {
 			args := append(make([]string, 0, 3+len(entities)/len(g.edges.Partitions)), Argument(viewer), plan)
 			call = &runner.Call{Partition: p, Function: readStates, Args: args}
-			byPartition[p], calls = call, append(calls, call)
+			byPartition[p.Index], calls = call, append(calls, call)
 		}
-		places[i] = place{call, 1 + (1+len(kinds))*(len(call.Args)-2)}
+		places[i] = place{call, len(call.Args) - 2}
 		call.Args, call.Cost = append(call.Args, e.Ref()), (len(call.Args)-1)/readsPerWrite
 	}
 	if err := do(calls...); err != nil {
@@ -96,14 +107,7 @@ func (g *Gate) SummariesBy(do func(...*runner.Call) error, viewer social.Viewer,
 
 	summaries, states := make([]Summary, len(entities)), make([]edge.State, len(entities)*len(kinds))
 	for i, p := range places {
-		reply, e := p.call.Reply, entities[i]
-		s := summaryAt(reply, p.at, e)
-		if s.States = states[i*len(kinds):][:len(kinds)]; g.edges.Require(e, s.Status) == nil {
-			for k, kind := range declared {
-				s.States[k] = kind.StateAt(reply, p.at+1+k)
-			}
-		}
-		summaries[i] = s
+		summaries[i] = g.summaryAt(p.call.Reply, p.n, entities[i], declared, states[i*len(kinds):][:len(kinds)])
 	}
 	return summaries, nil
 }

@@ -49,27 +49,12 @@ type Result struct {
 // Apply decides and writes changes, each in one atomic step, and sets the Result or Err of each. It
 // passes over those that already have an Err. One user's changes to one entity keep their order.
 func (r *Repository) Apply(changes ...*Change) {
-	var rounds [][]*runner.Call
-	earlier := map[social.Edge]int{}
 	for _, c := range changes {
 		if c.Err == nil {
 			c.Err = r.prepare(c)
 		}
-		if c.Err != nil {
-			continue
-		}
-		// A change that waits for another partition's facts would be overtaken within its round.
-		round, ends := 0, social.Edge{User: c.User, Entity: c.Entity}
-		if len(changes) > 1 && len(r.Partitions) > 1 {
-			round = earlier[ends]
-			earlier[ends]++
-		}
-		if round == len(rounds) {
-			rounds = append(rounds, make([]*runner.Call, 0, len(changes)))
-		}
-		rounds[round] = append(rounds[round], &c.call)
 	}
-	for _, calls := range rounds {
+	for _, calls := range r.inRounds(changes) {
 		_ = r.Do(calls...) // Each call keeps its own error.
 	}
 	for _, c := range changes {
@@ -81,6 +66,30 @@ func (r *Repository) Apply(changes ...*Change) {
 			c.Result = r.resultOf(c)
 		}
 	}
+}
+
+// inRounds returns the calls of the changes that have no Err. A change that waits for another partition's facts
+// would be overtaken within its round, so a user's next change to that entity is in the next.
+func (r *Repository) inRounds(changes []*Change) (rounds [][]*runner.Call) {
+	var earlier map[social.Edge]int
+	if len(changes) > 1 && len(r.Partitions) > 1 {
+		earlier = map[social.Edge]int{}
+	}
+	for _, c := range changes {
+		if c.Err != nil {
+			continue
+		}
+		round := 0
+		if ends := (social.Edge{User: c.User, Entity: c.Entity}); earlier != nil {
+			round = earlier[ends]
+			earlier[ends]++
+		}
+		if round == len(rounds) {
+			rounds = append(rounds, make([]*runner.Call, 0, len(changes)))
+		}
+		rounds[round] = append(rounds[round], &c.call)
+	}
+	return rounds
 }
 
 func (r *Repository) prepare(c *Change) error {

@@ -16,7 +16,7 @@ function pair.find(name, user, away, entity, quiet)
   local count = (not kind.rare or uses(name)) and read('ZCARD', home) or 0
   local edge = {
     kind = kind, user = user, away = away, entity = entity, quiet = quiet, home = home, count = count,
-    score = count > 0 and read('ZSCORE', home, user), stamp = false,
+    score = count > 0 and db.call('ZSCORE', home, user), stamp = false,
   }
   if count > 0 and kind.valued and uses('values') then
     require('values').load(edge, entity.ref)

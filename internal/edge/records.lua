@@ -5,6 +5,7 @@ local db, partition = require('db'), require('partition')
 local USER_TYPE = require('settings').userType
 
 local records = { USER = USER_TYPE .. ':' }
+local byte = string.byte
 local match, FIELDS = string.match, '^([^\t]*)\t([^\t]*)\t([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)$'
 
 -- Describes the entity TYPE:ID from its stored record, or false for none. What it lacks is ''. Its
@@ -50,7 +51,7 @@ end
 
 -- Returns what a stored record says: 0 unknown, 1 registered, 2 deleted. See Status in record.go.
 function records.status(stored)
-  return not stored and 0 or string.byte(stored) == 9 and 1 or 2
+  return not stored and 0 or byte(stored) == 9 and 1 or 2
 end
 
 -- A question for a user's partition.

@@ -9,7 +9,7 @@ local queue, size, permitted = {}, 0, false
 
 local db = {}
 
--- Runs a command at once: one that takes any type of key, such as EXISTS, or a write that ends a batch.
+-- Runs a command at once: one that cannot fail on its key's type, or a write that ends a batch.
 db.call = call
 
 -- Reads a hash, sorted set or stream, which also proves the key's type.

@@ -14,7 +14,7 @@ const (
 	maxBatchCost = 128
 	// Once minBatchSize calls wait, they follow the batches that are still in flight, up to
 	// maxInFlight. Redis then has work while earlier replies are handled. Both were found by measuring.
-	minBatchSize = 24
+	minBatchSize = 32
 	maxInFlight  = 2
 )
 
@@ -44,8 +44,8 @@ func (l *lane) add(calls []*Call) []*Call {
 	return l.take()
 }
 
-// run sends a batch, and leaves the next to another goroutine.
-func (l *lane) run(batch []*Call) {
+// run sends a batch, and returns the one that must follow it, if any.
+func (l *lane) run(batch []*Call) []*Call {
 	err := l.send(batch)
 	l.mu.Lock()
 	if timedOut(err) { // Those behind a stalled batch fail now, rather than stall in turn.
@@ -57,8 +57,13 @@ func (l *lane) run(batch []*Call) {
 	l.mu.Unlock()
 
 	finish(batch, nil)
-	if next != nil {
-		go l.run(next)
+	return next
+}
+
+// drain runs a batch, and all that follow it.
+func (l *lane) drain(batch []*Call) {
+	for batch != nil {
+		batch = l.run(batch)
 	}
 }
 

@@ -5,6 +5,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -159,21 +160,32 @@ func (r *Runner) Everywhere(function *Function, args ...string) []*Call {
 
 // dispatch gives each lane its share of the calls, in one piece, and waits for them all.
 func (r *Runner) dispatch(calls []*Call) {
+	type share struct {
+		lane  *lane
+		calls []*Call
+	}
 	var done sync.WaitGroup
-	byLane := make(map[*lane][]*Call, 1)
+	shares := make([]share, 0, 8)
 	for _, call := range calls {
 		var l *lane
 		call.Reply, call.Signals, call.questions, call.done = nil, nil, nil, &done
-		if l, call.Err = r.laneFor(call); call.Err == nil {
-			byLane[l] = append(byLane[l], call)
-			done.Add(1)
+		if l, call.Err = r.laneFor(call); call.Err != nil {
+			continue
 		}
+		i := slices.IndexFunc(shares, func(s share) bool { return s.lane == l })
+		if i < 0 {
+			i, shares = len(shares), append(shares, share{lane: l})
+		}
+		shares[i].calls = append(shares[i].calls, call)
+		done.Add(1)
 	}
-	for l, share := range byLane {
-		if batch := l.add(share); batch != nil && len(byLane) == 1 {
-			l.run(batch) // This spares a lone call two changes of goroutine.
-		} else if batch != nil {
-			go l.run(batch)
+	for _, s := range shares {
+		batch := s.lane.add(s.calls)
+		if batch != nil && len(shares) == 1 {
+			batch = s.lane.run(batch) // This spares a lone call two changes of goroutine.
+		}
+		if batch != nil {
+			go s.lane.drain(batch)
 		}
 	}
 	done.Wait()
