@@ -14,6 +14,8 @@ const (
 	warmUp = 200_000
 	// retention is the events that one Redis keeps by default.
 	retention = 1_000_000
+	// crowd is enough connections for each of a cluster's 64 partitions to have several calls at once.
+	crowd = 1024
 )
 
 // contest runs one workload on each server, and holds all to the first.
@@ -73,13 +75,13 @@ func (l *lab) againstTheRecipe() {
 
 	results := l.compare(connections, trial{ours, reads}, trial{ours, states})
 	fmt.Printf("/v1/state: %.0f entities/s, %.2fx single reads\n",
-		stateSize*results[1].median(round.perSecond), stateSize*results[1].ratio(results[0], 50, round.perSecond))
+		stateSize*results[1].perSecond(), stateSize*results[1].perSecond()/results[0].perSecond())
 	fmt.Printf("peak resident memory: socialsvc %.0f MB, baseline %.0f MB\n", peakMemoryMB(ours.pid), peakMemoryMB(baseline.pid))
 	l.contest("toggles with a key", connections, keyedToggles, baseline, ours)
 
 	results = l.compare(connections, trial{ours, toggles}, trial{ours, changes})
 	fmt.Printf("/v1/changes: %.0f changes/s, %.2fx single toggles; peak resident memory %.0f MB\n",
-		changesEach*results[1].median(round.perSecond), changesEach*results[1].ratio(results[0], 50, round.perSecond), peakMemoryMB(ours.pid))
+		changesEach*results[1].perSecond(), changesEach*results[1].perSecond()/results[0].perSecond(), peakMemoryMB(ours.pid))
 }
 
 func (l *lab) otherSettings() {
@@ -106,17 +108,23 @@ func (l *lab) clusters() {
 			sharded.name = fmt.Sprint(masters, " masters")
 			l.contest("toggles", connections, toggles, one, sharded)
 			l.contest("reads", connections, reads, one, sharded)
-
-			used := make([]time.Duration, masters)
-			for i, master := range cluster.Masters {
-				used[i] = -processorTime(master.PID())
+			l.contest(fmt.Sprint("toggles, ", crowd, " connections"), crowd, toggles, one, sharded)
+			for _, conns := range []int{connections, crowd} {
+				l.scoped(func() { l.chargeMasters(cluster.Masters, sharded, conns) })
 			}
-			spell := trial{sharded, toggles}.drive(l.connect(sharded, connections), 10*l.round, warmUp)
-			for i, master := range cluster.Masters {
-				used[i] = ((used[i] + processorTime(master.PID())) / time.Duration(spell.requests)).Round(100 * time.Nanosecond)
-			}
-			fmt.Printf("each master's processor time for a toggle: %v; calculated ceiling with a core each: %.0f toggles/s\n",
-				used, 1/percentile(used, 100).Seconds())
 		})
 	}
+}
+
+func (l *lab) chargeMasters(masters []*storetest.Server, sharded server, conns int) {
+	used := make([]time.Duration, len(masters))
+	for i, master := range masters {
+		used[i] = -processorTime(master.PID())
+	}
+	spell := trial{sharded, toggles}.drive(l.connect(sharded, conns), 5*time.Second, warmUp)
+	for i, master := range masters {
+		used[i] = ((used[i] + processorTime(master.PID())) / time.Duration(spell.requests)).Round(100 * time.Nanosecond)
+	}
+	fmt.Printf("each master's processor time for a toggle, %d connections: %v; calculated ceiling with a core each: %.0f toggles/s\n",
+		conns, used, 1/percentile(used, 100).Seconds())
 }

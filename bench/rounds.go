@@ -46,13 +46,15 @@ func (rs rounds) sum() (sum round) {
 	return sum
 }
 
+func (rs rounds) perSecond() float64 { return rs.sum().perSecond() }
+
 // report prints a trial's rate and its ratio, with the quartiles of the rounds' ratios; the median round's
 // latencies; and the processor time of one request.
 func (rs rounds) report(what string, against rounds) {
 	sum := rs.sum()
 	each := func(d time.Duration) float64 { return 1000 * millis(d) / float64(sum.requests) }
 	fmt.Printf("%-34s %6.0f/s %5.2fx (%.2f-%.2f)  median %6.3f ms %4.2fx  p99 %6.3f ms %4.2fx  CPU %5.1f µs", what,
-		sum.perSecond(), sum.perSecond()/against.sum().perSecond(), rs.ratio(against, 25, round.perSecond), rs.ratio(against, 75, round.perSecond),
+		rs.perSecond(), rs.perSecond()/against.perSecond(), rs.ratio(against, 25, round.perSecond), rs.ratio(against, 75, round.perSecond),
 		rs.median(round.medianMillis), rs.ratio(against, 50, round.medianMillis), rs.median(round.p99Millis), rs.ratio(against, 50, round.p99Millis),
 		each(sum.serviceTime))
 	if sum.redisTime > 0 {

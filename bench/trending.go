@@ -17,6 +17,8 @@ import (
 const (
 	fewRanked  = 1000
 	manyRanked = 1_000_000
+
+	trendingHooks = "internal/board/trending.lua"
 )
 
 // leaderboards compares reading the boards of a million posts with those of a thousand comments.
@@ -59,7 +61,7 @@ func (s server) requireRanking(path string) {
 func (l *lab) trending() {
 	var trials []trial
 	var windows []int64
-	for _, program := range []string{l.buildWithout("internal/board/trending.lua"), l.program} {
+	for _, program := range []string{l.buildWithout(trendingHooks), l.program} {
 		store := l.redis()
 		command := l.command(l.withOwners(store.Flags())...)
 		command.Path, command.Env = program, append(command.Env, "SOCIALSVC_NO_NOTIFICATIONS=true")

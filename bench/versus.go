@@ -2,12 +2,14 @@ package main
 
 import "fmt"
 
-// versus holds this build to another, on what both can do: public posts, and no notifications.
+// versus holds this build to another, on what both can do: public posts, with no notifications and no
+// trending. Those two have sections of their own.
 func (l *lab) versus() {
 	if l.other == "" {
 		fmt.Println("skipped: name another build with -versus")
 		return
 	}
+	plain := l.buildWithout(trendingHooks)
 	for _, owners := range []bool{false, true} {
 		l.scoped(func() {
 			start := func(name, program string) server {
@@ -23,7 +25,7 @@ func (l *lab) versus() {
 				s.redisPID = redis.PID()
 				return l.warmed(s)
 			}
-			other, ours := start("other", l.other), start("this", l.program)
+			other, ours := start("other", l.other), start("this", plain)
 			l.contest(fmt.Sprintf("toggles, owners %t", owners), connections, toggles, other, ours)
 			l.contest(fmt.Sprintf("reads, owners %t", owners), connections, reads, other, ours)
 			if owners {

@@ -9,7 +9,7 @@ local function plan(names)
   local kinds, bit = { nil, nil, held = 0 }, 1
   for name, rare, valued in string.gmatch(names, '([^,?=]+)(%??)(=?)') do
     if rare == '' or partition.uses(name) then
-      kinds[#kinds + 1] = { name = name, homes = keys.home(name, ''), valued = valued ~= '' and partition.uses('values') }
+      kinds[#kinds + 1] = { name = name, valued = valued ~= '' and partition.uses('values') }
       kinds.held = kinds.held + bit
     end
     bit = 2 * bit
@@ -31,7 +31,7 @@ local function describe(reply, size, viewer, kinds, ref, record)
   reply[size] = status
   for k = 1, #kinds do
     local kind = kinds[k]
-    local home = kind.homes .. ref
+    local home = keys.home(kind.name, ref)
     local state = read('ZCARD', home)
     if state > 0 then
       local score = viewer ~= '' and viewer ~= '\1' and call('ZSCORE', home, viewer)

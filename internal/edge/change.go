@@ -105,28 +105,29 @@ func (r *Repository) prepare(c *Change) error {
 		}
 	}
 
-	var value, time string
+	var away, value, time string
+	home := r.PartitionOf(c.Entity)
+	if p := r.PartitionOfUser(c.User); p != home {
+		away = runner.Number(p.Index)
+	}
 	if c.Value != nil {
 		value = "=" + *c.Value
 	}
 	if c.Imported {
 		time = runner.Number(c.Time)
 	}
-	args := []string{
-		string(c.Kind), string(c.Action), string(c.User), runner.Number(r.PartitionOfUser(c.User).Index), c.Entity.Ref(),
-		c.token(), value, time, c.Reason,
-	}
+	args := []string{string(c.Kind), string(c.Action), string(c.User), c.Entity.Ref(), c.token(), away, value, time, c.Reason}
 	for args[len(args)-1] == "" {
 		args = args[:len(args)-1]
 	}
-	c.call = runner.Call{Partition: r.PartitionOf(c.Entity), Function: applyChange, Args: args}
+	c.call = runner.Call{Partition: home, Function: applyChange, Args: args}
 	return nil
 }
 
 func (r *Repository) resultOf(c *Change) Result {
 	kind, reply := r.Kind(c.Kind), c.call.Reply
 	view := View{State: kind.StateAt(reply, 2), Version: social.Stamp(reply.Int(0)), Hidden: reply.Int(1)&2 != 0}
-	if kind.Partner != "" {
+	if kind.Partner != "" && len(reply) > 3 {
 		view.Partner = r.Kind(kind.Partner).StateAt(reply, 3)
 	}
 	return Result{View: view, Changed: reply.Int(1)&1 != 0, Signals: c.call.Signals}

@@ -1,50 +1,47 @@
 -- Decides and applies one change to an edge, by its kind's rules.
-local partition, facts = require('partition'), require('facts')
+local read, partition, facts = require('db').read, require('partition'), require('facts')
 local kinds, records, pair = require('kinds'), require('records'), require('pair')
 local REGISTERED_ONLY = require('settings').registeredOnly
 
 local change = {}
+local entities = {} -- those that this batch has met, since no change writes a record
 -- The record of a user who is neither deleted nor suspended, as far as rules look at it.
 local ORDINARY = { marker = '', suspension = '' }
 
-local function refuse(edge, actor, rules)
-  if REGISTERED_ONLY and not edge.quiet then
-    if facts.ask(edge.away, 'records.isRegistered', records.isRegistered, edge.user, '') == 'no' then
-      return 'caller_not_registered'
-    elseif not edge.entity.stored then
-      return 'not_found'
-    end
+local function refuseUnregistered(edge)
+  if facts.ask(edge.away, 'records.isRegistered', records.isRegistered, edge.user, '') == 'no' then
+    return 'caller_not_registered'
+  elseif not edge.entity.stored then
+    return 'not_found'
   end
-  return rules.refuse and rules.refuse(edge, actor)
 end
 
 -- `value` is nil to keep the edge's value, and otherwise '=' and the new one. Returns a refusal, or
 -- else whether the rules have just admitted the user.
 local function add(edge, actor, rules, time, value)
   local wanted = value and #value > 1 and string.sub(value, 2) or nil
-  if edge.score then
-    if not value or wanted == edge.value then
-      return nil, false
-    end
-    local refusal = wanted and refuse(edge, actor, rules)
-    return refusal or pair.update(edge, wanted), wanted ~= nil
+  if rules.outcome and not edge.score then
+    edge = rules.outcome(edge)
+    rules, value = kinds.rules(edge.kind), nil
+  end
+  local exists = edge.score
+  if exists and (not value or wanted == edge.value) then
+    return nil, false
+  elseif exists and not wanted then
+    return pair.update(edge, nil), false
   end
 
-  if rules.outcome then
-    edge = rules.outcome(edge)
-    rules = kinds.rules(edge.kind)
-    if edge.score then
-      return nil, false
-    end
-  end
-  local refusal, reason = refuse(edge, actor, rules), nil
+  local refusal = REGISTERED_ONLY and not edge.quiet and refuseUnregistered(edge) or rules.refuse and rules.refuse(edge, actor)
   if refusal or facts.needed then
     return refusal or 'undecided'
+  elseif exists then
+    pair.update(edge, wanted)
   elseif edge.partner and edge.partner.score then
     pair.unlink(edge.partner, rules.replacing.deleted)
-    reason = rules.replacing.created
+    pair.link(edge, rules.replacing.created, time, wanted)
+  else
+    pair.link(edge, nil, time, wanted)
   end
-  pair.link(edge, reason, time, wanted)
   return nil, true
 end
 
@@ -63,31 +60,37 @@ local function stateOf(edge, hidden)
   return edge.names and require('values').encode(state, edge, hidden) or state
 end
 
--- Args:  the kind; add, remove, toggle or try; the user; its partition; TYPE:ID; then, left off the end
---        when empty: the idempotency token; the value, as add takes it; an imported edge's time; the
---        reason for a removal that is not the user's own
--- Reply: the version; 1 if it changed anything, plus 2 if it is hidden; the edge's state; its partner's
+-- Args:  the kind; add, remove, toggle or try; the user; TYPE:ID; then, left off the end when empty: the
+--        idempotency token; the user's partition, unless it is this one; the value, as add takes it; an
+--        imported edge's time; the reason for a removal that is not the user's own
+-- Reply: the version; 1 if it changed anything, plus 2 if it is hidden; the edge's state; its partner's, if read
 -- Cost:  logarithmic in the size of each set
-function change.apply(name, action, user, away, ref, token, value, time, reason)
+function change.apply(name, action, user, ref, token, away, value, time, reason)
   if token then
-    token, value, time, reason = token ~= '' and token, value ~= '' and value, time ~= '' and time, reason ~= '' and reason
+    token, away, value, time, reason = token ~= '' and token, away ~= '' and away, value ~= '' and value, time ~= '' and time, reason ~= '' and reason
     local earlier = token and require('replies').recall(token)
     if earlier then
       return earlier
     end
   end
 
-  local userRef = records.USER .. user
-  local stored = records.stored(userRef, ref)
-  local actor, entity = stored[1] and #stored[1] > 2 and records.parse(userRef, stored[1]) or ORDINARY, records.parse(ref, stored[2])
+  local userRef, entity, actor = records.USER .. user, entities[ref]
+  if entity then
+    actor = read('HGET', keys.records, userRef)
+  else
+    local stored = read('HMGET', keys.records, userRef, ref)
+    actor, entity = stored[1], records.parse(ref, stored[2])
+    entities[ref] = entity
+  end
+  actor = actor and #actor > 2 and records.parse(userRef, actor) or ORDINARY
   if actor.marker ~= '' then
     return 'account_deleted'
   end
-  local edge, partner = pair.find(name, user, away, entity, time and true), nil
+  local edge, partner = pair.find(name, user, away or partition.index, entity, time and true), nil
   local kind, gone = edge.kind, entity.marker ~= ''
   local rules = kinds.rules(kind)
   if kind.partner and (rules.outcome or not kind.rarePartner or partition.uses(kind.partner)) then
-    partner = pair.find(kind.partner, user, away, entity, edge.quiet)
+    partner = pair.find(kind.partner, user, edge.away, entity, edge.quiet)
     edge.partner, partner.partner = partner, edge
   end
 
@@ -110,7 +113,7 @@ function change.apply(name, action, user, away, ref, token, value, time, reason)
   local hidden = partition.guarded and not (gone or admitted or edge.quiet or reason) and rules.hides and rules.hides(edge)
   local reply = {
     stamp or partition.version(), (stamp and 1 or 0) + (hidden and 2 or 0),
-    stateOf(edge, gone or hidden), partner and stateOf(partner, gone or hidden) or 0,
+    stateOf(edge, gone or hidden), partner and stateOf(partner, gone or hidden),
   }
   if action == 'try' then
     partition.rollBack()

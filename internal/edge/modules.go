@@ -54,5 +54,5 @@ var (
 	PairModule    = runner.NewModule(files, "pair.lua", runner.Keys{"home": HomeKey, "mirror": MirrorKey},
 		KindsModule, RecordsModule, ValuesModule, OutboxModule, LogModule)
 	RepliesModule = runner.NewModule(files, "replies.lua", runner.Keys{"replies": repliesKey, "expiries": expiriesKey})
-	ChangeModule  = runner.NewModule(files, "change.lua", nil, PairModule, RepliesModule)
+	ChangeModule  = runner.NewModule(files, "change.lua", runner.Keys{"records": store.RecordsKey}, PairModule, RepliesModule)
 )

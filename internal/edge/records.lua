@@ -5,16 +5,18 @@ local db, partition = require('db'), require('partition')
 local USER_TYPE = require('settings').userType
 
 local records = { USER = USER_TYPE .. ':' }
-local byte = string.byte
-local match, FIELDS = string.match, '^([^\t]*)\t([^\t]*)\t([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)$'
+local byte, match = string.byte, string.match
 
 -- Describes the entity TYPE:ID from its stored record, or false for none. What it lacks is ''. Its
 -- access is an entity's audience, or 'private' for a user. A user owns itself.
 function records.parse(ref, stored)
-  local code, id = match(ref, '^(%d+):(.*)$')
+  local code, id = match(ref, '^(%d+):(.*)')
   local marker, ownerHome, owner, access, suspension, restored = '', '', '', '', '', ''
   if stored then
-    marker, ownerHome, owner, access, suspension, restored = match(stored, FIELDS)
+    ownerHome, owner = match(stored, '^\t(%d*)\t([^\t]*)$') -- Most have no more than that.
+    if not owner then
+      marker, ownerHome, owner, access, suspension, restored = match(stored, '^([^\t]*)\t([^\t]*)\t([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)')
+    end
   end
   local isUser = code == USER_TYPE
   return {

@@ -19,7 +19,7 @@ end
 
 -- Stores a reply of change.apply. Its version and its states can be text.
 function replies.remember(token, reply)
-  local stored = string.format('%d\n%d\n%s\n%s', reply[1], reply[2], reply[3], reply[4])
+  local stored = string.format('%d\n%d\n%s\n%s', reply[1], reply[2], reply[3], reply[4] or '0')
   db.write('ZADD', keys.expiries, partition.digits(partition.now() + LIFETIME), token)
   db.write('HSET', keys.replies, token, stored)
 end

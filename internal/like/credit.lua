@@ -45,13 +45,9 @@ local function send(ownerHome, owner, ref, count)
   end
 end
 
-local function isOwned(entity)
-  return entity.owner ~= '' and not entity.isUser
-end
-
 local function post(edge)
   local entity = edge.entity
-  if entity.ownerHome ~= partition.index and isOwned(entity) then
+  if entity.ownerHome ~= partition.index and entity.owner ~= '' then
     require('outbox').post(entity.ownerHome, 'credit', entity.owner, entity.ref, edge.countText)
   end
 end
@@ -61,24 +57,27 @@ credit.unlinked = credit.linked
 
 -- Moves the credits that live here. Each was its entity's count before the batch, so none need be read.
 local function move(edges)
-  local words, size, here = {}, 0, partition.index
+  local words, size, here, call = {}, 0, partition.index, db.call
   for i = 1, #edges do
     local edge = edges[i]
     local entity, gain = edge.entity, edge.gain
-    if entity.ownerHome == here and gain ~= 0 and isOwned(entity) then
-      words[size + 1], words[size + 2], size = entity.owner .. '\t' .. entity.ref, edge.countText, size + 2
-      db.call('HINCRBY', keys.received, entity.owner, gain == 1 and '1' or partition.digits(gain))
+    local owner = entity.owner
+    if owner ~= '' and entity.ownerHome == here and gain ~= 0 then
+      words[size + 1], words[size + 2], size = owner .. '\t' .. entity.ref, edge.countText, size + 2
+      call('HINCRBY', keys.received, owner, gain == 1 and '1' or gain == -1 and '-1' or partition.digits(gain))
     end
   end
   if size > 0 then
-    db.call('HSET', keys.credits, unpack(words))
+    call('HSET', keys.credits, unpack(words))
   end
 end
 
-function credit.batch()
-  db.expect('HSET', keys.credits)
-  db.expect('HINCRBY', keys.received)
-  return move
+function credit.batch(first)
+  if not first.entity.isUser then
+    db.expect('HSET', keys.credits)
+    db.expect('HINCRBY', keys.received)
+    return move
+  end
 end
 
 function credit.owned(entity, former, formerHome)

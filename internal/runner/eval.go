@@ -61,13 +61,13 @@ func (r sender) command(ctx context.Context, e *eval) *redis.Cmd {
 	words := append(make([]any, 0, size), name, script, len(declared), &declared[0], &declared[1],
 		p.Index, &p.Prefix, r.Identity(p), p.Seen.Load(), 1000+rand.IntN(9000), mode)
 	for calls := e.calls; len(calls) > 0; {
-		run, args, facts := 1, len(calls[0].Args), len(calls[0].facts)
-		for run < len(calls) && len(calls[run].Args) == args && len(calls[run].facts) == facts {
+		run, first := 1, calls[0]
+		for run < len(calls) && len(calls[run].Args) == len(first.Args) && first.facts == nil && calls[run].facts == nil {
 			run++
 		}
-		words = append(words, run, args, facts)
+		words = appendEach(append(words, run, len(first.Args), len(first.facts)), first.facts)
 		for _, call := range calls[:run] {
-			words = appendEach(appendEach(words, call.facts), call.Args)
+			words = appendEach(words, call.Args)
 		}
 		calls = calls[run:]
 	}

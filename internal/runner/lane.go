@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 
@@ -14,7 +15,7 @@ const (
 	maxBatchCost = 128
 	// Once minBatchSize calls wait, they follow the batches that are still in flight, up to
 	// maxInFlight. Redis then has work while earlier replies are handled. Both were found by measuring.
-	minBatchSize = 32
+	minBatchSize = 28
 	maxInFlight  = 2
 )
 
@@ -26,52 +27,47 @@ type lane struct {
 	// send gives each call its Reply or Err, and returns the failure of the round trip, if any.
 	send func(batch []*Call) error
 
-	mu       sync.Mutex
-	queue    []*Call
-	inFlight int             // batches
-	lastSent *sync.WaitGroup // of the last call sent; those given with it must not overtake it
+	mu        sync.Mutex
+	queue     []*Call
+	inFlight  int             // batches
+	gathering bool            // whether one of those has yet to take its calls
+	lastSent  *sync.WaitGroup // of the last call sent; those given with it must not overtake it
 }
 
-// add queues calls, and returns the batch that its caller must now run, if any.
-func (l *lane) add(calls []*Call) []*Call {
+// add queues calls, and reports whether its caller must now run a batch.
+func (l *lane) add(calls []*Call) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.queue) >= maxQueue {
 		finish(calls, errOverloaded)
-		return nil
+		return false
 	}
 	l.queue = append(l.queue, calls...)
-	return l.take()
+	return l.begin()
 }
 
-// run sends a batch, and returns the one that must follow it, if any.
-func (l *lane) run(batch []*Call) []*Call {
-	err := l.send(batch)
-	l.mu.Lock()
-	if timedOut(err) { // Those behind a stalled batch fail now, rather than stall in turn.
-		finish(l.queue, unavailable(err))
-		l.queue = nil
+// begin reports whether it is time for a batch, and if so counts it as in flight. The lane is locked.
+func (l *lane) begin() bool {
+	if len(l.queue) == 0 || l.gathering {
+		return false
 	}
-	l.inFlight--
-	next := l.take()
-	l.mu.Unlock()
-
-	finish(batch, nil)
-	return next
-}
-
-// drain runs a batch, and all that follow it.
-func (l *lane) drain(batch []*Call) {
-	for batch != nil {
-		batch = l.run(batch)
+	l.gathering = l.inFlight == 0 || (l.inFlight < maxInFlight && len(l.queue) >= minBatchSize && l.queue[0].done != l.lastSent)
+	if l.gathering {
+		l.inFlight++
 	}
+	return l.gathering
 }
 
-// take returns the next batch if it is time for one. The lane is locked.
+// take returns the batch that has begun. While that is small, it first lets the goroutines run that are ready to,
+// since their calls would else need a round trip of their own. On an idle instance that takes no time.
 func (l *lane) take() []*Call {
-	mayFollow := l.inFlight < maxInFlight && len(l.queue) >= minBatchSize && l.queue[0].done != l.lastSent
-	if len(l.queue) == 0 || (l.inFlight > 0 && !mayFollow) {
-		return nil
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for before := 0; before < len(l.queue) && len(l.queue) < minBatchSize; {
+		before = len(l.queue)
+		l.mu.Unlock()
+		runtime.Gosched()
+		l.mu.Lock()
 	}
 	size, cost := 0, 0
 	for ; size < len(l.queue); size++ {
@@ -80,9 +76,37 @@ func (l *lane) take() []*Call {
 		}
 	}
 	batch := slices.Clone(l.queue[:size])
-	l.queue = slices.Delete(l.queue, 0, size)
-	l.inFlight, l.lastSent = l.inFlight+1, batch[size-1].done
+	l.queue, l.gathering = slices.Delete(l.queue, 0, size), false
+	if size > 0 {
+		l.lastSent = batch[size-1].done
+	}
 	return batch
+}
+
+// run sends the batch that has begun, and reports whether another has.
+func (l *lane) run() bool {
+	var err error
+	batch := l.take()
+	if len(batch) > 0 { // A stalled one may have failed them all.
+		err = l.send(batch)
+	}
+	l.mu.Lock()
+	if timedOut(err) { // Those behind a stalled batch fail now, rather than stall in turn.
+		finish(l.queue, unavailable(err))
+		l.queue = nil
+	}
+	l.inFlight--
+	more := l.begin()
+	l.mu.Unlock()
+
+	finish(batch, nil)
+	return more
+}
+
+// drain runs the batch that has begun, and all that follow it.
+func (l *lane) drain() {
+	for l.run() {
+	}
 }
 
 // finish releases the calls' waiters, after giving each call err if there is one.

@@ -17,9 +17,17 @@ func together(count int) []*Call {
 	return calls
 }
 
+// offer returns the batch that begins with some calls, if any.
+func offer(l *lane, calls []*Call) []*Call {
+	if !l.add(calls) {
+		return nil
+	}
+	return l.take()
+}
+
 func TestALoneCallGoesAtOnceAndOthersWaitToShareABatch(t *testing.T) {
 	var l lane
-	if batch := l.add(together(1)); len(batch) != 1 {
+	if batch := offer(&l, together(1)); len(batch) != 1 {
 		t.Fatalf("a lone call gave a batch of %d", len(batch))
 	}
 	for inFlight := 1; inFlight <= maxInFlight; inFlight++ {
@@ -28,7 +36,7 @@ func TestALoneCallGoesAtOnceAndOthersWaitToShareABatch(t *testing.T) {
 			if waiting == minBatchSize && inFlight < maxInFlight {
 				want = minBatchSize
 			}
-			if batch := l.add(together(1)); len(batch) != want {
+			if batch := offer(&l, together(1)); len(batch) != want {
 				t.Fatalf("%d calls behind %d batches gave a batch of %d, want %d", waiting, inFlight, len(batch), want)
 			}
 		}
@@ -37,17 +45,17 @@ func TestALoneCallGoesAtOnceAndOthersWaitToShareABatch(t *testing.T) {
 
 func TestCallsGivenTogetherNeverOvertakeEachOther(t *testing.T) {
 	var l lane
-	if batch := l.add(together(2 * maxBatchCost)); len(batch) != maxBatchCost {
+	if batch := offer(&l, together(2*maxBatchCost)); len(batch) != maxBatchCost {
 		t.Fatalf("the first batch has %d calls", len(batch))
 	}
-	if batch := l.add(together(minBatchSize)); batch != nil {
+	if batch := offer(&l, together(minBatchSize)); batch != nil {
 		t.Errorf("%d calls left while the first half was in flight", len(batch))
 	}
 }
 
 func TestAFullLaneRefuses(t *testing.T) {
 	var l lane
-	l.add(together(maxBatchCost + maxQueue))
+	offer(&l, together(maxBatchCost+maxQueue))
 	late := together(1)
 	if l.add(late); !errors.Is(late[0].Err, errOverloaded) {
 		t.Errorf("a call past the limit got %v", late[0].Err)

@@ -21,10 +21,6 @@ var (
 	batchModule     = NewModule(files, "batch.lua", nil, dbModule, partitionModule, factsModule)
 )
 
-// Keys are the keys that a module uses. In its Lua, keys.NAME is the key's name in the partition, or a
-// function that gives it if the pattern has arguments. There is no table, so it cannot be indexed.
-type Keys map[string]store.Key
-
 // Module is a Lua file that requires the modules that it needs, and returns a table of what it gives.
 type Module struct {
 	Name string // the file's, without .lua

@@ -19,12 +19,12 @@ partition.guarded = saved[3] ~= false -- whether the store has ever hidden anyth
 partition.damaged = saved[4] ~= false -- whether this partition awaits a repair
 partition.call = 0 -- the one that is running
 
--- What it takes to roll a call back: each field that it has set with the value before, the clock before it,
--- and the lists of partition.gather.
+-- What it takes to roll a call back: each field that it has set with the value before, and the clock, the signals
+-- and the lists of partition.gather as they were before it.
 local undo, undoSize = {}, 0
 local keptClock, dirty = clock, false
-local signals = { kept = 0 }
-local lists = { signals }
+local signals, keptSignals = {}, 0
+local lists = { nil, nil }
 local changed, time = {}, nil
 
 -- Stamps have 16 digits, and Lua's own conversion keeps 14.
@@ -109,9 +109,8 @@ end
 -- Makes the writes so far. A call that does several independent things may commit each.
 function partition.commit()
   db.flush()
-  if clock ~= keptClock or undoSize > 0 then
-    dirty, undoSize, keptClock = true, 0, clock
-  end
+  dirty = dirty or clock ~= keptClock or undoSize > 0
+  undoSize, keptClock, keptSignals = 0, clock, #signals
   for i = 1, #lists do
     local list = lists[i]
     list.kept = #list
@@ -123,6 +122,9 @@ function partition.rollBack()
   db.discard()
   for i = undoSize - 1, 1, -2 do
     fields[undo[i]] = undo[i + 1]
+  end
+  for i = #signals, keptSignals + 1, -1 do
+    signals[i] = nil
   end
   for _, list in ipairs(lists) do
     for i = #list, list.kept + 1, -1 do
@@ -139,7 +141,7 @@ function partition.finish()
     return signals
   end
   partition.call = 0
-  for i = 2, #lists do
+  for i = 1, #lists do
     if lists[i][1] then
       lists[i].ending(lists[i])
     end

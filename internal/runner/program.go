@@ -62,9 +62,10 @@ func link(modules []*Module, f *Function, format int) *program {
 	p, sources := &program{source: programStart}, prune(modules, start)
 	for _, m := range modules {
 		if source, needed := sources[m]; needed {
-			p.source += fmt.Sprintf("elseif name == '%s' then %s\n", m.Name, declareKeys(m.keys, source, format))
+			locals, source := spellKeys(m.keys, source, format)
+			p.source += fmt.Sprintf("elseif name == '%s' then %s\n", m.Name, locals)
 			p.files = append(p.files, fileStart{m.Name + ".lua", strings.Count(p.source, "\n")})
-			p.source += keyUse.ReplaceAllString(source, "keys_$1")
+			p.source += source
 		}
 	}
 	p.source += programEnd + start
@@ -86,29 +87,6 @@ func (p *program) locate(message string) string {
 		}
 		return place
 	})
-}
-
-var (
-	keyUse      = regexp.MustCompile(`\bkeys\.(\w+)`)
-	keyArgument = regexp.MustCompile(`\$(\d)`)
-)
-
-// declareKeys makes a local of each key that a module's source uses.
-func declareKeys(keys Keys, source string, format int) (locals string) {
-	for _, name := range slices.Sorted(maps.Keys(keys)) {
-		if !strings.Contains(source, "keys."+name) {
-			continue
-		}
-		key := keys[name]
-		value := "PREFIX .. " + keyArgument.ReplaceAllString(literal(key.PatternIn(format)), `" .. a$1 .. "`)
-		value = strings.ReplaceAll(value, ` .. ""`, "")
-		if arguments := keyArgument.FindAllString(key.Pattern, -1); arguments != nil {
-			slices.Sort(arguments)
-			value = fmt.Sprintf("function(%s) return %s end", strings.ReplaceAll(strings.Join(arguments, ", "), "$", "a"), value)
-		}
-		locals += "local keys_" + name + " = " + value + " "
-	}
-	return locals
 }
 
 // literal writes a constant in Lua. Its strings are the program's own, never a user's.

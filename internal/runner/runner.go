@@ -180,12 +180,12 @@ func (r *Runner) dispatch(calls []*Call) {
 		done.Add(1)
 	}
 	for _, s := range shares {
-		batch := s.lane.add(s.calls)
-		if batch != nil && len(shares) == 1 {
-			batch = s.lane.run(batch) // This spares a lone call two changes of goroutine.
+		begun := s.lane.add(s.calls)
+		if begun && len(shares) == 1 {
+			begun = s.lane.run() // This spares a lone call two changes of goroutine.
 		}
-		if batch != nil {
-			go s.lane.drain(batch)
+		if begun {
+			go s.lane.drain()
 		}
 	}
 	done.Wait()

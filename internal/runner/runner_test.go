@@ -41,6 +41,20 @@ end
 function sample.read(name)
   return { sample.size(name) }
 end
+local names = partition.gather(function(names)
+  db.call('ZADD', keys.list('gathered'), 0, table.concat(names, ' '))
+end)
+function sample.gather(name, outcome)
+  names[#names + 1] = name
+  db.write('ZADD', keys.list(name), partition.tick(), 'member')
+  return outcome == 'done' and {} or outcome
+end
+function sample.members(name)
+  return db.read('ZRANGE', keys.list(name), 0, -1)
+end
+function sample.echo(...)
+  return { ... }
+end
 return sample
 `)}}, "sample.lua", Keys{"list": {Type: store.SortedSet, Pattern: "list:$1"}})
 
@@ -91,6 +105,32 @@ func TestACallThatFailsOrRefusesWritesNothingAndSparesItsBatch(t *testing.T) {
 		}
 		if got := sizes(t, r, "a", "b", "c", "d"); !slices.Equal(got, []string{"0", "0", "1", "1"}) {
 			t.Errorf("the lists have %v members", got)
+		}
+	})
+}
+
+func TestABatchEndsWithWhatItsKeptCallsGathered(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, r *Runner) {
+		_ = r.Do(write(r, 0, "spoil", "bad"))
+		_ = r.Do(write(r, 0, "gather", "a", "done"), write(r, 0, "gather", "b", "blocked"), write(r, 0, "gather", "bad", "done"), write(r, 0, "gather", "c", "done"))
+		reply, err := r.Run(Call{Partition: r.Partitions[0], Function: sample.Reader("members"), Args: []string{"gathered"}})
+		if err != nil || !slices.Equal(reply.Texts(), []string{"a c"}) {
+			t.Errorf("the batch ended with %v, %v", reply, err)
+		}
+	})
+}
+
+func TestEachCallOfABatchGetsItsOwnArgumentsAndReply(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, r *Runner) {
+		var calls []*Call
+		for i, count := range []int{0, 0, 1, 8, 8, 9, 30, 2, 0} {
+			calls = append(calls, write(r, 0, "echo", slices.Repeat([]string{Number(i)}, count)...))
+		}
+		_ = r.Do(calls...)
+		for _, call := range calls {
+			if call.Reply == nil || !slices.Equal(call.Reply.Texts(), call.Args) {
+				t.Errorf("%v gave %v, %v", call.Args, call.Reply, call.Err)
+			}
 		}
 	})
 }
