@@ -10,10 +10,12 @@ import (
 
 // route is the one table of what the service answers. openapi.yaml describes the same routes.
 func (s *server) route(engine *gin.Engine) {
+	counts := engine.Group("/v1", ignoreHangUp, s.authenticate(s.allowPublic))
+	counts.GET("/follows/:type/:id", serve(s.getFollow))
+	counts.GET("/likes/:type/:id", serve(s.getLike))
+
 	public := engine.Group("/v1", s.authenticate(s.allowPublic))
-	public.GET("/follows/:type/:id", serve(s.getFollow))
 	public.GET("/follows/:type/:id/followers", servePage(s.listFollowers))
-	public.GET("/likes/:type/:id", serve(s.getLike))
 	public.GET("/likes/:type/:id/earliest", serve(s.listEarliest))
 	public.GET("/likes/:type/:id/likers", servePage(s.listLikers))
 	public.GET("/users/:id", serve(s.getUser))
@@ -33,7 +35,7 @@ func (s *server) route(engine *gin.Engine) {
 	user.GET("/mutes", servePage(s.listMutes))
 	user.POST("/changes", serve(s.applyChanges)) // Each change counts against the rate limit.
 
-	write := user.Group("", s.limitRate)
+	write := engine.Group("/v1", ignoreHangUp, s.authenticate(allowUser), s.limitRate)
 	write.PUT("/follows/:type/:id", serve(s.changeFollow(edge.Add)))
 	write.DELETE("/follows/:type/:id", serve(s.changeFollow(edge.Remove)))
 	write.PUT("/likes/:type/:id", serve(s.changeLike(like.Like, edge.Add)))

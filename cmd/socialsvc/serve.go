@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"socialsvc/internal/headers"
+	"socialsvc/internal/connection"
 )
 
 const (
@@ -86,9 +86,9 @@ func serveHTTP(ctx context.Context, listener *net.TCPListener, handler http.Hand
 		Handler:           handler,
 		ReadHeaderTimeout: min(headerTimeout, timeout), ReadTimeout: timeout, WriteTimeout: timeout, IdleTimeout: idleTimeout,
 	}
-	limited := headers.Limit(server, listener)
+	adapted := connection.Adapt(server, listener)
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(limited) }()
+	go func() { failed <- server.Serve(adapted) }()
 	select {
 	case err := <-failed:
 		return err

@@ -13,7 +13,7 @@ const (
 	// stepSize is how many entities one call counts, which bounds how long it holds Redis.
 	stepSize = 64
 	// gatherFor is the pause in which changes gather, so that a busy entity is counted once for many.
-	gatherFor = 3500 * time.Millisecond
+	gatherFor = 4 * time.Second
 	// A round of changes that has taken hurryAfter is queueing behind writes, and sends hurrySteps at a time.
 	hurryAfter = time.Second
 	hurrySteps = 16

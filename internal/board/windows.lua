@@ -42,36 +42,31 @@ local function flush(set)
   end
 end
 
--- Counts subjects afresh, and says when each is next due.
---
--- Args:  the time; from 1 to a few hundred subjects
--- Cost:  for each subject, two reads of its home for each window that has fewer edges than the one before
-function windows.recount(now, ...)
-  local subjects, kinds, refs, starts, from = { ... }, {}, {}, {}, {}
-  for i, subject in ipairs(subjects) do
-    kinds[i], refs[i] = match(subject, '^([^:]*):(.*)$')
-  end
+-- Counts subjects afresh, and says when each is next due. One that is among the `deleted` counts nothing.
+local function countAfresh(now, subjects, deleted)
+  local aging, boards, starts, from = pending(keys.aging), {}, {}, {}
   for w, window in ipairs(WINDOWS) do
     starts[w], from[w] = now - window.length, digits(now - window.length)
   end
-  local aging, boards = pending(keys.aging), {}
-  for i, stored in ipairs(records.stored(unpack(refs))) do
-    local family, id = match(subjects[i], '^([^:]*:%d+):(.*)$')
+  for i = 1, #subjects do
+    local subject = subjects[i]
+    local family, id = match(subject, '^([^:]*:%d+):(.*)')
     local sets = boards[family]
     if not sets then
-      sets = {}
+      local kind, code = match(family, '(.*):(.*)')
+      sets = { homes = keys.home(kind, code) .. ':' }
       for w, window in ipairs(WINDOWS) do
-        sets[w] = pending(keys.window(kinds[i], match(family, '%d+$'), window.name))
+        sets[w] = pending(keys.window(kind, code, window.name))
       end
       boards[family] = sets
     end
-    local home, due, score = keys.home(kinds[i], refs[i]), nil, nil
-    local oldest = records.status(stored) ~= 2 and 0 -- of the edges in the window, if it has any
+    local home, due, score = sets.homes .. id, nil, nil
+    local oldest = not deleted[i] and 0 -- of the edges in the window, if it has any
     for w = 1, #WINDOWS do
       local longer = score
       if oldest and oldest < starts[w] then
         local time = read('ZRANGEBYSCORE', home, from[w], '+inf', 'WITHSCORES', 'LIMIT', '0', '1')[2]
-        oldest, score = time and time + 0, time and format('-%d', read('ZCOUNT', home, from[w], '+inf'))
+        oldest, score = time and time + 0, time and format('-%d', db.call('ZCOUNT', home, from[w], '+inf'))
       end
       if w > 1 then
         place(sets[w - 1], id, longer ~= score and longer)
@@ -80,7 +75,7 @@ function windows.recount(now, ...)
       due = leaves and (not due or leaves < due) and leaves or due
     end
     place(sets[#WINDOWS], id, score)
-    place(aging, subjects[i], due and digits(due))
+    place(aging, subject, due and format('%d', due))
   end
   for _, sets in pairs(boards) do
     for _, set in ipairs(sets) do
@@ -88,6 +83,19 @@ function windows.recount(now, ...)
     end
   end
   flush(aging)
+end
+
+-- Args:  the time; from 1 to a few hundred subjects
+-- Cost:  for each subject, two reads of its home for each window that has fewer edges than the one before
+function windows.recount(now, ...)
+  local subjects, refs, deleted = { ... }, {}, {}
+  for i, subject in ipairs(subjects) do
+    refs[i] = match(subject, ':(.*)')
+  end
+  for i, stored in ipairs(records.stored(unpack(refs))) do
+    deleted[i] = records.status(stored) == 2
+  end
+  countAfresh(now, subjects, deleted)
   return {}
 end
 
@@ -114,7 +122,7 @@ end
 function windows.work(queue, highest, limit, now)
   local subjects = read('ZRANGEBYSCORE', queue == 'aging' and keys.aging or keys.changed, '-inf', highest, 'LIMIT', 0, limit)
   if #subjects > 0 then
-    windows.recount(now, unpack(subjects))
+    countAfresh(now, subjects, {}) -- A deletion takes its entity out of both queues.
     db.write('ZREM', keys.changed, unpack(subjects))
   end
   return { #subjects, partition.version() }

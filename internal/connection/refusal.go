@@ -1,4 +1,4 @@
-package headers
+package connection
 
 import (
 	"fmt"

@@ -1,6 +1,6 @@
-// Package headers bounds the memory that requests' headers can take. net/http limits only the bytes
-// of one request's, and builds megabytes from thousands of short lines before a handler can object.
-package headers
+// Package connection adapts net/http's connections. It bounds the memory that requests' headers can take, and
+// spares a short request the watch for its caller hanging up.
+package connection
 
 import (
 	"bytes"
@@ -12,6 +12,8 @@ import (
 	"time"
 )
 
+// net/http limits only the bytes of one request's headers, and builds megabytes from thousands of short lines
+// before a handler can refuse them.
 const (
 	// MaxCount is the most headers that a request may have.
 	MaxCount = 100
@@ -31,10 +33,11 @@ const (
 
 var errRefused = errors.New("the request's headers were refused")
 
-// Limit sets a server's limits, and returns the listener that it must serve.
-func Limit(server *http.Server, tcp *net.TCPListener) net.Listener {
+// Adapt sets a server's limits and hooks, and returns the listener that it must serve.
+func Adapt(server *http.Server, tcp *net.TCPListener) net.Listener {
 	server.MaxHeaderBytes = MaxBytes
 	server.ConnState = func(c net.Conn, state http.ConnState) { c.(*conn).enter(state) }
+	server.ConnContext = withConn
 	next := server.Handler
 	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		count := 1 // Host, which net/http takes out.
@@ -65,7 +68,7 @@ func (l *listener) Accept() (net.Conn, error) {
 
 // conn counts what is read while the server waits for a request's headers. It parses nothing: if
 // the server asks for more, all that it has had so far was headers. So it refuses up to one buffer
-// late, and the handler in Limit makes the count exact.
+// late, and the handler in Adapt makes the count exact.
 type conn struct {
 	*net.TCPConn
 	listener *listener
@@ -74,6 +77,7 @@ type conn struct {
 	lines, size int
 	drawn       atomic.Int64
 	refused     atomic.Bool
+	unwatched   atomic.Bool // see IgnoreHangUp
 }
 
 // enter follows the server, which calls a connection active once it has read the headers.
@@ -82,13 +86,14 @@ func (c *conn) enter(state http.ConnState) {
 	if waiting {
 		c.lines, c.size = 0, 0
 		c.release()
+		c.unwatched.Store(false)
 	}
 	c.waiting.Store(waiting)
 }
 
 func (c *conn) Read(buffer []byte) (int, error) {
 	if !c.waiting.Load() {
-		return c.TCPConn.Read(buffer)
+		return c.readDuringRequest(buffer)
 	}
 	switch {
 	case c.refused.Load():

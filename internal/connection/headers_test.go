@@ -1,4 +1,4 @@
-package headers
+package connection
 
 import (
 	"bufio"
@@ -36,7 +36,7 @@ func serve(t *testing.T) *listener {
 		_, _ = io.Copy(raw, io.LimitReader(buffered, 1<<30))
 		_ = raw.Close()
 	})}
-	limited := Limit(server, tcp)
+	limited := Adapt(server, tcp)
 	go func() { _ = server.Serve(limited) }()
 	t.Cleanup(func() { _ = server.Close() })
 	return limited.(*listener)
