@@ -68,8 +68,9 @@ func (l *lab) pair(redisArgs ...string) (baseline, ours server) {
 func (l *lab) againstTheRecipe() {
 	baseline, ours := l.pair()
 	top := l.rival(ceiling, ceiling)
-	l.contest("toggles", connections, toggles, baseline, ours, top)
-	l.contest("reads", connections, reads, baseline, ours, top)
+	l.contest("toggles", connections, toggles, baseline, ours)
+	l.contest("reads", connections, reads, baseline, ours)
+	l.contest("toggles", connections, toggles, top)
 	l.contest("toggles, 1 connection", 1, toggles, baseline, ours)
 	l.contest("reads, 1 connection", 1, reads, baseline, ours)
 

@@ -2,7 +2,7 @@
 local db, partition, records = require('db'), require('partition'), require('records')
 
 local gate = {}
-local read, call, statusOf, guarded, plans = db.read, db.call, records.status, partition.guarded, {}
+local call, statusOf, guarded, plans = db.call, records.status, partition.guarded, {}
 
 -- Returns those of some kinds that this partition may hold. `held` has a bit for each, the first lowest.
 local function plan(names)
@@ -32,7 +32,8 @@ local function describe(reply, size, viewer, kinds, ref, record)
   for k = 1, #kinds do
     local kind = kinds[k]
     local home = keys.home(kind.name, ref)
-    local state = read('ZCARD', home)
+    db.command, db.key = 'ZCARD', home
+    local state = call('ZCARD', home)
     if state > 0 then
       local score = viewer ~= '' and viewer ~= '\1' and call('ZSCORE', home, viewer)
       state = (hidden and 0 or 2 * state) + (score and 1 or 0)
@@ -65,7 +66,7 @@ end
 function gate.state(viewer, names, ref)
   local kinds = plans[names] or plan(names)
   local reply = { partition.version(), kinds.held, 0, 0 }
-  describe(reply, 2, viewer, kinds, ref, read('HGET', keys.records, ref))
+  describe(reply, 2, viewer, kinds, ref, db.read('HGET', keys.records, ref))
   return reply
 end
 

@@ -12,7 +12,7 @@ const (
 	// MaxSummaries is the most entities that one call of Summaries may ask for.
 	MaxSummaries = 100
 	// readsPerWrite is about how many entities can be read for the cost of writing one edge.
-	readsPerWrite = 2
+	readsPerWrite = 5
 )
 
 // Summary is an entity as one viewer may see it, all at one version.

@@ -4,17 +4,17 @@
 local call = redis.call
 local unpack = unpack
 local typed = ARGV[6] ~= '' and {} -- Only a batch that writes needs to know types.
-local lastCommand, lastKey
 local queue, size, permitted = {}, 0, false
 
-local db = {}
+-- `command` and `key` are the last that could fail, for the error. A long loop can set them itself and use db.call.
+local db = { command = false, key = false }
 
 -- Runs a command at once: one that cannot fail on its key's type, or a write that ends a batch.
 db.call = call
 
 -- Reads a hash, sorted set or stream, which also proves the key's type.
 function db.read(command, key, ...)
-  lastCommand, lastKey = command, key
+  db.command, db.key = command, key
   if typed then
     typed[key] = true
   end
@@ -61,7 +61,7 @@ function db.flush()
       db.expect(writes[i][1], key)
     end
   end
-  size, lastCommand, lastKey = 0, writes[1][1], writes[1][2]
+  size, db.command, db.key = 0, writes[1][1], writes[1][2]
   for i = 1, count do
     call(unpack(writes[i]))
   end
@@ -74,10 +74,10 @@ end
 
 -- Returns the command and key that a failure was probably of, and forgets what was known of that key's type.
 function db.blame()
-  if typed and lastKey then
-    typed[lastKey] = nil
+  if typed and db.key then
+    typed[db.key] = nil
   end
-  return lastKey and lastCommand .. ' ' .. lastKey or 'none'
+  return db.key and db.command .. ' ' .. db.key or 'none'
 end
 
 return db
