@@ -68,7 +68,7 @@ func TestAPublicKeyIsNeverASecret(t *testing.T) {
 func TestDamagedTokens(t *testing.T) {
 	a := start(t, Config{Secrets: []string{testSecret}})
 	good := mintHS256(nil)
-	wantUser(t, a, good, "alice") // a cached token must not vouch for its near copies
+	wantUser(t, a, good, "alice") // a cached token must not admit its near copies
 	parts := strings.Split(good, ".")
 	encode := func(text string) string { return base64.RawURLEncoding.EncodeToString([]byte(text)) }
 	signed := func(header, payload string) string {

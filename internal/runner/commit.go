@@ -58,7 +58,7 @@ func (r sender) commit(master *redis.Client, batch []*Call) error {
 	return err
 }
 
-// transact sends MULTI, an EVALSHA for each module, and EXEC. A transaction cannot span slots, so for
+// transact sends MULTI, an EVALSHA for each function, and EXEC. A transaction cannot span slots, so for
 // several partitions it sends one for each eval, all in one round trip. Each eval keeps its own error.
 func (r sender) transact(ctx context.Context, server committer, evals []*eval) {
 	if !slices.ContainsFunc(evals, func(e *eval) bool { return e.partition != evals[0].partition }) {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"socialsvc/internal/store"
 )
@@ -21,7 +22,8 @@ var (
 	batchModule     = NewModule(files, "batch.lua", nil, dbModule, partitionModule, factsModule)
 )
 
-// Module is a Lua file that requires the modules that it needs, and returns a table of what it gives.
+// Module is a Lua file that requires the modules that it needs, and returns a table of what it gives. prune.go
+// says how it must be laid out.
 type Module struct {
 	Name string // the file's, without .lua
 
@@ -29,6 +31,8 @@ type Module struct {
 	keys   Keys
 	needs  []*Module
 	open   bool // whether each Runner supplies its own
+
+	statements func() []*statement
 }
 
 // NewModule reads an embedded file. It panics if there is none, as a bad regular expression does.
@@ -37,7 +41,13 @@ func NewModule(files fs.FS, file string, keys Keys, needs ...*Module) *Module {
 	if err != nil {
 		panic(err)
 	}
-	return &Module{Name: strings.TrimSuffix(file, ".lua"), source: string(source), keys: keys, needs: needs}
+	return newModule(strings.TrimSuffix(file, ".lua"), string(source), keys, needs)
+}
+
+func newModule(name, source string, keys Keys, needs []*Module) *Module {
+	m := &Module{Name: name, source: source, keys: keys, needs: needs}
+	m.statements = sync.OnceValue(func() []*statement { return statementsOf(m) })
+	return m
 }
 
 // Placeholder stands for a module whose contents are known only once the program is wired. See Supply.
@@ -46,7 +56,7 @@ func Placeholder(name string) *Module { return &Module{Name: name, open: true} }
 // Supply makes a placeholder return a constant, which may name further modules. It is made of strings,
 // integers, booleans, []any, map[string]any and Lookup. Call it before the first script runs.
 func (r *Runner) Supply(placeholder *Module, constant any, needs ...*Module) {
-	r.supplied[placeholder] = &Module{Name: placeholder.Name, source: "return " + literal(constant) + "\n", needs: needs}
+	r.supplied[placeholder] = newModule(placeholder.Name, "return "+literal(constant)+"\n", nil, needs)
 }
 
 // Lookup is a constant that Lua gets as a function from a name to its value, which is built only then.

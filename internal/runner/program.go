@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -49,11 +50,11 @@ type programKey struct {
 
 func (r *Runner) programFor(f *Function, format int) *program {
 	key := programKey{*f, format}
-	p, known := r.programs.Load(key)
+	linked, known := r.programs.Load(key)
 	if !known {
-		p, _ = r.programs.LoadOrStore(key, link(r.closure(batchModule, f.module), f, format))
+		linked, _ = r.programs.LoadOrStore(key, sync.OnceValue(func() *program { return link(r.closure(batchModule, f.module), f, format) }))
 	}
-	return p.(*program)
+	return linked.(func() *program)()
 }
 
 func link(modules []*Module, f *Function, format int) *program {

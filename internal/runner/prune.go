@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Redis builds every function and table of a script afresh each time that it runs, which would cost a small
@@ -13,8 +14,7 @@ import (
 // column. A module's table has the module's name, and so has any variable that holds it.
 
 var (
-	continuation = regexp.MustCompile(`^([ }]|end\b|else|$)`)
-	comment      = regexp.MustCompile(`(?m)(^| )-- .*$|^--$`)
+	continuation = regexp.MustCompile(`^([ }\n]|end\b|else)`)
 	definition   = regexp.MustCompile(`^(?:function )?(\w+\.\w+)(?:\(| = )|^local (?:function )?(\w+(?:, \w+)*)`)
 	required     = regexp.MustCompile(`require\('(\w+)'\)`)
 	reference    = regexp.MustCompile(`(\w*)\.(\w+)|['"](\w+)['"]|\w+`)
@@ -25,20 +25,33 @@ type statement struct {
 	module  *Module
 	text    string
 	defines []string // MODULE.NAME, or a local's name; none if it does more than define
-	reached bool
+	// references returns its matches of that expression. A program asks only for those that it reaches.
+	references func() [][]string
+}
+
+func newStatement(m *Module, line string) *statement {
+	s := &statement{module: m, text: line}
+	s.references = sync.OnceValue(func() [][]string {
+		return reference.FindAllStringSubmatch(required.ReplaceAllString(s.text, "'$1' $1"), -1)
+	})
+	if match := definition.FindStringSubmatch(line); match != nil {
+		s.defines = strings.Split(match[1]+match[2], ", ")
+	}
+	return s
 }
 
 func statementsOf(m *Module) (statements []*statement) {
-	for line := range strings.Lines(comment.ReplaceAllString(m.source, "")) {
-		if last := len(statements) - 1; last >= 0 && continuation.MatchString(strings.TrimSuffix(line, "\n")) {
+	for line := range strings.Lines(m.source) {
+		if code, _, commented := strings.Cut(line, "-- "); commented {
+			line = strings.TrimRight(code, " ") + "\n"
+		} else if line == "--\n" {
+			line = "\n"
+		}
+		if last := len(statements) - 1; last >= 0 && continuation.MatchString(line) {
 			statements[last].text += line
-			continue
+		} else {
+			statements = append(statements, newStatement(m, line))
 		}
-		s := &statement{module: m, text: line}
-		if match := definition.FindStringSubmatch(line); match != nil {
-			s.defines = strings.Split(match[1]+match[2], ", ")
-		}
-		statements = append(statements, s)
 	}
 	return statements
 }
@@ -50,8 +63,9 @@ type reach struct {
 	words map[string]bool
 }
 
-func (r reach) add(from *Module, text string) {
-	for _, match := range reference.FindAllStringSubmatch(required.ReplaceAllString(text, "'$1' $1"), -1) {
+func (r reach) add(s *statement) {
+	from := s.module
+	for _, match := range s.references() {
 		table, member, quoted := match[1], match[2], match[3]
 		switch {
 		case quoted != "": // It may name a module or a hook.
@@ -78,17 +92,17 @@ func (r reach) has(s *statement) bool {
 func prune(modules []*Module, start string) map[*Module]string {
 	var all []*statement
 	for _, m := range modules {
-		all = append(all, statementsOf(m)...)
+		all = append(all, m.statements()...)
 	}
 	r := reach{modules, map[string]bool{}}
-	r.add(modules[0], start)
-	members := map[*Module]string{}
+	r.add(newStatement(modules[0], start))
+	reached, members := map[*statement]bool{}, map[*Module]string{}
 	for grown := true; grown; {
 		grown = false
 		for _, s := range all {
-			if !s.reached && r.has(s) {
-				s.reached, grown = true, true
-				r.add(s.module, s.text)
+			if !reached[s] && r.has(s) {
+				reached[s], grown = true, true
+				r.add(s)
 				if member, isMember := strings.CutPrefix(strings.Join(s.defines, ""), s.module.Name+"."); isMember {
 					members[s.module] += member + " = nil, "
 				}
@@ -98,7 +112,7 @@ func prune(modules []*Module, start string) map[*Module]string {
 
 	sources := map[*Module]string{}
 	for _, s := range all {
-		if table := "local " + s.module.Name + " = {"; s.reached {
+		if table := "local " + s.module.Name + " = {"; reached[s] {
 			sources[s.module] += strings.Replace(s.text, table, table+members[s.module], 1)
 		} else if r.words[s.module.Name] {
 			sources[s.module] += strings.Repeat("\n", strings.Count(s.text, "\n"))

@@ -31,7 +31,7 @@ type Runner struct {
 
 	supplied  map[*Module]*Module
 	listeners map[string]func(Signal)
-	programs  sync.Map // of *program, by programKey
+	programs  sync.Map // of func() *program, by programKey
 	servers   sync.Map // of *lanes, by *redis.Client
 	declared  [][2]string
 	costly    costlyLane

@@ -10,11 +10,11 @@ import (
 )
 
 // damages each do one kind of harm to the world that damageable builds. A fault line must name the
-// subject, and after the repair the world must be as before unless mended says otherwise.
+// subject, and after the repair the world must be as before unless repaired says otherwise.
 var damages = []struct {
 	name, subject string
 	do            func(t *testing.T, s site)
-	mended        func(t *testing.T, s site)
+	repaired      func(t *testing.T, s site)
 }{
 	{"a missing mirror", "ann", func(t *testing.T, s site) {
 		s.do(t, "ZREM", s.key(t, "follow:target:ann:3"), "bob")
@@ -177,8 +177,8 @@ func TestCheckFindsAndRepairsDamage(t *testing.T) {
 			t.Log(damage.name)
 			damage.do(t, s)
 			s.requireRepair(t, damage.subject)
-			if damage.mended != nil {
-				damage.mended(t, s)
+			if damage.repaired != nil {
+				damage.repaired(t, s)
 			} else {
 				same(t, "the world after the repair", read(), before)
 			}

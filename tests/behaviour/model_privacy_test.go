@@ -54,8 +54,8 @@ func (r *run) react(t *rapid.T) {
 	e, reaction := r.drawEdge(t, "like"), rapid.SampledFrom([]string{"love", "wow", ""}).Draw(t, "reaction")
 	reply := r.site.User(e.user).For(t).React(e.entity, reaction)
 	differs := reaction != r.reactions[e]
-	if objections := r.objections(e, differs && reaction != ""); len(objections) > 0 {
-		same(t, fmt.Sprintf("%s refused as one of %v", reply.Body, objections), slices.Contains(objections, reply.Code()), true)
+	if refusals := r.refusals(e, differs && reaction != ""); len(refusals) > 0 {
+		same(t, fmt.Sprintf("%s refused as one of %v", reply.Body, refusals), slices.Contains(refusals, reply.Code()), true)
 		return
 	}
 	if r.has(e) && differs {

@@ -114,9 +114,9 @@ func (m *model) state(user string, entity Entity) State {
 	return state
 }
 
-// objections returns every code that could refuse an edge, or the new reaction that it carries. The
+// refusals returns every code that could refuse an edge, or the new reaction that it carries. The
 // API ranks only some of them.
-func (m *model) objections(e modelEdge, newReaction bool) []string {
+func (m *model) refusals(e modelEdge, newReaction bool) []string {
 	isNew := newReaction || !m.has(e) && (e.kind != "follow" || !m.has(e.as("request")))
 	isSocial, isVote := isNew && e.kind != "block" && e.kind != "mute", e.kind == "like" || e.kind == "dislike"
 	followsUser := isNew && e.kind == "follow" && e.entity.Type == "user"

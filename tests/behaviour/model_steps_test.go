@@ -128,9 +128,9 @@ func (r *run) write(t *rapid.T, method string, e modelEdge) {
 	reply := r.site.User(e.user).For(t).Do(method, path, nil)
 
 	wanted := method == "PUT" || method == "POST" && !r.has(e)
-	switch objections := r.objections(e, false); {
-	case wanted && len(objections) > 0:
-		same(t, fmt.Sprintf("%s refused as one of %v", reply.Body, objections), slices.Contains(objections, reply.Code()), true)
+	switch refusals := r.refusals(e, false); {
+	case wanted && len(refusals) > 0:
+		same(t, fmt.Sprintf("%s refused as one of %v", reply.Body, refusals), slices.Contains(refusals, reply.Code()), true)
 		return
 	case r.deleted[User(e.user)]:
 		reply.Refused(410, "account_deleted")

@@ -36,11 +36,21 @@ func TestSuggestionsReadAtMostTwentyThousandMembers(t *testing.T) {
 			}
 		}
 		s.load(t, file.String())
-		for _, query := range []string{"limit=1", "limit=20", "limit=100"} {
-			if members := s.membersRead(t, func() { s.User("ann").Suggestions(query).OK() }); members > 20_000 || members < 10_000 {
-				t.Errorf("with %s a call read %d members, want most of 20,000 and no more", query, members)
+		measure := func(board string) {
+			for _, query := range []string{"limit=1", "limit=20", "limit=100"} {
+				if members := s.membersRead(t, func() { s.User("ann").Suggestions(query).OK() }); members > 20_000 || members < 10_000 {
+					t.Errorf("with %s and a %s board a call read %d members, want most of 20,000 and no more", query, board, members)
+				}
 			}
 		}
+		measure("public")
+
+		file.Reset()
+		for i := range 3000 {
+			fmt.Fprintf(&file, `{"kind":"user","userId":"muted%d","isPrivate":true}`+"\n", i)
+		}
+		s.load(t, file.String())
+		measure("mostly private")
 	})
 }
 
