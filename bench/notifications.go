@@ -33,22 +33,24 @@ func (l *lab) togglesWithNews() {
 	const length = 2 * time.Second
 	var stores []*storetest.Server
 	var trials []trial
-	var clients [][]client
 	for _, flags := range [][]string{{"--no-notifications"}, nil} {
 		redis := l.redis()
 		l.load(redis.Flags(), func(w io.Writer) { writeOwners(w, postCount/l.shrink, func(i int) int { return i % userCount }) })
 		s := l.socialsvc(append(append(redis.Flags(), "--rate-limit", "0"), flags...))
 		s.redisPID = redis.PID()
-		stores, trials, clients = append(stores, redis), append(trials, trial{s, toggles}), append(clients, l.connect(s, connections))
+		stores, trials = append(stores, redis), append(trials, trial{s, toggles})
 	}
 	results := make([]rounds, len(trials))
 	for range max(2, l.rounds/3) {
 		for i, t := range trials {
-			service, redis := processorTime(t.pid), processorTime(t.redisPID)
-			r := t.drive(clients[i], length, 1<<30)
-			awaitNews(stores[i])
-			r.serviceTime, r.redisTime = processorTime(t.pid)-service, processorTime(t.redisPID)-redis
-			results[i] = append(results[i], r)
+			l.scoped(func() {
+				clients := l.connect(t.server, connections)
+				service, redis := processorTime(t.pid), processorTime(t.redisPID)
+				r := t.drive(clients, length, 1<<30)
+				awaitNews(stores[i])
+				r.serviceTime, r.redisTime = processorTime(t.pid)-service, processorTime(t.redisPID)-redis
+				results[i] = append(results[i], r)
+			})
 		}
 	}
 	results[0].report("toggles, --no-notifications", results[0])
