@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -81,6 +82,17 @@ func queryOf(c *gin.Context) *query {
 func (q *query) fault(format string, args ...any) {
 	if q.err == nil {
 		q.err = social.Errorf(social.InvalidRequest, format, args...)
+	}
+}
+
+// only refuses every other parameter, and any that is repeated.
+func (q *query) only(names ...string) {
+	for name, values := range q.Values {
+		if !slices.Contains(names, name) {
+			q.fault("the parameters here are %s, not %.40q", strings.Join(names, " and "), name)
+		} else if len(values) > 1 {
+			q.fault("%s is given %d times, and takes one value", name, len(values))
+		}
 	}
 }
 

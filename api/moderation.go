@@ -14,9 +14,11 @@ func (s *server) removeEdges(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A since that is misspelt or empty must not pass for none, which removes edges of any age.
 	q := queryOf(c)
+	q.only("kind", "since")
 	var since social.Stamp
-	if err = q.err; err == nil && q.Get("since") != "" {
+	if err = q.err; err == nil && q.Has("since") {
 		// A plus sign that was not percent-encoded arrives as a space.
 		since, err = social.ParseStamp("since", strings.ReplaceAll(q.Get("since"), " ", "+"))
 	}

@@ -813,7 +813,9 @@ paths:
       operationId: removeEdges
       tags: [backend]
       summary: Remove a user's own edges of one kind
-      description: Each call removes up to 1,000, of every type, so repeat it while `more` is true. Their events have the reason `moderation`.
+      description: >-
+        Each call removes up to 1,000, of every type, so repeat it while `more` is true. Their events have the reason `moderation`.
+        A parameter that is unknown, repeated or empty is refused, so that a slip cannot remove more than was meant.
       security: *backend
       parameters:
         - {name: id, in: path, required: true, description: The user's id., schema: {$ref: "#/components/schemas/Id"}, example: spammer}

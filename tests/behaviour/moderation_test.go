@@ -130,6 +130,13 @@ func TestRemovingAUsersEdgesOfEachKind(t *testing.T) {
 		bot.Block("cy").OK()
 		bot.Mute("di").OK()
 		s.User("ann").Follow(User("bot")).OK()
+		const later = "=2099-01-01T00:00:00Z"
+		for _, query := range []string{
+			"", "kind=hug", "kind=like&kind=follow", "kind=like&since=yesterday", "kind=like&since=", "kind=like&sinse" + later,
+			"kind=like&type=post", "kind=like&since=2020-01-01T00:00:00Z&since" + later,
+		} {
+			s.backend.RemoveEdges("bot", query).Refused(400, "invalid_request")
+		}
 		for kind, entity := range map[string]string{
 			"request": "user:locked", "follow": "user:bob", "like": "user:bob", "dislike": "post:42", "block": "user:cy", "mute": "user:di",
 		} {
@@ -139,9 +146,6 @@ func TestRemovingAUsersEdgesOfEachKind(t *testing.T) {
 		}
 		sameList(t, s.visitor, Followers(User("bot")), "ann")
 		sameFields(t, "the reply", s.backend.Do("DELETE", "/v1/users/bot/edges?kind=like", nil).OK(), "removed more")
-		for _, query := range []string{"", "kind=hug", "kind=like&since=yesterday"} {
-			s.backend.RemoveEdges("bot", query).Refused(400, "invalid_request")
-		}
 		s.erase(User("bot"))
 		s.backend.RemoveEdges("bot", "kind=like").Refused(410, "deleted")
 		s.RequireClean()

@@ -460,7 +460,7 @@ export interface paths {
         post?: never;
         /**
          * Remove a user's own edges of one kind
-         * @description Each call removes up to 1,000, of every type, so repeat it while `more` is true. Their events have the reason `moderation`.
+         * @description Each call removes up to 1,000, of every type, so repeat it while `more` is true. Their events have the reason `moderation`. A parameter that is unknown, repeated or empty is refused, so that a slip cannot remove more than was meant.
          */
         delete: operations["removeEdges"];
         options?: never;
