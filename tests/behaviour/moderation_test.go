@@ -132,7 +132,7 @@ func TestRemovingAUsersEdgesOfEachKind(t *testing.T) {
 		s.User("ann").Follow(User("bot")).OK()
 		const later = "=2099-01-01T00:00:00Z"
 		for _, query := range []string{
-			"", "kind=hug", "kind=like&kind=follow", "kind=like&since=yesterday", "kind=like&since=", "kind=like&sinse" + later,
+			"", "kind=hug", "kind=like&kind=follow", "kind=like&since=yesterday", "kind=like&since=", "kind=like&after" + later,
 			"kind=like&type=post", "kind=like&since=2020-01-01T00:00:00Z&since" + later,
 		} {
 			s.backend.RemoveEdges("bot", query).Refused(400, "invalid_request")
