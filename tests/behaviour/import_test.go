@@ -95,7 +95,7 @@ func TestADryRunReportsAndWritesNothing(t *testing.T) {
 	onEveryStore(t, func(t *testing.T, s site) {
 		s.User("ann").Follow(bob).OK()
 		s.User("bob").Block("7").OK()
-		Eventually(t, "the follow's news, which takes a stamp", func() bool { return s.User("bob").Unread().OK().UnreadCount == 1 })
+		awaitInbox(t, s.User("bob"), "*follow user:bob 1 ann") // Its delivery raises the version.
 		before, version := s.export(t), s.visitor.Likes(post).OK().Version
 		sameSummary(t, s.Run(table, "import", "-", "--dry-run"), 1, "dry run, nothing written: 5 created, 1 already there, 1 refused")
 		records := `{"kind":"user","userId":"bob","name":"Bob"}` + "\n" + `{"kind":"deletion","entityType":"user","entityId":"ann"}`
