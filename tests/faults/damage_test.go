@@ -64,6 +64,16 @@ func TestAWriteThatMeetsAKeyOfAnotherTypeChangesNothing(t *testing.T) {
 	repair(t, svc)
 }
 
+func TestAnOutboxThatCannotBeReadIsLogged(t *testing.T) {
+	t.Parallel()
+	cluster := storetest.Cluster(t, 0)
+	svc := serve(t, cluster)
+	where := layoutOf(t, cluster)
+	outbox := where.prefix(post(0)) + "socialsvc:outbox"
+	do(t, where.master(post(0)), "SET", outbox, "foreign")
+	awaitLog(t, svc, "cannot read the outbox.*WRONGTYPE.*"+regexp.QuoteMeta(outbox))
+}
+
 func TestAPartitionThatLostItsOwnRecord(t *testing.T) {
 	t.Parallel()
 	redis := storetest.Redis(t)
