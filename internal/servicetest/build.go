@@ -50,8 +50,9 @@ func compile(root, name string) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(filepath.Dir(self), name+filepath.Ext(self))
-	cmd := exec.Command("go", "build", "-buildvcs=false", fmt.Sprintf("-race=%t", hasRaceDetector()), "-o", path, "./cmd/socialsvc")
-	cmd.Dir = root
+	// Linking is quicker without debug data and with fewer collections. Stack traces need neither.
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", fmt.Sprintf("-race=%t", hasRaceDetector()), "-o", path, "./cmd/socialsvc")
+	cmd.Dir, cmd.Env = root, append([]string{"GOGC=400"}, os.Environ()...)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w\n%s", err, output)
 	}

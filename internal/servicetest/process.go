@@ -50,7 +50,8 @@ func (c Command) Start(t testing.TB) *Process {
 	}
 	p := &Process{t: t, cmd: exec.Command(c.Program, c.Args...)}
 	inherited := slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "SOCIALSVC_") })
-	p.cmd.Env = slices.Concat(inherited, []string{"GORACE=atexit_sleep_ms=0"}, c.Env)
+	// Most runs are short and have small heaps, where collecting at the usual rate is much of their cost.
+	p.cmd.Env = slices.Concat([]string{"GOGC=400"}, inherited, []string{"GORACE=atexit_sleep_ms=0"}, c.Env)
 	if p.cmd.Dir = c.Dir; c.Dir == "" {
 		p.cmd.Dir = t.TempDir()
 	}
