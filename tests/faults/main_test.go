@@ -9,7 +9,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
+	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -24,6 +27,9 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	// Most tests wait for a lease or a timeout, so more run at once than a small machine has cores, unless -parallel says otherwise.
+	_ = flag.Set("test.parallel", strconv.Itoa(max(4, runtime.GOMAXPROCS(0))))
+	debug.SetGCPercent(400) // The heap is small, and checking replies makes much garbage.
 	flag.Parse()
 	for end := time.Now().Add(*soak); ; *seed++ {
 		if m.Run() != 0 {
