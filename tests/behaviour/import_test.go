@@ -194,7 +194,7 @@ func TestImportWorksBesideTraffic(t *testing.T) {
 
 func TestAHundredThousandEdgesWithOneTimePageExactly(t *testing.T) {
 	t.Parallel()
-	s := oneRedis.start(t)
+	s := ownRedis.start(t)
 	var file strings.Builder
 	users := make([]string, 100_000)
 	for i := range users {

@@ -157,6 +157,7 @@ func TestLostDataHidesLiveCountsUntilTheRepair(t *testing.T) {
 }
 
 func TestAStreamWhoseTokenExpiresIsAVisitorsOrEnds(t *testing.T) {
+	t.Parallel()
 	for _, required := range []bool{false, true} {
 		t.Run(fmt.Sprint("require-auth=", required), func(t *testing.T) {
 			onEveryStore(t, func(t *testing.T, s site) {

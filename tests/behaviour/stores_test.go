@@ -5,7 +5,9 @@ package behaviour
 import (
 	"crypto/rand"
 	"flag"
+	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"testing"
 
@@ -19,7 +21,8 @@ var shared storetest.Shared
 
 func TestMain(m *testing.M) {
 	// Many tests only wait, so more run at once than a small machine has cores, unless -parallel says otherwise.
-	_ = flag.Set("test.parallel", strconv.Itoa(max(4, runtime.GOMAXPROCS(0))))
+	_ = flag.Set("test.parallel", strconv.Itoa(max(6, runtime.GOMAXPROCS(0))))
+	debug.SetGCPercent(400) // The heap is small, and checking replies makes much garbage.
 	defer shared.Close()
 	m.Run()
 }
@@ -34,6 +37,9 @@ var (
 	embedded = store{name: "embedded"}
 	oneRedis = store{"redis", func(t *testing.T) storetest.Deployment { return shared.Redis(t) }}
 	cluster  = store{"cluster", func(t *testing.T) storetest.Deployment { return shared.Cluster(t) }}
+
+	// ownRedis is for a test with so many keys that the others' scans of a shared server would be slow.
+	ownRedis = store{"redis", func(t *testing.T) storetest.Deployment { return storetest.Redis(t) }}
 )
 
 // site is a service with a store to itself, and the two callers that every site has.
@@ -52,6 +58,13 @@ func (kind store) start(t *testing.T, flags ...string) site {
 	return s.with(Start(t, options))
 }
 
+// Every start, poll and check visits each partition, and a repair each pair of them. So on a cluster only the
+// tests whose names match keepsDefaultPartitions have the default of 64. The others have fewPartitions, the
+// least number that gives ann, bob, cy, di, ed and post 42 a partition each.
+var keepsDefaultPartitions = regexp.MustCompile(`Race|Parallel|RandomRuns|Leaks|Export|Page|Feed|LiveCounts|SocketTells|WebhooksDeliver|Release|Prefixes`)
+
+const fewPartitions = "13"
+
 // reserve sets aside a store that no command has opened yet.
 func (kind store) reserve(t *testing.T) (options Options, s site) {
 	t.Helper()
@@ -60,6 +73,9 @@ func (kind store) reserve(t *testing.T) (options Options, s site) {
 		s.redis, s.prefix = deployment.Client(), rand.Text()[:10]+":"
 		options.Store = append(deployment.Flags(), "--key-prefix", s.prefix)
 		t.Cleanup(func() { s.dropKeys(t) })
+	}
+	if kind.name == cluster.name && !keepsDefaultPartitions.MatchString(t.Name()) {
+		options.Env = []string{"SOCIALSVC_PARTITIONS=" + fewPartitions} // A test's own --partitions overrides it.
 	}
 	return options, s
 }

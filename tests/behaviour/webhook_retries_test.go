@@ -98,6 +98,7 @@ func TestWebhooksHonourRetryAfter(t *testing.T) {
 
 // When Redis's clock steps, every time that it stored before seems to have moved the other way.
 func TestWebhooksGoOnWhenRedisClockSteps(t *testing.T) {
+	t.Parallel()
 	for _, step := range []time.Duration{-time.Hour, time.Hour} {
 		t.Run(step.String(), func(t *testing.T) {
 			onEach(t, []store{oneRedis, cluster}, func(t *testing.T, kind store) {
