@@ -3,45 +3,44 @@ package api
 import (
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/edge"
-	"socialsvc/internal/pages"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 )
 
-func (s *server) changeBlock(action edge.Action) handler {
+func (s *server) setBlock(on bool) handler {
 	return func(c *gin.Context) (any, error) {
 		blocked, err := s.pathUser(c)
 		if err != nil {
 			return nil, err
 		}
-		result, err := s.Follows.Block(edge.Change{Edge: social.Edge{User: callerOf(c).User, Entity: blocked}, Action: action})
+		changed, err := s.Follows.SetBlock(callerOf(c).User, blocked.ID, on)
 		return struct {
 			UserID     social.ID `json:"userId"`
 			HasBlocked bool      `json:"hasBlocked"`
 			Changed    bool      `json:"changed"`
-		}{blocked.ID, result.Has, result.Changed}, err
+		}{blocked.ID, on, changed}, err
 	}
 }
 
-func (s *server) listBlocks(c *gin.Context, _ *query, page pages.Query) (pages.Page, error) {
-	return s.Follows.Blocks(c.Request.Context(), callerOf(c).User, page)
+func (s *server) listBlocks(c *gin.Context, _ *query, page list.Query) (list.Page, error) {
+	return s.Follows.Own(c.Request.Context(), social.Block, callerOf(c).User, page)
 }
 
-func (s *server) changeMute(action edge.Action) handler {
+func (s *server) setMute(on bool) handler {
 	return func(c *gin.Context) (any, error) {
 		muted, err := s.pathUser(c)
 		if err != nil {
 			return nil, err
 		}
-		result, err := s.Mutes.Mute(edge.Change{Edge: social.Edge{User: callerOf(c).User, Entity: muted}, Action: action})
+		changed, err := s.Follows.SetMute(callerOf(c).User, muted.ID, on)
 		return struct {
 			UserID   social.ID `json:"userId"`
 			HasMuted bool      `json:"hasMuted"`
 			Changed  bool      `json:"changed"`
-		}{muted.ID, result.Has, result.Changed}, err
+		}{muted.ID, on, changed}, err
 	}
 }
 
-func (s *server) listMutes(c *gin.Context, _ *query, page pages.Query) (pages.Page, error) {
-	return s.Mutes.Mutes(c.Request.Context(), callerOf(c).User, page)
+func (s *server) listMutes(c *gin.Context, _ *query, page list.Query) (list.Page, error) {
+	return s.Follows.Own(c.Request.Context(), social.Mute, callerOf(c).User, page)
 }

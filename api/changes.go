@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/edge"
 	"socialsvc/internal/feed"
-	"socialsvc/internal/follow"
-	"socialsvc/internal/like"
 	"socialsvc/internal/social"
 )
 
@@ -41,9 +37,9 @@ func (s *server) applyChanges(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes, allowed := make([]*edge.Change, len(body.Changes)), s.limiter.take(c, len(body.Changes))
+	changes, allowed := make([]*social.Change, len(body.Changes)), s.limiter.take(c, len(body.Changes))
 	for i, item := range body.Changes {
-		changes[i] = &edge.Change{Edge: social.Edge{User: callerOf(c).User}}
+		changes[i] = &social.Change{Edge: social.Edge{User: callerOf(c).User}}
 		if changes[i].Err = s.parseChange(item, changes[i]); i >= allowed {
 			changes[i].Err = s.limiter.refusal
 		}
@@ -52,13 +48,7 @@ func (s *server) applyChanges(c *gin.Context) (any, error) {
 		}
 	}
 
-	atOnce := feed.MaxChanges
-	if s.Follows.CanPassLimit(callerOf(c).User, changes) {
-		atOnce = 1
-	}
-	for part := range slices.Chunk(changes, atOnce) {
-		s.Feeds.Apply(part)
-	}
+	s.Feeds.Apply(changes)
 	items := make([]any, len(changes))
 	for i, change := range changes {
 		items[i] = renderChange(c, change)
@@ -66,7 +56,7 @@ func (s *server) applyChanges(c *gin.Context) (any, error) {
 	return gin.H{"items": items}, nil
 }
 
-func (s *server) parseChange(item changeItem, change *edge.Change) (err error) {
+func (s *server) parseChange(item changeItem, change *social.Change) (err error) {
 	var name entityName
 	if item.EntityType == nil || item.EntityID == nil {
 		return social.Errorf(social.InvalidRequest, "a change needs an entityType and an entityId")
@@ -79,17 +69,17 @@ func (s *server) parseChange(item changeItem, change *edge.Change) (err error) {
 	kind, _ := social.JSONText(item.Kind) // Feeds.Apply refuses any that it does not know.
 	switch change.Kind = social.Kind(strings.ToLower(kind)); string(item.On) {
 	case "true":
-		change.Action = edge.Add
-		change.Value, err = reactionOf(item.Reaction)
+		change.Action = social.Add
+		change.Reaction, err = reactionOf(item.Reaction)
 	case "false":
-		change.Action = edge.Remove
+		change.Action = social.Remove
 	default:
 		err = social.Errorf(social.InvalidRequest, "on is true or false")
 	}
 	return err
 }
 
-func renderChange(c *gin.Context, change *edge.Change) any {
+func renderChange(c *gin.Context, change *social.Change) any {
 	switch {
 	case change.Err != nil:
 		p := problemOf(change.Err)
@@ -97,14 +87,14 @@ func renderChange(c *gin.Context, change *edge.Change) any {
 			_ = c.Error(change.Err) // observe logs it.
 		}
 		return gin.H{"status": p.Status, "code": p.Code, "detail": p.Detail}
-	case change.Kind == follow.Follow:
+	case change.Kind == social.Follow:
 		return struct {
 			Status int `json:"status"`
 			followReply
-		}{http.StatusOK, renderFollow(change.Entity, change.Result.View, &change.Result.Changed)}
+		}{http.StatusOK, renderFollow(change.Result.State, &change.Result.Changed)}
 	}
 	return struct {
 		Status int `json:"status"`
 		likeReply
-	}{http.StatusOK, renderLike(change.Entity, like.ResultOf(change).View, &change.Result.Changed)}
+	}{http.StatusOK, renderLike(change.Result.State, &change.Result.Changed)}
 }

@@ -7,9 +7,9 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/registry"
-	"socialsvc/internal/runner"
+	"socialsvc/internal/account"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
 func (s *server) putEntity(c *gin.Context) (any, error) {
@@ -28,13 +28,13 @@ func (s *server) putEntity(c *gin.Context) (any, error) {
 	if body.Audience.isEmpty() {
 		return nil, social.Errorf(social.InvalidRequest, "audience is public, followers, owner or null, not empty")
 	}
-	stored, err := s.Registry.PutEntity(entity, registry.EntityUpdate{Owner: body.OwnerID.value, Audience: body.Audience.value, Restore: body.Restore})
+	stored, err := s.Accounts.PutEntity(entity, account.EntityUpdate{Owner: body.OwnerID.value, Audience: body.Audience.value, Restore: body.Restore})
 	if err != nil {
 		return nil, err
 	}
-	states, err := s.Feeds.States(viewerOf(c), entity)
+	states, err := s.Lists.States(viewerOf(c), entity)
 	if err != nil {
-		return nil, runner.AfterWrite(err)
+		return nil, store.AfterWrite(err)
 	}
 	return struct {
 		stateRow
@@ -50,7 +50,7 @@ func (s *server) delete(fromPath func(*gin.Context) (social.Entity, error)) hand
 		if err != nil {
 			return nil, err
 		}
-		running, err := s.Deletions.Delete(entity)
+		running, err := s.Accounts.Delete(entity)
 		if err != nil {
 			return nil, err
 		}
@@ -65,7 +65,7 @@ func (s *server) getDeletion(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := s.Deletions.Find(entity)
+	found, err := s.Accounts.FindDeletion(entity)
 	return renderDeletion(found.Running), err
 }
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/edge"
 	"socialsvc/internal/events"
+	"socialsvc/internal/list"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 
 func (s *server) listEvents(c *gin.Context) (any, error) {
 	q := queryOf(c)
-	limit := q.number("limit", usualEvents, 1, edge.MaxPage)
+	limit := q.number("limit", usualEvents, 1, list.MaxPage)
 	wait := time.Duration(q.number("wait", 0, 0, maxWaitSeconds)) * time.Second
 	if q.err != nil {
 		return nil, q.err
@@ -25,9 +25,9 @@ func (s *server) listEvents(c *gin.Context) (any, error) {
 	var after events.Cursor
 	var err error
 	if text := q.Get("after"); text == "latest" {
-		after, err = s.Feed.Latest()
+		after, err = s.Events.Latest()
 	} else if text != "" {
-		after, err = s.Feed.ParseCursor(text)
+		after, err = s.Events.ParseCursor(text)
 	}
 	if err == nil {
 		err = allowWriting(c, wait+s.Timeout)
@@ -38,7 +38,7 @@ func (s *server) listEvents(c *gin.Context) (any, error) {
 
 	ctx, done := s.untilStopping(c)
 	defer done()
-	items, next, err := s.Feed.Poll(ctx, after, limit, wait)
+	items, next, err := s.Events.Poll(ctx, after, limit, wait)
 	return gin.H{"items": items, "nextCursor": next.String()}, err
 }
 

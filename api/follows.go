@@ -3,8 +3,7 @@ package api
 import (
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/edge"
-	"socialsvc/internal/pages"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 )
 
@@ -19,18 +18,14 @@ type followReply struct {
 	Changed       *bool        `json:"changed,omitempty"`
 }
 
-func renderFollow(e social.Entity, view edge.View, changed *bool) followReply {
-	return followReply{e.Type.Name, e.ID, view.Has, view.Partner.Has, view.Count, view.Hidden, view.Version, changed}
+func renderFollow(s social.State, changed *bool) followReply {
+	return followReply{s.Entity.Type.Name, s.Entity.ID, s.HasFollowed, s.HasRequested, s.FollowerCount, s.Hidden, s.Version, changed}
 }
 
-func (s *server) changeFollow(action edge.Action) handler {
+func (s *server) changeFollow(change edgeChange) handler {
 	return func(c *gin.Context) (any, error) {
-		change, err := s.changeOf(c, action)
-		if err != nil {
-			return nil, err
-		}
-		result, err := s.Follows.Follow(change)
-		return renderFollow(change.Entity, result.View, &result.Changed), err
+		result, err := s.applyChange(c, change)
+		return renderFollow(result.State, &result.Changed), err
 	}
 }
 
@@ -39,46 +34,48 @@ func (s *server) getFollow(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	view, err := s.Follows.View(viewerOf(c), entity)
-	return renderFollow(entity, view, nil), err
+	state, err := s.Follows.State(viewerOf(c), entity)
+	return renderFollow(state, nil), err
 }
 
-func (s *server) listFollowers(c *gin.Context, _ *query, page pages.Query) (pages.Page, error) {
+func (s *server) listFollowers(c *gin.Context, _ *query, page list.Query) (list.Page, error) {
 	entity, err := s.pathEntity(c)
 	if err != nil {
-		return pages.Page{}, err
+		return list.Page{}, err
 	}
 	return s.Follows.Followers(c.Request.Context(), viewerOf(c), entity, page)
 }
 
-func (s *server) listFollowing(c *gin.Context, _ *query, page pages.Query) (pages.Page, error) {
+func (s *server) listFollowing(c *gin.Context, _ *query, page list.Query) (list.Page, error) {
 	user, t, err := s.pathUserAndType(c)
 	if err != nil {
-		return pages.Page{}, err
+		return list.Page{}, err
 	}
 	return s.Follows.Following(c.Request.Context(), viewerOf(c), user, t, page)
 }
 
-func (s *server) listRequests(c *gin.Context, q *query, page pages.Query) (pages.Page, error) {
+func (s *server) listRequests(c *gin.Context, q *query, page list.Query) (list.Page, error) {
 	sent := q.is("sent", "true", "false")
 	if q.err != nil {
-		return pages.Page{}, q.err
+		return list.Page{}, q.err
+	} else if sent {
+		return s.Follows.Own(c.Request.Context(), social.Request, callerOf(c).User, page)
 	}
-	return s.Follows.Requests(c.Request.Context(), callerOf(c).User, sent, page)
+	return s.Follows.Requests(c.Request.Context(), callerOf(c).User, page)
 }
 
-// answerFollower accepts a request, or else rejects it or removes a follower.
-func (s *server) answerFollower(accept bool) handler {
+// answerFollower serves the acceptance or rejection of a request, and the removal of a follower.
+func (s *server) answerFollower(answer func(user, other social.ID) (social.Result, error)) handler {
 	return func(c *gin.Context) (any, error) {
 		other, err := s.pathUser(c)
 		if err != nil {
 			return nil, err
 		}
-		result, err := s.Follows.Answer(callerOf(c).User, other.ID, accept)
+		result, err := answer(callerOf(c).User, other.ID)
 		return struct {
 			Changed       bool         `json:"changed"`
 			FollowerCount int64        `json:"followerCount"`
 			Version       social.Stamp `json:"version"`
-		}{result.Changed, result.Count, result.Version}, err
+		}{result.Changed, result.FollowerCount, result.Version}, err
 	}
 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/edge"
 	"socialsvc/internal/social"
 )
 
@@ -49,11 +48,17 @@ func (s *server) pathUserAndType(c *gin.Context) (social.ID, social.Type, error)
 	return user.ID, t, cmp.Or(userErr, err)
 }
 
-// changeOf reads the caller's change to its edge to the entity in the path.
-func (s *server) changeOf(c *gin.Context, action edge.Action) (edge.Change, error) {
+// edgeChange is a method that changes a user's edge to an entity, such as like.Service.Toggle.
+type edgeChange func(user social.ID, e social.Entity, idempotencyKey string) (social.Result, error)
+
+// applyChange makes a change for the caller, to the entity in the path.
+func (s *server) applyChange(c *gin.Context, change edgeChange) (social.Result, error) {
 	entity, err := s.pathEntity(c)
 	key, keyErr := idempotencyKey(c)
-	return edge.Change{Edge: social.Edge{User: callerOf(c).User, Entity: entity}, Action: action, IdempotencyKey: key}, cmp.Or(keyErr, err)
+	if err = cmp.Or(keyErr, err); err != nil {
+		return social.Result{}, err
+	}
+	return change(callerOf(c).User, entity, key)
 }
 
 func idempotencyKey(c *gin.Context) (string, error) {

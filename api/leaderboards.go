@@ -4,8 +4,6 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"socialsvc/internal/board"
-	"socialsvc/internal/follow"
-	"socialsvc/internal/like"
 	"socialsvc/internal/social"
 )
 
@@ -24,9 +22,9 @@ func (s *server) getLeaderboard(c *gin.Context) (any, error) {
 	}
 	q := queryOf(c)
 	limit := q.number("limit", usualShortList, 1, maxShortList)
-	b := board.Board{Kind: like.Like, Type: t, Window: board.Window(q.Get("window"))}
+	b := board.Board{Kind: social.Like, Type: t, Window: board.Window(q.Get("window"))}
 	if q.is("by", "followers", "likes") {
-		b.Kind = follow.Follow
+		b.Kind = social.Follow
 	}
 	if q.err != nil {
 		return nil, q.err
@@ -35,7 +33,7 @@ func (s *server) getLeaderboard(c *gin.Context) (any, error) {
 	rows := make([]standingRow, len(standings))
 	for i, standing := range standings {
 		rows[i] = standingRow{EntityType: t.Name, EntityID: standing.ID}
-		if b.Kind == like.Like {
+		if b.Kind == social.Like {
 			rows[i].LikeCount = standing.Total
 		} else {
 			rows[i].FollowerCount = standing.Total

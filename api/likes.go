@@ -7,9 +7,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/edge"
-	"socialsvc/internal/like"
-	"socialsvc/internal/pages"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 )
 
@@ -33,23 +31,27 @@ type likeReply struct {
 	Changed      *bool            `json:"changed,omitempty"`
 }
 
-func renderLike(e social.Entity, v edge.View, changed *bool) likeReply {
-	return likeReply{e.Type.Name, e.ID, v.Has, v.Value, v.Partner.Has, v.Count, v.Counts, v.Partner.Count, v.Hidden, v.Version, changed}
+func renderLike(s social.State, changed *bool) likeReply {
+	return likeReply{s.Entity.Type.Name, s.Entity.ID, s.HasLiked, s.Reaction, s.HasDisliked, s.LikeCount, s.Reactions, s.DislikeCount, s.Hidden, s.Version, changed}
 }
 
-// changeLike changes a like or a dislike.
-func (s *server) changeLike(kind social.Kind, action edge.Action) handler {
+// changeLike serves a change to a like or a dislike.
+func (s *server) changeLike(change edgeChange) handler {
 	return func(c *gin.Context) (any, error) {
-		change, err := s.changeOf(c, action)
-		if change.Kind = kind; err == nil && kind == like.Like && action == edge.Add {
-			change.Value, err = bodyReaction(c)
-		}
-		if err != nil {
-			return nil, err
-		}
-		result, err := s.Likes.Change(change)
-		return renderLike(change.Entity, result.View, &result.Changed), err
+		result, err := s.applyChange(c, change)
+		return renderLike(result.State, &result.Changed), err
 	}
+}
+
+// putLike is the one change that has a body.
+func (s *server) putLike(c *gin.Context) (any, error) {
+	return s.changeLike(func(user social.ID, e social.Entity, key string) (social.Result, error) {
+		reaction, err := bodyReaction(c)
+		if err != nil {
+			return social.Result{}, err
+		}
+		return s.Likes.Like(user, e, reaction, key)
+	})(c)
 }
 
 // bodyReaction reads the reaction of a body that is a JSON object with that field. Clients have always
@@ -86,8 +88,8 @@ func (s *server) getLike(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	view, err := s.Likes.View(viewerOf(c), entity)
-	return renderLike(entity, view, nil), err
+	state, err := s.Likes.State(viewerOf(c), entity)
+	return renderLike(state, nil), err
 }
 
 func (s *server) listEarliest(c *gin.Context) (any, error) {
@@ -96,7 +98,7 @@ func (s *server) listEarliest(c *gin.Context) (any, error) {
 		return nil, err
 	}
 	q := queryOf(c)
-	request := pages.Query{Limit: q.number("limit", usualShortList, 1, maxShortList), OldestFirst: true}
+	request := list.Query{Limit: q.number("limit", usualShortList, 1, maxShortList), OldestFirst: true}
 	if q.err != nil {
 		return nil, q.err
 	}
@@ -105,26 +107,26 @@ func (s *server) listEarliest(c *gin.Context) (any, error) {
 	return renderPage(page), err
 }
 
-func (s *server) listLikers(c *gin.Context, q *query, page pages.Query) (pages.Page, error) {
+func (s *server) listLikers(c *gin.Context, q *query, page list.Query) (list.Page, error) {
 	entity, err := s.pathEntity(c)
 	if err != nil {
-		return pages.Page{}, err
+		return list.Page{}, err
 	}
 	return s.Likes.Likers(c.Request.Context(), viewerOf(c), entity, q.Get("reaction"), page)
 }
 
-func (s *server) listDislikers(c *gin.Context, _ *query, page pages.Query) (pages.Page, error) {
+func (s *server) listDislikers(c *gin.Context, _ *query, page list.Query) (list.Page, error) {
 	entity, err := s.pathEntity(c)
 	if err != nil {
-		return pages.Page{}, err
+		return list.Page{}, err
 	}
 	return s.Likes.Dislikers(c.Request.Context(), viewerOf(c), entity, page)
 }
 
-func (s *server) listLiked(c *gin.Context, _ *query, page pages.Query) (pages.Page, error) {
+func (s *server) listLiked(c *gin.Context, _ *query, page list.Query) (list.Page, error) {
 	user, t, err := s.pathUserAndType(c)
 	if err != nil {
-		return pages.Page{}, err
+		return list.Page{}, err
 	}
 	return s.Likes.Liked(c.Request.Context(), viewerOf(c), user, t, page)
 }

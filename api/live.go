@@ -7,9 +7,8 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/access"
 	"socialsvc/internal/auth"
-	"socialsvc/internal/feed"
+	"socialsvc/internal/list"
 	"socialsvc/internal/live"
 	"socialsvc/internal/social"
 )
@@ -28,8 +27,8 @@ type countsRow struct {
 	Version       social.Stamp     `json:"version"`
 }
 
-func renderCounts(s feed.State) countsRow {
-	return countsRow{s.Entity.Type.Name, s.Entity.ID, s.Likes.Count, s.Follows.Count, s.Likes.Counts, s.Dislikes.Count, s.Hidden, s.Version}
+func renderCounts(s social.State) countsRow {
+	return countsRow{s.Entity.Type.Name, s.Entity.ID, s.LikeCount, s.FollowerCount, s.Reactions, s.DislikeCount, s.Hidden, s.Version}
 }
 
 // heartbeat is how often a live connection is shown to be alive, and how long one write to it may take.
@@ -96,8 +95,8 @@ func (s *server) streamCounts(c *gin.Context) {
 func (s *server) queryEntities(c *gin.Context) ([]social.Entity, error) {
 	q := queryOf(c)
 	refs := q.Values["entity"]
-	if len(refs) == 0 || len(refs) > access.MaxSummaries {
-		q.fault("name from 1 to %d entities, as in entity=post:42", access.MaxSummaries)
+	if len(refs) == 0 || len(refs) > list.MaxStates {
+		q.fault("name from 1 to %d entities, as in entity=post:42", list.MaxStates)
 	}
 	if q.err != nil {
 		return nil, q.err

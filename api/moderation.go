@@ -25,7 +25,7 @@ func (s *server) removeEdges(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	removed, more, err := s.Moderation.RemoveEdges(c.Request.Context(), user.ID, q.Get("kind"), since)
+	removed, more, err := s.Accounts.RemoveEdges(c.Request.Context(), user.ID, q.Get("kind"), since)
 	return gin.H{"removed": removed, "more": more}, err
 }
 

@@ -3,8 +3,7 @@ package api
 import (
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/edge"
-	"socialsvc/internal/pages"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 )
 
@@ -38,44 +37,44 @@ type entityRow struct {
 }
 
 // lister reads the part of a list that a request asks for.
-type lister func(c *gin.Context, q *query, page pages.Query) (pages.Page, error)
+type lister func(c *gin.Context, q *query, page list.Query) (list.Page, error)
 
 // servePage parses what every paged list takes, and renders the page.
-func servePage(list lister) gin.HandlerFunc {
+func servePage(read lister) gin.HandlerFunc {
 	return serve(func(c *gin.Context) (any, error) {
 		q := queryOf(c)
-		request := pages.Query{
-			Limit: q.number("limit", usualPage, 1, edge.MaxPage), OldestFirst: q.is("order", "oldest", "newest"),
+		request := list.Query{
+			Limit: q.number("limit", usualPage, 1, list.MaxPage), OldestFirst: q.is("order", "oldest", "newest"),
 			Known: q.is("known", "true", "false"), Cursor: q.Get("cursor"),
 		}
 		if q.err != nil {
 			return nil, q.err
 		}
-		page, err := list(c, q, request)
+		page, err := read(c, q, request)
 		return renderPage(page), err
 	})
 }
 
-func renderPage(page pages.Page) pageReply {
+func renderPage(page list.Page) pageReply {
 	items := make([]any, len(page.Rows))
 	for i, row := range page.Rows {
 		if page.Members.IsUser() {
 			items[i] = renderUserRow(row)
 		} else {
-			items[i] = entityRow{page.Members.Name, row.ID, row.Time.String(), row.Value}
+			items[i] = entityRow{page.Members.Name, row.ID, row.Time.String(), row.Reaction}
 		}
 	}
 	return pageReply{items, page.Total, page.NextCursor}
 }
 
 // renderUserRow is renderUser with the time and reaction of the user's edge.
-func renderUserRow(row pages.Row) userRow {
+func renderUserRow(row list.Row) userRow {
 	user := renderUser(row.User)
-	user.CreatedAt, user.Reaction = row.Time.String(), row.Value
+	user.CreatedAt, user.Reaction = row.Time.String(), row.Reaction
 	return user
 }
 
-func renderUser(u pages.User) userRow {
+func renderUser(u list.User) userRow {
 	return userRow{
 		UserID: u.ID, Name: u.Name, AvatarURL: u.AvatarURL, IsPrivate: u.Private,
 		HasFollowed: u.HasFollowed, FollowsYou: u.FollowsYou, HasRequested: u.HasRequested, HasBlocked: u.HasBlocked, HasMuted: u.HasMuted,

@@ -3,18 +3,14 @@ package api
 import (
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/edge"
-	"socialsvc/internal/like"
 	"socialsvc/internal/social"
 )
 
 // route is the one table of what the service answers. openapi.yaml describes the same routes.
 func (s *server) route(engine *gin.Engine) {
-	counts := engine.Group("/v1", ignoreHangUp, s.authenticate(s.allowPublic))
-	counts.GET("/follows/:type/:id", serve(s.getFollow))
-	counts.GET("/likes/:type/:id", serve(s.getLike))
-
 	public := engine.Group("/v1", s.authenticate(s.allowPublic))
+	public.GET("/follows/:type/:id", serve(s.getFollow))
+	public.GET("/likes/:type/:id", serve(s.getLike))
 	public.GET("/follows/:type/:id/followers", servePage(s.listFollowers))
 	public.GET("/likes/:type/:id/earliest", serve(s.listEarliest))
 	public.GET("/likes/:type/:id/likers", servePage(s.listLikers))
@@ -35,21 +31,21 @@ func (s *server) route(engine *gin.Engine) {
 	user.GET("/mutes", servePage(s.listMutes))
 	user.POST("/changes", serve(s.applyChanges)) // Each change counts against the rate limit.
 
-	write := engine.Group("/v1", ignoreHangUp, s.authenticate(allowUser), s.limitRate)
-	write.PUT("/follows/:type/:id", serve(s.changeFollow(edge.Add)))
-	write.DELETE("/follows/:type/:id", serve(s.changeFollow(edge.Remove)))
-	write.PUT("/likes/:type/:id", serve(s.changeLike(like.Like, edge.Add)))
-	write.DELETE("/likes/:type/:id", serve(s.changeLike(like.Like, edge.Remove)))
-	write.POST("/likes/:type/:id/toggle", serve(s.changeLike(like.Like, edge.Toggle)))
-	write.PUT("/dislikes/:type/:id", serve(s.changeLike(like.Dislike, edge.Add)))
-	write.DELETE("/dislikes/:type/:id", serve(s.changeLike(like.Dislike, edge.Remove)))
-	write.PUT("/blocks/:id", serve(s.changeBlock(edge.Add)))
-	write.DELETE("/blocks/:id", serve(s.changeBlock(edge.Remove)))
-	write.PUT("/mutes/:id", serve(s.changeMute(edge.Add)))
-	write.DELETE("/mutes/:id", serve(s.changeMute(edge.Remove)))
+	write := engine.Group("/v1", s.authenticate(allowUser), s.limitRate)
+	write.PUT("/follows/:type/:id", serve(s.changeFollow(s.Follows.Follow)))
+	write.DELETE("/follows/:type/:id", serve(s.changeFollow(s.Follows.Unfollow)))
+	write.PUT("/likes/:type/:id", serve(s.putLike))
+	write.DELETE("/likes/:type/:id", serve(s.changeLike(s.Likes.Unlike)))
+	write.POST("/likes/:type/:id/toggle", serve(s.changeLike(s.Likes.Toggle)))
+	write.PUT("/dislikes/:type/:id", serve(s.changeLike(s.Likes.Dislike)))
+	write.DELETE("/dislikes/:type/:id", serve(s.changeLike(s.Likes.Undislike)))
+	write.PUT("/blocks/:id", serve(s.setBlock(true)))
+	write.DELETE("/blocks/:id", serve(s.setBlock(false)))
+	write.PUT("/mutes/:id", serve(s.setMute(true)))
+	write.DELETE("/mutes/:id", serve(s.setMute(false)))
 	write.DELETE("/me/suggestions/:id", serve(s.dismissSuggestion))
-	write.PUT("/me/followers/:id", serve(s.answerFollower(true)))
-	write.DELETE("/me/followers/:id", serve(s.answerFollower(false)))
+	write.PUT("/me/followers/:id", serve(s.answerFollower(s.Follows.Accept)))
+	write.DELETE("/me/followers/:id", serve(s.answerFollower(s.Follows.RemoveFollower)))
 
 	backend := engine.Group("/v1", s.authenticate(allowBackend))
 	backend.PUT("/users/:id", serve(s.putUser))

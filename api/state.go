@@ -3,8 +3,8 @@ package api
 import (
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/access"
 	"socialsvc/internal/feed"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 )
 
@@ -25,11 +25,11 @@ type stateRow struct {
 	Likers        []userRow        `json:"likers,omitempty"`
 }
 
-func renderState(s feed.State) stateRow {
+func renderState(s social.State) stateRow {
 	return stateRow{
 		EntityType: s.Entity.Type.Name, EntityID: s.Entity.ID, Version: s.Version, IsHidden: s.Hidden,
-		LikeCount: s.Likes.Count, Reactions: s.Likes.Counts, DislikeCount: s.Dislikes.Count, FollowerCount: s.Follows.Count,
-		HasLiked: s.Likes.Has, Reaction: s.Likes.Value, HasDisliked: s.Dislikes.Has, HasFollowed: s.Follows.Has, HasRequested: s.HasRequested,
+		LikeCount: s.LikeCount, Reactions: s.Reactions, DislikeCount: s.DislikeCount, FollowerCount: s.FollowerCount,
+		HasLiked: s.HasLiked, Reaction: s.Reaction, HasDisliked: s.HasDisliked, HasFollowed: s.HasFollowed, HasRequested: s.HasRequested,
 	}
 }
 
@@ -63,14 +63,14 @@ func (s *server) getStates(c *gin.Context) (any, error) {
 	if err := readBody(c, &body); err != nil {
 		return nil, err
 	}
-	entities, err := s.entitiesOf(body.Entities, access.MaxSummaries)
+	entities, err := s.entitiesOf(body.Entities, list.MaxStates)
 	if err != nil {
 		return nil, err
 	}
 	if body.Likers != nil && (*body.Likers < 1 || *body.Likers > feed.MaxLikers) {
 		return nil, social.Errorf(social.InvalidRequest, "likers is a whole number from 1 to %d, not %d", feed.MaxLikers, *body.Likers)
 	}
-	states, err := s.Feeds.States(viewerOf(c), entities...)
+	states, err := s.Lists.States(viewerOf(c), entities...)
 	rows := make([]stateRow, len(states))
 	for i, state := range states {
 		rows[i] = renderState(state)

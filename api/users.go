@@ -3,11 +3,10 @@ package api
 import (
 	"github.com/gin-gonic/gin"
 
-	"socialsvc/internal/edge"
-	"socialsvc/internal/profile"
-	"socialsvc/internal/registry"
-	"socialsvc/internal/runner"
+	"socialsvc/internal/access"
+	"socialsvc/internal/account"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
 type profileReply struct {
@@ -30,7 +29,7 @@ type profileReply struct {
 	Version         social.Stamp     `json:"version"`
 }
 
-func renderProfile(p profile.Profile) profileReply {
+func renderProfile(p account.Profile) profileReply {
 	reply := profileReply{
 		UserID: p.ID, Name: p.Name, AvatarURL: p.AvatarURL, IsPrivate: p.Private, Version: p.Version,
 		FollowerCount: p.Followers, FollowingCount: p.Following, FollowingByType: p.FollowingByType, LikesReceived: p.LikesReceived,
@@ -48,14 +47,14 @@ func (s *server) getUser(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.Profiles.Read(viewerOf(c), user.ID)
+	p, err := s.Accounts.Profile(viewerOf(c), user.ID)
 	return renderProfile(p), err
 }
 
 func (s *server) getMe(c *gin.Context) (any, error) {
 	me := viewerOf(c)
-	p, err := s.Profiles.Read(me, me.User)
-	return renderProfile(p), edge.AsCaller(me.User, err)
+	p, err := s.Accounts.Profile(me, me.User)
+	return renderProfile(p), access.AsCaller(me.User, err)
 }
 
 func (s *server) putUser(c *gin.Context) (any, error) {
@@ -73,18 +72,18 @@ func (s *server) putUser(c *gin.Context) (any, error) {
 	if err := readBody(c, &body); err != nil {
 		return nil, err
 	}
-	update := registry.UserUpdate{Name: body.Name.value, AvatarURL: body.AvatarURL.value, Private: body.IsPrivate.value, Restore: body.Restore}
+	update := account.UserUpdate{Name: body.Name.value, AvatarURL: body.AvatarURL.value, Private: body.IsPrivate.value, Restore: body.Restore}
 	if until := body.SuspendedUntil; until.value != nil {
 		if update.SuspendedUntil = new(social.Stamp); !until.null {
 			*update.SuspendedUntil, err = social.ParseStamp("suspendedUntil", *until.value)
 		}
 	}
 	if err == nil {
-		_, err = s.Registry.PutUser(user.ID, update)
+		_, err = s.Accounts.PutUser(user.ID, update)
 	}
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.Profiles.Read(viewerOf(c), user.ID)
-	return renderProfile(p), runner.AfterWrite(err)
+	p, err := s.Accounts.Profile(viewerOf(c), user.ID)
+	return renderProfile(p), store.AfterWrite(err)
 }

@@ -62,7 +62,10 @@ func (l *lab) togglesWithNews() {
 }
 
 func awaitNews(redis *storetest.Server) {
-	for must(redis.Client().Exists(context.Background(), "socialsvc:news").Result()) > 0 {
+	for {
+		if positions := must(redis.Client().HMGet(context.Background(), "socialsvc:partition", "followed", "last").Result()); positions[0] == positions[1] {
+			return
+		}
 		time.Sleep(20 * time.Millisecond)
 	}
 }

@@ -59,10 +59,17 @@ func (l *lab) fillLog(s server) server {
 // pair starts the baseline and socialsvc, each on a Redis of its own with these arguments. Ours has posts
 // with owners and a full log.
 func (l *lab) pair(redisArgs ...string) (baseline, ours server) {
-	theirRedis, ourRedis := l.redis(redisArgs...), l.redis(redisArgs...)
-	baseline, ours = l.rival("baseline", theirRedis.URL()), l.socialsvc(l.withOwners(ourRedis.Flags()))
-	baseline.redisPID, ours.redisPID = theirRedis.PID(), ourRedis.PID()
-	return l.warmed(baseline), l.warmed(l.fillLog(ours))
+	redis := l.redis(redisArgs...)
+	baseline = l.rival("baseline", redis.URL())
+	baseline.redisPID = redis.PID()
+	return l.warmed(baseline), l.ours(redisArgs...)
+}
+
+func (l *lab) ours(redisArgs ...string) server {
+	redis := l.redis(redisArgs...)
+	s := l.socialsvc(l.withOwners(redis.Flags()))
+	s.redisPID = redis.PID()
+	return l.warmed(l.fillLog(s))
 }
 
 func (l *lab) againstTheRecipe() {

@@ -1,36 +1,44 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
 
-// versus holds this build to another, on what both can do: public posts, with no notifications and no
-// trending. Those two have sections of their own.
+	"socialsvc/internal/store/storetest"
+)
+
+// versus holds this build to the plain recipe and to another build, both with default settings and an owner for every post.
 func (l *lab) versus() {
 	if l.other == "" {
 		fmt.Println("skipped: name another build with -versus")
 		return
 	}
-	plain := l.buildWithout(trendingHooks)
-	for _, owners := range []bool{false, true} {
-		l.scoped(func() {
-			start := func(name, program string) server {
-				defer func(own string) { l.program = own }(l.program)
-				l.program = program
-				redis := l.redis()
-				if owners {
-					l.withOwners(redis.Flags())
-				}
-				command := l.command(redis.Flags()...)
-				command.Env = append(command.Env, "SOCIALSVC_NO_NOTIFICATIONS=true")
-				s := l.start(name, command)
-				s.redisPID = redis.PID()
-				return l.warmed(s)
-			}
-			other, ours := start("other", l.other), start("this", plain)
-			l.contest(fmt.Sprintf("toggles, owners %t", owners), connections, toggles, other, ours)
-			l.contest(fmt.Sprintf("reads, owners %t", owners), connections, reads, other, ours)
-			if owners {
-				l.contest("/v1/state", connections, states, other, ours)
-			}
-		})
+	asOther := func(start func() server) server {
+		defer func(own string) { l.program = own }(l.program)
+		l.program = l.other
+		s := start()
+		s.name = "the other build"
+		return s
 	}
+	l.scoped(func() {
+		baseline, ours := l.pair()
+		other := asOther(func() server { return l.ours() })
+		results := l.compare(connections, trial{baseline, toggles}, trial{other, toggles}, trial{ours, toggles})
+		results[0].report("toggles, baseline", results[0])
+		results[1].report("toggles, the other build", results[0])
+		results[2].report("toggles, socialsvc", results[0])
+		results[2].report("the same, against the other", results[1])
+		l.contest("reads", connections, reads, other, ours)
+		l.contest("/v1/state", connections, states, other, ours)
+		fmt.Printf("peak resident memory: socialsvc %.0f MB, the other build %.0f MB\n", peakMemoryMB(ours.pid), peakMemoryMB(other.pid))
+	})
+
+	onThreeMasters := func() server {
+		cluster := must(storetest.StartCluster(0))
+		l.closers = append(l.closers, cluster.Close)
+		return l.warmed(l.socialsvc(l.withOwners(cluster.Flags())))
+	}
+	other, ours := asOther(onThreeMasters), onThreeMasters()
+	l.contest("toggles, 3 masters", connections, toggles, other, ours)
+	l.contest("reads, 3 masters", connections, reads, other, ours)
+	fmt.Printf("peak resident memory: socialsvc %.0f MB, the other build %.0f MB\n", peakMemoryMB(ours.pid), peakMemoryMB(other.pid))
 }

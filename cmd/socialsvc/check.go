@@ -6,8 +6,6 @@ import (
 	"os"
 
 	"socialsvc/internal/check"
-	"socialsvc/internal/events"
-	"socialsvc/internal/runner"
 )
 
 type checkCommand struct {
@@ -33,8 +31,8 @@ func (c *checkCommand) Run(ctx context.Context) error {
 		label = "repaired"
 	}
 	progress := newProgress("checking", -1)
-	summary, err := check.Run(ctx, s.edges, s.relay, s.deletions, check.Options{
-		Repair: c.Repair, Pace: c.Pace, Progress: progress.add, Modules: []*runner.Module{events.Module},
+	summary, err := check.Run(ctx, s.accounts, s.follows, check.Options{
+		Repair: c.Repair, Pace: c.Pace, Progress: progress.add,
 		Report: func(fault string) { progress.println(os.Stdout, label+": "+fault) },
 	})
 	progress.end()

@@ -7,8 +7,8 @@ import (
 	"os"
 	"sync"
 
-	"socialsvc/internal/monitor"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 	"socialsvc/internal/transfer"
 )
 
@@ -34,13 +34,13 @@ func (c *exportCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer s.close()
-	flags, err := monitor.Flags(s.edges.Runner)
+	losses, err := s.store.Losses()
 	if err != nil {
 		return fmt.Errorf("the export did not begin: %w", err)
 	}
-	monitor.Log(flags)
+	store.LogLosses(losses)
 
-	output := transfer.JSONLines(os.Stdout, s.store)
+	output := transfer.JSONLines(os.Stdout, s.store.Types)
 	if c.Format == "csv" {
 		output = transfer.CSV(os.Stdout, c.WithReactions)
 	}
@@ -54,9 +54,9 @@ func (c *exportCommand) Run(ctx context.Context) (err error) {
 		return output.Write(item)
 	}
 	if user != "" {
-		err = transfer.ExportUser(ctx, s.edges, user, write)
+		err = transfer.ExportUser(ctx, s.store, s.lists, user, write)
 	} else {
-		err = transfer.Export(ctx, s.edges, write)
+		err = transfer.Export(ctx, s.store, s.lists, write)
 	}
 	if err != nil {
 		return fmt.Errorf("the export did not finish: %w", err)

@@ -7,8 +7,8 @@ import (
 	"os"
 	"slices"
 
-	"socialsvc/internal/monitor"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 	"socialsvc/internal/transfer"
 )
 
@@ -31,14 +31,14 @@ func (c *importCommand) load(ctx context.Context, job importJob, progress *progr
 
 	lost := s.watchForLoss(ctx)
 	summary, err := transfer.Importer{
-		Edges: s.edges, Relay: s.relay, Deletions: s.deletions, DryRun: c.DryRun, Lenient: c.Lenient && job.file != nil && job.file.IsTable(), Progress: advance,
+		Service: s.accounts, DryRun: c.DryRun, Lenient: c.Lenient && job.file != nil && job.file.IsTable(), Progress: advance,
 		Refuse: func(item transfer.Item, reason string) {
 			progress.println(os.Stderr, reason)
 			if job.rejects != nil {
 				job.rejects.Add(item)
 			}
 		},
-	}.Import(ctx, source(s.edges.Types, s.edges.Info()))
+	}.Import(ctx, source(s.store.Types, social.AllKinds))
 	progress.end()
 	if !c.DryRun {
 		err = errors.Join(err, lost())
@@ -74,12 +74,12 @@ func (c *importCommand) load(ctx context.Context, job importJob, progress *progr
 // watchForLoss returns a function that fails if the store has lost data since now.
 func (o *openStore) watchForLoss(ctx context.Context) func() error {
 	evictions := o.store.WatchEvictions(ctx)
-	before, _ := monitor.Flags(o.edges.Runner) // A partition that does not answer fails the writes.
-	monitor.Log(before)
+	before, _ := o.store.Losses() // A partition that does not answer fails the writes.
+	store.LogLosses(before)
 	return func() error {
 		loss := evictions.Check(ctx)
-		flags, _ := monitor.Flags(o.edges.Runner)
-		if i := slices.IndexFunc(flags, func(flag monitor.Flag) bool { return !slices.Contains(before, flag) }); i >= 0 && loss == nil {
+		flags, _ := o.store.Losses()
+		if i := slices.IndexFunc(flags, func(flag store.Loss) bool { return !slices.Contains(before, flag) }); i >= 0 && loss == nil {
 			loss = fmt.Errorf("partition %d: %s", flags[i].Partition.Index, flags[i].Cause)
 		}
 		if loss != nil {

@@ -7,10 +7,16 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"socialsvc/internal/deletion"
+	"socialsvc/internal/access"
+	"socialsvc/internal/account"
+	"socialsvc/internal/board"
 	"socialsvc/internal/edge"
+	"socialsvc/internal/events"
+	"socialsvc/internal/follow"
+	"socialsvc/internal/like"
+	"socialsvc/internal/list"
+	"socialsvc/internal/notify"
 	"socialsvc/internal/relay"
-	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 	"socialsvc/internal/store/embedded"
@@ -23,29 +29,29 @@ type openStore struct {
 	store  *store.Store
 	engine *embedded.Engine // nil on Redis
 
-	edges     *edge.Repository
-	relay     *relay.Relay
-	deletions *deletion.Service
+	lists    *list.Reader
+	follows  *follow.Repository
+	accounts *account.Service // its Parts are the rest
 }
 
 // open is connect for a command, which has no settings of the API and trims no events.
 func (s storeSettings) open(ctx context.Context) (*openStore, error) {
-	opened, err := s.connect(ctx)
+	opened, err := s.connect(ctx, nil)
 	if err == nil {
-		opened.wire(newTable(opened.store, featureOptions{}), edge.Options{}, nil)
+		opened.wire(featureOptions{})
 	}
 	return opened, err
 }
 
 // connect connects to Redis, or starts the embedded store and connects to that.
-func (s storeSettings) connect(ctx context.Context) (_ *openStore, err error) {
+func (s storeSettings) connect(ctx context.Context, metrics prometheus.Registerer) (_ *openStore, err error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
 	config := store.Config{
 		URL: s.RedisURL, Mode: s.RedisMode, TLSCAFile: s.RedisCA, Embedded: s.embedded(),
 		Prefix: s.KeyPrefix, Partitions: s.Partitions, WaitReplicas: s.WaitReplicas,
-		Offered: s.offeredTypes, DryRun: s.dryRun,
+		Offered: s.offeredTypes, DryRun: s.dryRun, Metrics: metrics,
 	}
 	if s.EntityTypes != "" {
 		if config.Types, err = social.ParseTypes(s.EntityTypes); err != nil {
@@ -74,10 +80,22 @@ func (s storeSettings) connect(ctx context.Context) (_ *openStore, err error) {
 	return opened, nil
 }
 
-func (o *openStore) wire(table *edge.Table, options edge.Options, metrics prometheus.Registerer) {
-	r := runner.New(o.store, metrics)
-	o.edges, o.relay = edge.New(r, table, options), relay.New(r)
-	o.deletions = deletion.New(o.edges, o.relay)
+func (o *openStore) wire(options featureOptions) {
+	s := o.store
+	gate, messages, reactions := access.New(s, options.registeredOnly), relay.New(s), list.NewReactions(options.reactions)
+	o.lists, o.follows = list.NewReader(s, gate, reactions), follow.NewRepository(s, gate, messages, options.maxFollowing)
+	parts := account.Parts{
+		Store: s, Gate: gate, Relay: messages,
+		Edges: edge.Writer{
+			Likes:   like.New(like.NewRepository(s, gate, messages, reactions), o.lists, options.likes),
+			Follows: follow.New(o.follows, o.lists, options.publicFollows),
+		},
+		Boards: board.New(s, gate, options.publicBoards), Inboxes: notify.New(s, gate, o.lists, options.news),
+	}
+	if options.retention > 0 {
+		parts.Follower = events.NewFollower(s, options.retention, parts.Boards.Follow, parts.Inboxes.Follow)
+	}
+	o.accounts = account.New(parts)
 }
 
 func (o *openStore) close() {

@@ -15,10 +15,8 @@ import (
 
 	"socialsvc/api"
 	"socialsvc/internal/auth"
-	"socialsvc/internal/edge"
 	"socialsvc/internal/events"
 	"socialsvc/internal/jobs"
-	"socialsvc/internal/store"
 )
 
 // service is the API with its store and its background work.
@@ -60,7 +58,7 @@ func (c *serveCommand) start(ctx context.Context) (_ *service, err error) {
 
 	metrics := prometheus.NewRegistry()
 	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	opened, err := c.Store.connect(ctx)
+	opened, err := c.Store.connect(ctx, metrics)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +69,8 @@ func (c *serveCommand) start(ctx context.Context) (_ *service, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.wire(newTable(s.store, options), edge.Options{Retention: c.Store.retention(), RegisteredOnly: c.API.RegisteredOnly}, metrics)
+	options.retention = c.Store.retention()
+	s.wire(options)
 	services, workers := c.features(ctx, opened, options, receiver, metrics)
 	services.Auth = authenticator
 	s.handler, err = api.New(ctx, services, api.Options{
@@ -130,7 +129,7 @@ const (
 
 // watchEmbeddedSize warns, once, when the embedded store has outgrown its stated size.
 func (o *openStore) watchEmbeddedSize(ctx context.Context) {
-	isHome := edge.HomeKey.Matcher(store.Format).MatchString
+	isHome := func(key string) bool { return strings.Contains(key, ":fans:") }
 	for {
 		if edges := o.engine.Members(isHome); edges > maxEmbeddedEdges {
 			slog.Warn("the embedded store is past its stated size, and its lists get slow; move to Redis with export and import",

@@ -1,95 +1,94 @@
--- The one place that decides who may see an entity, and who may act on it. A viewer is a user, '' for a
--- visitor, or BACKEND. Nothing is opened by a partition that has lost data.
-local db, partition, facts, records = require('db'), require('partition'), require('facts'), require('records')
+-- Who may act on an entity. This is the rule of rule.go, for writes. The acting user is the `actor`.
 
-local access = { BACKEND = '\1' }
-local USER_TYPE = require('settings').userType
-
-local function follows(viewer, user)
-  return viewer ~= '' and db.read('ZSCORE', keys.home('follow', records.USER .. user), viewer) ~= false
+-- Describes the actor and the entity. Every partition knows whether a user is deleted or suspended.
+local function readEnds(user, userPartition, noEvent, ref)
+  local records = call('HMGET', RECORDS, USER .. user, ref)
+  return { id = user, partition = userPartition, noEvent = noEvent, stored = records[1] }, parseRecord(ref, records[2])
 end
 
--- Reports whether a user's record, which lives here, must be taken as private.
-function access.isPrivate(user)
-  return user.access == 'private' or partition.guarded and partition.damaged
+local function isSuspended(stored)
+  local ends = stored and string.match(stored, '^[^\t]*\t[^\t]*\t[^\t]*\t[^\t]*\t(%d+)')
+  return ends and tonumber(ends) > now()
 end
 
--- A question for an owner's partition: may the viewer see what the owner shows to its followers?
-function access.asFollower(owner, viewer)
-  return not partition.damaged and follows(viewer, owner) and records.get(records.USER .. owner).marker == '' and 'yes' or 'no'
+-- Gathers what Gate.Keys and Facts.Args give, which start at keys[k] and args[a]. There are either three sets
+-- to look in, or else what Go has read about `owner` in another partition.
+local function readFacts(keys, k, args, a)
+  return {
+    follows = keys[k], blocks = keys[k + 1], blockers = keys[k + 2],
+    registration = args[a], owner = args[a + 1], standing = args[a + 2], blocked = args[a + 3],
+  }
 end
 
--- A question for an owner's partition: may the viewer see what the owner has given no audience?
-function access.byDefault(owner, viewer)
-  local user = records.get(records.USER .. owner)
-  local admitted = not access.isPrivate(user) or not partition.damaged and user.marker == '' and follows(viewer, owner)
-  return admitted and 'yes' or 'no'
-end
-
--- Reports whether the viewer owns an entity. Every partition knows of a deleted user.
-function access.owns(entity, viewer)
-  return viewer ~= '' and viewer == entity.owner
-    and (entity.isUser or not (partition.guarded and partition.damaged) and records.get(records.USER .. viewer).marker == '')
-end
-
--- Reports whether the viewer is an outsider to an entity or a user whose record lives here. If the
--- owner's partition cannot be asked, the call fails; or with `orElse`, the viewer is an outsider.
-function access.isOutsider(entity, viewer, orElse)
-  local audience = entity.access
-  if not partition.guarded or viewer == access.BACKEND or access.owns(entity, viewer) then
+-- Reports whether Go must fetch facts about the entity's owner before the change can be judged.
+local function lacksFacts(actor, entity, facts, needsBlocks)
+  if facts.follows or entity.owner == '' or entity.owner == actor.id then
     return false
-  elseif partition.damaged then
-    return true
-  elseif entity.isUser then
-    return audience == 'private' and not follows(viewer, entity.id)
-  elseif audience == 'public' or audience == '' and entity.owner == '' then
-    return false
-  elseif audience == 'owner' or entity.owner == '' then
-    return true
   end
-  local question = audience == '' and 'byDefault' or 'asFollower'
-  return facts.ask(entity.ownerHome, 'access.' .. question, access[question], entity.owner, viewer, orElse and 'no') == 'no'
+  return (needsBlocks or privacyEnabled) and facts.owner ~= entity.owner or privacyEnabled and not facts.standing
 end
 
--- Returns the code that refuses the viewer a list of an entity or a user, or nil. With `ownerOnly` the
--- list is not even for every insider. A list of something deleted is left for its 410.
-function access.refuseList(subject, viewer, ownerOnly)
-  if subject.marker ~= '' or viewer == access.BACKEND then
+-- Returns how the actor stands to the entity's owner: 'follower'; else whether the owner is 'public' or
+-- 'private'; or 'unknown' if the owner's partition did not answer.
+local function standingOf(actor, entity, facts)
+  if not facts.follows then
+    return facts.standing
+  end
+  local owner = entity.isUser and entity or parseRecord(USER .. entity.owner, call('HGET', RECORDS, USER .. entity.owner))
+  if not owner.deleted and call('ZSCORE', facts.follows, entity.isUser and actor.id or entity.owner) then
+    return 'follower'
+  end
+  return owner.audience == 'private' and 'private' or 'public'
+end
+
+-- Returns 'private' if the actor is an outsider to the entity, 'unavailable' if that cannot be known, or else nil.
+-- A partition that has lost data admits nobody.
+local function refuseOutsider(actor, entity, facts)
+  local audience = entity.audience
+  if not privacyEnabled or entity.owner == actor.id and (entity.isUser or not damaged) then
     return nil
-  elseif access.isOutsider(subject, viewer) then
+  elseif damaged or audience == 'owner' or audience == 'followers' and entity.owner == '' then
     return 'private'
-  elseif ownerOnly and not access.owns(subject, viewer) then
-    return 'forbidden'
+  elseif audience == 'public' or entity.owner == '' then
+    return nil
+  end
+  local standing = standingOf(actor, entity, facts)
+  if standing == 'unknown' then
+    return 'unavailable'
+  elseif standing == 'private' or standing == 'public' and audience == 'followers' then
+    return 'private'
   end
 end
 
--- The `hides` rule of a kind: whether the reply to an undo or a repeat must not show counts.
-function access.hides(edge)
-  return not edge.entity.isUser and access.isOutsider(edge.entity, edge.user, true)
-end
-
-function access.isSuspended(user)
-  return user.suspension ~= '' and tonumber(user.suspension) > partition.now()
-end
-
--- A question for the first user's partition, which has both halves: does either block the other?
-function access.blocks(user, other)
-  local blockers, blocked = keys.home('block', records.USER .. user), keys.mirror('block', user, USER_TYPE)
-  local either = db.call('EXISTS', blockers, blocked) > 0 and (db.read('ZSCORE', blockers, other) or db.read('ZSCORE', blocked, other))
-  return either and 'yes' or 'no'
-end
-
--- Returns the code that refuses a user's new edge, or nil, in the order of their rank. `ignoring` may
--- name one of them that does not apply. An import restores history, so only a block refuses it.
-function access.refuseEdge(edge, actor, ignoring)
-  local entity, owner = edge.entity, edge.entity.owner
-  if actor.suspension ~= '' and not edge.quiet and access.isSuspended(actor) then
-    return 'account_suspended'
-  elseif partition.guarded and not edge.quiet and ignoring ~= 'private' and access.isOutsider(entity, edge.user) then
-    return 'private'
-  elseif ignoring ~= 'blocked' and owner ~= '' and facts.ask(entity.ownerHome, 'access.blocks', access.blocks, owner, edge.user) == 'yes' then
+-- Returns 'blocked' if either of the actor and the entity's owner blocks the other, 'unavailable' if that
+-- cannot be known, or else nil.
+local function refuseBlocked(actor, entity, facts)
+  if entity.owner == '' or entity.owner == actor.id then
+    return nil
+  elseif not facts.blocks then
+    return facts.standing == 'unknown' and 'unavailable' or facts.blocked and 'blocked' or nil
+  end
+  local other = entity.isUser and actor.id or entity.owner
+  if call('EXISTS', facts.blocks, facts.blockers) > 0 and (call('ZSCORE', facts.blocks, other) or call('ZSCORE', facts.blockers, other)) then
     return 'blocked'
   end
 end
 
-return access
+-- With --registered-only, returns the refusal of an actor or an entity that the backend has not registered.
+-- `registration` is 'look' if the actor lives here. Otherwise Go has looked: it is 'registered', or the refusal.
+local function refuseUnregistered(actor, entity, registration)
+  if not registration then
+    return nil
+  elseif registration == 'look' and not actor.stored then
+    return 'caller_not_registered'
+  elseif registration ~= 'look' and registration ~= 'registered' then
+    return registration
+  end
+  return not entity.stored and 'not_found' or nil
+end
+
+-- Returns the first refusal of a new edge that comes before privacy and blocks, or nil.
+local function refuseActor(actor, entity, facts)
+  return refuseUnregistered(actor, entity, facts.registration) or not actor.noEvent and isSuspended(actor.stored) and 'account_suspended' or nil
+end
+

@@ -8,22 +8,12 @@ import (
 	"time"
 
 	"socialsvc/internal/access"
-	"socialsvc/internal/edge"
-	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
 // maxExamined is the most rows that one read looks at for entities that it may show.
 const maxExamined = 1000
-
-// Window is the time, up to now, in which a board counts edges.
-type Window string
-
-// AllTime counts every edge.
-const AllTime Window = ""
-
-// windows are the others, shortest first. windows.lua has their lengths.
-var windows = []Window{"hour", "day", "week"}
 
 // Board names one leaderboard.
 type Board struct {
@@ -41,27 +31,27 @@ type Standing struct {
 
 func byRank(a, b Standing) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.ID, b.ID)) }
 
-// Service reads leaderboards, and has the jobs that keep them.
+// Service reads leaderboards, and keeps those of windows. The scripts of edges keep the all-time ones.
 type Service struct {
-	edges       *edge.Repository
+	store       *store.Store
 	gate        *access.Gate
 	publicTypes social.Types
 	now         func() time.Time
 }
 
 // New returns a Service. The boards of other than the public types are for the backend.
-func New(edges *edge.Repository, gate *access.Gate, publicTypes social.Types) *Service {
-	return &Service{edges, gate, publicTypes, time.Now}
+func New(s *store.Store, gate *access.Gate, publicTypes social.Types) *Service {
+	return &Service{s, gate, publicTypes, time.Now}
 }
 
 // PublicAmong returns the public entities among so many rows of an all-time board, and whether rows may
-// follow. It looks no further, and takes the costly lane, for a caller that has a budget.
+// follow. It looks no further, and reads in costly steps, for a caller that has a budget.
 func (s *Service) PublicAmong(ctx context.Context, viewer social.Viewer, kind social.Kind, t social.Type, rows int) (ids []social.ID, more bool, err error) {
 	if err := s.admit(viewer, t); err != nil {
 		return nil, false, err
 	}
 	r, public := s.newReading(Board{kind, t, AllTime}), map[social.ID]bool{}
-	r.deep = true
+	r.costly = true
 	standings, err := r.head(ctx, rows)
 	if err == nil {
 		err = r.judge(ctx, standings, public)
@@ -93,7 +83,7 @@ func (s *Service) Read(ctx context.Context, viewer social.Viewer, b Board, limit
 	r := s.newReading(b)
 	public := map[social.ID]bool{}
 	for examined := limit; ; examined = min(4*examined, maxExamined) {
-		r.deep = examined > access.MaxSummaries
+		r.costly = examined > 100
 		standings, err := r.head(ctx, examined)
 		if err == nil && !viewer.Backend {
 			err = r.judge(ctx, standings, public)
@@ -121,13 +111,17 @@ func (r *reading) judge(ctx context.Context, standings []Standing, public map[so
 			unknown = append(unknown, social.Entity{Type: r.Type, ID: row.ID})
 		}
 	}
-	for entities := range slices.Chunk(unknown, access.MaxSummaries) {
-		summaries, err := r.gate.SummariesBy(func(calls ...*runner.Call) error { return r.do(ctx, calls...) }, social.Viewer{}, entities)
+	for entities := range slices.Chunk(unknown, store.CostlyStep) {
+		subjects, err := r.gate.Subjects(r.do(ctx), entities...)
 		if err != nil {
 			return err
 		}
-		for i, summary := range summaries {
-			public[entities[i].ID] = !summary.Outsider && summary.Status != edge.Deleted
+		refusals, err := r.gate.Refusals(r.do(ctx), social.Viewer{}, subjects...)
+		if err != nil {
+			return err
+		}
+		for i, subject := range subjects {
+			public[subject.Entity.ID] = refusals[i] == "" && !subject.Record.IsDeleted()
 		}
 	}
 	return nil

@@ -8,9 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"socialsvc/internal/edge"
-	"socialsvc/internal/follow"
-	"socialsvc/internal/like"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 	"socialsvc/internal/store/storetest"
@@ -18,7 +16,7 @@ import (
 
 const day = 24 * time.Hour
 
-var lengths = map[Window]time.Duration{"hour": time.Hour, "day": day, "week": 7 * day}
+var lengthOf = map[Window]time.Duration{"hour": time.Hour, "day": day, "week": 7 * day}
 
 // model has the time of every edge that exists.
 type model map[social.Edge]time.Time
@@ -36,8 +34,8 @@ func (m model) counts(kind social.Kind, since time.Time) map[social.ID]int64 {
 // compare holds a window's board to the model. Its start may be early by a twelfth, and never late.
 func (s *site) compare(m model, kind social.Kind, window Window, limit int) {
 	s.t.Helper()
-	start := s.clock.Add(-lengths[window])
-	least, most, totals := m.counts(kind, start), m.counts(kind, start.Add(-lengths[window]/12)), m.counts(kind, time.Time{})
+	start := s.clock.Add(-lengthOf[window])
+	least, most, totals := m.counts(kind, start), m.counts(kind, start.Add(-lengthOf[window]/12)), m.counts(kind, time.Time{})
 	rows := s.read(kind, window, limit)
 	if !slices.IsSortedFunc(rows, byRank) || len(rows) > limit {
 		s.t.Fatalf("the %ss of the %s are not a ranking of at most %d: %v", kind, window, limit, rows)
@@ -58,22 +56,24 @@ func (s *site) compare(m model, kind social.Kind, window Window, limit int) {
 func TestWindowsMatchABruteForceCount(t *testing.T) {
 	onEveryStore(t, func(t *testing.T, s *site) {
 		random, m := rand.New(rand.NewPCG(14, 0)), model{}
-		kinds, spans := []social.Kind{like.Like, follow.Follow}, []time.Duration{10 * time.Minute, 2 * time.Hour, 30 * time.Hour, 9 * day}
+		kinds, spans := []social.Kind{social.Like, social.Follow}, []time.Duration{10 * time.Minute, 2 * time.Hour, 30 * time.Hour, 9 * day}
 		upTo := func(spans []time.Duration) time.Duration {
 			return time.Duration(random.Int64N(int64(spans[random.IntN(len(spans))])))
 		}
 		for range 40 {
-			batch := map[social.Edge]*edge.Change{}
-			var changes []*edge.Change
+			batch := map[social.Edge]*social.Change{}
+			var changes []*social.Change
 			for range random.IntN(3) * 40 {
 				post := social.Entity{Type: s.post, ID: social.ID(fmt.Sprint(random.IntN(1 + random.IntN(60))))}
 				e := social.Edge{Kind: kinds[random.IntN(2)], User: social.ID(fmt.Sprint(random.IntN(20))), Entity: post}
 				if batch[e] != nil {
 					continue
 				}
-				batch[e] = &edge.Change{Edge: e, Action: edge.Toggle}
-				if _, exists := m[e]; !exists && random.IntN(4) > 0 {
-					batch[e] = &edge.Change{Edge: e, Action: edge.Add, Imported: true, Time: social.Stamp(s.clock.Add(-upTo(spans)).UnixMicro())}
+				batch[e] = &social.Change{Edge: e, Action: social.Add}
+				if _, exists := m[e]; exists {
+					batch[e].Action = social.Remove
+				} else if random.IntN(4) > 0 {
+					batch[e] = &social.Change{Edge: e, Action: social.Add, NoEvent: true, Time: social.Stamp(s.clock.Add(-upTo(spans)).UnixMicro())}
 				}
 				changes = append(changes, batch[e])
 			}
@@ -81,7 +81,7 @@ func TestWindowsMatchABruteForceCount(t *testing.T) {
 			for _, c := range changes {
 				if _, existed := m[c.Edge]; existed {
 					delete(m, c.Edge)
-				} else if c.Imported {
+				} else if c.NoEvent {
 					m[c.Edge] = time.UnixMicro(int64(c.Time))
 				} else {
 					m[c.Edge] = time.UnixMicro(int64(c.Result.Version))
@@ -103,21 +103,21 @@ func TestWindowsMatchABruteForceCount(t *testing.T) {
 
 func TestALikeLeavesEachWindowInTime(t *testing.T) {
 	onEveryStore(t, func(t *testing.T, s *site) {
-		change := &edge.Change{Edge: social.Edge{Kind: like.Like, User: "ann", Entity: social.Entity{Type: s.post, ID: "1"}}, Action: edge.Add}
+		change := &social.Change{Edge: social.Edge{Kind: social.Like, User: "ann", Entity: social.Entity{Type: s.post, ID: "1"}}, Action: social.Add}
 		s.apply(change)
 		made := time.UnixMicro(int64(change.Result.Version))
 		s.clock = made.Add(5 * time.Second)
-		if rows := s.read(like.Like, "hour", 10); len(rows) != 1 {
+		if rows := s.read(social.Like, "hour", 10); len(rows) != 1 {
 			t.Fatalf("5 s after a like that no job has counted, the hour has %v", rows)
 		}
 		for _, window := range windows {
-			s.clock = made.Add(lengths[window])
+			s.clock = made.Add(lengthOf[window])
 			s.runJobs()
-			if rows := s.read(like.Like, window, 10); !slices.Equal(rows, []Standing{{"1", 1, 1}}) {
+			if rows := s.read(social.Like, window, 10); !slices.Equal(rows, []Standing{{"1", 1, 1}}) {
 				t.Errorf("at the end of its %s, the board is %v", window, rows)
 			}
-			s.clock = s.clock.Add(lengths[window] / 12)
-			if rows := s.read(like.Like, window, 10); len(rows) > 0 {
+			s.clock = s.clock.Add(lengthOf[window] / 12)
+			if rows := s.read(social.Like, window, 10); len(rows) > 0 {
 				t.Errorf("a twelfth after its %s, the board is %v", window, rows)
 			}
 		}
@@ -126,17 +126,17 @@ func TestALikeLeavesEachWindowInTime(t *testing.T) {
 
 // likeEach gives so many posts a like each.
 func (s *site) likeEach(posts int) {
-	changes := make([]*edge.Change, posts)
+	changes := make([]*social.Change, posts)
 	for i := range changes {
-		changes[i] = &edge.Change{Edge: social.Edge{Kind: like.Like, User: "ann", Entity: social.Entity{Type: s.post, ID: social.ID(fmt.Sprint(i))}}, Action: edge.Add}
+		changes[i] = &social.Change{Edge: social.Edge{Kind: social.Like, User: "ann", Entity: social.Entity{Type: s.post, ID: social.ID(fmt.Sprint(i))}}, Action: social.Add}
 	}
 	s.apply(changes...)
 }
 
 // members returns what a sorted set holds in all the partitions.
-func (s *site) members(key store.Key, args ...string) (ids []social.ID) {
-	for _, p := range s.edges.Partitions {
-		must(s.t, s.edges.Each(edge.List{Partition: p, Key: key.In(p, args...)}, func(row social.Row) error {
+func (s *site) members(key store.Key) (ids []social.ID) {
+	for _, p := range s.store.Partitions {
+		must(s.t, list.Each(s.store, list.Of(p, key), func(row social.Row) error {
 			ids = append(ids, row.ID)
 			return nil
 		}))
@@ -159,9 +159,9 @@ func TestJobsAloneKeepTheWindowsAndLeaveNothing(t *testing.T) {
 		} {
 			s.clock = s.clock.Add(step.after)
 			s.runJobs()
-			got := [5]int{len(s.members(changedKey)), len(s.members(agingKey))}
+			got := [5]int{len(s.members(store.Uncounted)), len(s.members(store.Aging))}
 			for i, window := range windows {
-				got[2+i] = len(s.members(windowKey, "like", s.post.Code, string(window)))
+				got[2+i] = len(s.members(store.Key("socialsvc:trending:like:1:" + window)))
 			}
 			if got != step.want {
 				t.Errorf("after %s the changed, the aging and the three windows hold %v, want %v", step.after, got, step.want)
@@ -175,7 +175,7 @@ func TestAReadThatCannotCatchUpFails(t *testing.T) {
 	s.likeEach(10)
 	s.runJobs()
 	s.clock = s.clock.Add(day)
-	r := s.newReading(Board{like.Like, s.post, "hour"})
+	r := s.newReading(Board{social.Like, s.post, "hour"})
 	r.giveUp = time.Time{}
 	if rows, err := r.head(t.Context(), 10); social.CodeOf(err) != social.Unavailable {
 		t.Errorf("a read with no time left gave %v and %v", rows, err)
@@ -187,24 +187,24 @@ func TestABoardWhoseTopIsInOnePartition(t *testing.T) {
 	s := open(t, store.Config{URL: nodes.URL(), Mode: store.Cluster})
 	m := model{}
 	for i := 0; len(m) < 120; i++ {
-		if post := (social.Entity{Type: s.post, ID: social.ID(fmt.Sprint(i))}); s.edges.PartitionOf(post).Index == 0 {
-			change := &edge.Change{Edge: social.Edge{Kind: like.Like, User: "ann", Entity: post}, Action: edge.Add}
+		if post := (social.Entity{Type: s.post, ID: social.ID(fmt.Sprint(i))}); s.store.PartitionOf(post).Index == 0 {
+			change := &social.Change{Edge: social.Edge{Kind: social.Like, User: "ann", Entity: post}, Action: social.Add}
 			s.apply(change)
 			m[change.Edge] = s.clock
 		}
 	}
 	s.runJobs()
-	s.compare(m, like.Like, "day", 100)
+	s.compare(m, social.Like, "day", 100)
 }
 
-func TestTheFillGoesOnWhereItStopped(t *testing.T) {
+func TestARebuildGoesOnWhereItStopped(t *testing.T) {
 	onRealRedis(t, func(t *testing.T, s *site, deployment storetest.Deployment) {
 		const posts = 6000
-		first, client := s.edges.Partitions[0], deployment.Client()
+		first, client := s.store.Partitions[0], deployment.Client()
 		pipeline := client.Pipeline()
-		pipeline.Do(t.Context(), "ZADD", store.FillKey.In(first), 0, "format 1")
+		pipeline.Do(t.Context(), "ZADD", first.Key(store.BoardRebuild), 0, "rebuild")
 		for i := range posts {
-			home := s.edges.HomeOf(follow.Follow, social.Entity{Type: s.post, ID: social.ID(fmt.Sprint(i))})
+			home := list.Fans(s.store, social.Follow, social.Entity{Type: s.post, ID: social.ID(fmt.Sprint(i))})
 			pipeline.Do(t.Context(), "ZADD", home.Key, s.clock.UnixMicro(), "ann")
 		}
 		_, err := pipeline.Exec(t.Context())
@@ -219,34 +219,34 @@ func TestTheFillGoesOnWhereItStopped(t *testing.T) {
 			}
 			return s.clock
 		}
-		if err := s.fill(ctx, first, ""); err == nil {
-			t.Fatal("the fill ended before it was stopped")
+		if err := s.rebuild(ctx, first, "rebuild"); err == nil {
+			t.Fatal("the rebuild ended before it was stopped")
 		}
 
 		// What the second run ranks again comes back to the emptied board.
-		early := len(s.members(store.BoardKey, "follow", s.post.Code))
-		for _, p := range s.edges.Partitions {
-			must(t, client.Del(t.Context(), store.BoardKey.In(p, "follow", s.post.Code)).Err())
+		early := len(s.members("socialsvc:board:follow:1"))
+		for _, p := range s.store.Partitions {
+			must(t, client.Del(t.Context(), p.Board(social.Follow, s.post)).Err())
 		}
-		must(t, s.fill(t.Context(), first, ""))
-		if again := early + len(s.members(store.BoardKey, "follow", s.post.Code)) - posts; again < 0 || again > 2*scanPage || again >= early {
+		must(t, s.rebuild(t.Context(), first, "rebuild"))
+		if again := early + len(s.members("socialsvc:board:follow:1")) - posts; again < 0 || again > 2*scanPage || again >= early {
 			t.Errorf("of %d posts that the first run ranked, the second ranked %d again", early, again)
 		}
-		if ranked, left := len(s.members(windowKey, "follow", s.post.Code, "hour")), s.members(store.FillKey); ranked != posts || left != nil {
+		if ranked, left := len(s.members("socialsvc:trending:follow:1:hour")), s.members(store.BoardRebuild); ranked != posts || left != nil {
 			t.Errorf("the hour has %d of %d posts, and the queue %q", ranked, posts, left)
 		}
 	})
 }
 
-func TestAChangeThatIsRolledBackLeavesNoPlace(t *testing.T) {
+func TestADryRunLeavesNoPlace(t *testing.T) {
 	onEveryStore(t, func(t *testing.T, s *site) {
-		change := func(action edge.Action, user, post social.ID) *edge.Change {
-			return &edge.Change{Edge: social.Edge{Kind: like.Like, User: user, Entity: social.Entity{Type: s.post, ID: post}}, Action: action}
+		change := func(action social.Action, user, post social.ID) *social.Change {
+			return &social.Change{Edge: social.Edge{Kind: social.Like, User: user, Entity: social.Entity{Type: s.post, ID: post}}, Action: action}
 		}
-		s.apply(change(edge.Add, "ann", "1"), change(edge.Try, "bob", "1"), change(edge.Try, "bob", "2"))
+		s.apply(change(social.Add, "ann", "1"), change(social.Try, "bob", "1"), change(social.Try, "bob", "2"))
 		s.runJobs()
 		for _, window := range []Window{AllTime, "hour"} {
-			if rows := s.read(like.Like, window, 10); !slices.Equal(rows, []Standing{{"1", 1, 1}}) {
+			if rows := s.read(social.Like, window, 10); !slices.Equal(rows, []Standing{{"1", 1, 1}}) {
 				t.Errorf("the board of %q is %v", window, rows)
 			}
 		}

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"socialsvc/internal/runner"
+	"socialsvc/internal/events"
+	"socialsvc/internal/jobs"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -13,26 +14,23 @@ import (
 const (
 	// maxAge is how long a change may go uncounted in what a read gives. The promise is 5 s.
 	maxAge = 4500 * time.Millisecond
-	// patience bounds how long a read does the work of jobs that are behind.
+	// patience bounds how long a read waits for background work that is behind, or does that work.
 	patience = 3 * time.Second
 	// spareRows are read from each partition beyond twice its even share, so that few are read twice.
 	spareRows = 8
+	// lookAhead is how many rows past those wanted a read counts again, once it has found one that is late.
+	lookAhead = 128
 )
 
-var (
-	readTop    = boardModule.Reader("top")
-	readWindow = windowsModule.Reader("top")
-
-	errBehind = social.Errorf(social.Unavailable, "this leaderboard is still being brought up to date")
-)
+var errBehind = social.Errorf(social.Unavailable, "this leaderboard is still being brought up to date")
 
 // reading is one read of a board.
 type reading struct {
 	*Service
 	Board
-	at     time.Time
+	at     social.Stamp
 	giveUp time.Time
-	deep   bool // whether its calls take the costly lane
+	costly bool // whether its steps take turns with other costly reads
 	shares []*share
 }
 
@@ -41,22 +39,26 @@ type share struct {
 	partition *store.Partition
 	rows      []Standing
 	wanted    int
-	counted   int64 // the stamp up to which its changes must have been counted
+	counted   social.Stamp // the stamp up to which its changes must have been counted
+
+	sets               []store.Value
+	progress           events.Progress
+	firstDue, unlogged store.Value
 }
 
 func (s *Service) newReading(b Board) *reading {
-	r := &reading{Service: s, Board: b, at: s.now(), giveUp: time.Now().Add(patience)}
-	for _, p := range s.edges.Partitions {
-		r.shares = append(r.shares, &share{partition: p, counted: r.at.Add(-maxAge).UnixMicro()})
+	r := &reading{Service: s, Board: b, at: social.StampOf(s.now()), giveUp: time.Now().Add(patience)}
+	for _, p := range s.store.Partitions {
+		r.shares = append(r.shares, &share{partition: p, counted: r.at.Add(-maxAge)})
 	}
 	return r
 }
 
-func (r *reading) do(ctx context.Context, calls ...*runner.Call) error {
-	if r.deep {
-		return r.edges.DoCostly(ctx, calls...)
+func (r *reading) do(ctx context.Context) store.Doer {
+	if r.costly {
+		return r.store.Costly(ctx)
 	}
-	return r.edges.Do(calls...)
+	return r.store.Do
 }
 
 // head returns the first rows of the whole board. It reads a little of each partition, and then more of
@@ -77,56 +79,70 @@ func (r *reading) head(ctx context.Context, limit int) ([]Standing, error) {
 			return len(s.rows) < s.wanted || len(rows) >= limit && byRank(s.rows[len(s.rows)-1], rows[limit-1]) >= 0
 		})
 		if len(short) == 0 {
-			return rows[:min(len(rows), limit)], nil
+			rows = rows[:min(len(rows), limit)]
+			return rows, r.addTotals(ctx, rows)
 		}
 	}
 }
 
 func (r *reading) sharesInAStep(size int) int {
-	if r.deep { // A window is read with the shorter ones.
-		return max(1, runner.CostlyStep/(size*(1+max(0, slices.Index(windows, r.Window)))))
+	if r.costly {
+		return max(1, store.CostlyStep/(size*len(r.keysIn(r.shares[0].partition))))
 	}
 	return len(r.shares)
 }
 
-// fetch reads so many rows of each share. Where the jobs are too far behind for those to be right, as
-// after an outage, it first does their work.
+// keysIn returns the sorted sets that make up the board. A window is read with the shorter ones.
+func (b Board) keysIn(p *store.Partition) (keys []string) {
+	if b.Window == AllTime {
+		return []string{p.Board(b.Kind, b.Type)}
+	}
+	for _, window := range windows[:slices.Index(windows, b.Window)+1] {
+		keys = append(keys, p.Window(b.Kind, b.Type, string(window)))
+	}
+	return keys
+}
+
+// fetch reads so many rows of each share. Where the background work is too far behind for those to be right, as
+// after an outage, it first lets that catch up.
 func (r *reading) fetch(ctx context.Context, shares []*share, size int) error {
 	for len(shares) > 0 {
-		calls := make([]*runner.Call, len(shares))
-		for i, s := range shares {
-			calls[i] = &runner.Call{Partition: s.partition, Function: readTop, Args: []string{string(r.Kind), r.Type.Code, runner.Number(size)}}
-			if r.Window != AllTime {
-				calls[i].Function = readWindow
-				calls[i].Args = append(calls[i].Args, string(r.Window), runner.Number(r.at.UnixMicro()), runner.Number(s.counted))
+		var reads store.Reads
+		for _, s := range shares {
+			p := s.partition
+			if s.sets = nil; r.Window != AllTime {
+				s.progress = events.ReadProgress(&reads, p)
+				s.firstDue = reads.Command(p, "ZRANGE", p.Key(store.Aging), "0", "0", "WITHSCORES")
+				s.unlogged = reads.Command(p, "ZRANGE", p.Key(store.Uncounted), "0", "0", "WITHSCORES")
+			}
+			for _, key := range r.keysIn(p) {
+				s.sets = append(s.sets, reads.Range(p, size, "ZRANGE", key, "0", store.Number(size-1), "WITHSCORES"))
 			}
 		}
-		if err := r.do(ctx, calls...); err != nil {
+		if err := r.store.SnapshotBy(r.do(ctx), reads.Calls...); err != nil {
 			return err
 		}
 		var behind []*share
-		for i, s := range shares {
-			reply := calls[i].Reply
-			if s.wanted, s.rows = size, r.standings(reply, size); r.Window == AllTime || len(reply.List(2)) == 0 && !reply.Bool(3) {
+		for _, s := range shares {
+			if s.wanted, s.rows = size, standingsOf(s.sets, size); r.Window == AllTime {
 				continue
 			}
-			if err := r.catchUp(ctx, s, reply); err != nil {
+			if current, err := r.catchUp(ctx, s); err != nil {
 				return err
+			} else if !current {
+				behind = append(behind, s)
 			}
-			behind = append(behind, s)
 		}
 		shares = behind
 	}
 	return nil
 }
 
-// standings returns the first rows of a reply, each entity with its highest count.
-func (r *reading) standings(reply runner.Reply, size int) []Standing {
-	rows := reply.List(0).Rows()
-	standings := make([]Standing, len(rows))
-	for i, row := range rows {
-		if standings[i] = (Standing{row.ID, -int64(row.Time), -int64(row.Time)}); r.Window != AllTime {
-			standings[i].Total = -reply.List(1).Int(i)
+// standingsOf returns the first rows of some sets, each entity with its highest count.
+func standingsOf(sets []store.Value, size int) (standings []Standing) {
+	for _, set := range sets {
+		for _, row := range set.Reply().Rows() {
+			standings = append(standings, Standing{ID: row.ID, Count: -int64(row.Time), Total: -int64(row.Time)})
 		}
 	}
 	slices.SortFunc(standings, byRank)
@@ -138,24 +154,89 @@ func (r *reading) standings(reply runner.Reply, size int) []Standing {
 	return standings[:min(len(standings), size)]
 }
 
-// catchUp does some of the work that a reply of windows.top asks for. That work lasts, so a read that
-// gives up leaves less for the next.
-func (r *reading) catchUp(ctx context.Context, s *share, reply runner.Reply) error {
-	var steps []*runner.Call
-	if reply.Bool(3) {
-		s.counted = min(s.counted, reply.Int(3)) // Or a clock ahead of Redis's would chase new changes for ever.
-		steps = append(steps, r.workStep(s.partition, "changed", runner.Number(s.counted)))
+// addTotals gives a window's rows their counts of all time. What has been deleted has none.
+func (r *reading) addTotals(ctx context.Context, rows []Standing) error {
+	if r.Window == AllTime {
+		return nil
 	}
-	for subjects := range slices.Chunk(reply.List(2).Texts(), stepSize) {
-		steps = append(steps, r.subjectsStep(s.partition, recount, subjects))
+	var reads store.Reads
+	scores := make([]store.Value, len(rows))
+	for i, row := range rows {
+		p := r.store.PartitionOf(social.Entity{Type: r.Type, ID: row.ID})
+		scores[i] = reads.Score(p, p.Board(r.Kind, r.Type), string(row.ID))
 	}
-	for _, step := range steps {
-		if time.Now().After(r.giveUp) {
-			return errBehind
+	err := r.do(ctx)(reads.Calls...)
+	for i := range rows {
+		rows[i].Total = -scores[i].Int()
+	}
+	return err
+}
+
+// catchUp reports whether a share's rows are current. If not, it has done some of the work that is behind, or
+// waited for it. That work lasts, so a read that gives up leaves less for the next.
+func (r *reading) catchUp(ctx context.Context, s *share) (current bool, err error) {
+	s.counted = min(s.counted, social.Stamp(s.firstDue.Status().Clock)) // Or a clock ahead of Redis's would chase new changes for ever.
+	unfollowed, err := r.hasOldEvents(s)
+	if err != nil {
+		return false, err
+	}
+	unlogged := s.unlogged.Reply().Len() > 0 && s.unlogged.Reply().At(1).Stamp() <= s.counted
+	late, err := r.lateSubjects(ctx, s)
+	switch {
+	case err != nil || !unfollowed && !unlogged && late == nil:
+		return true, err
+	case time.Now().After(r.giveUp) || ctx.Err() != nil:
+		return false, errBehind
+	case unfollowed || unlogged:
+		r.store.Written.Add(s.partition)
+		jobs.Sleep(ctx, 20*time.Millisecond)
+		return false, nil
+	}
+	return false, r.recount(r.store.Costly(ctx), s.partition, late...)
+}
+
+// hasOldEvents reports whether the follower has yet to read an event that must have been counted.
+func (r *reading) hasOldEvents(s *share) (bool, error) {
+	if !s.progress.IsBehind() || s.progress.Followed().Stamp >= s.counted {
+		return false, nil
+	}
+	var reads store.Reads
+	next := events.ReadEntries(&reads, s.partition, s.progress.Followed(), 2) // The first may only mark the log's start.
+	err := r.store.Do(reads.Calls...)
+	return slices.ContainsFunc(events.EntriesOf(next), func(e events.Entry) bool { return e.Type != "" && e.Stamp <= s.counted }), err
+}
+
+// lateSubjects returns nothing unless one of a share's rows should have been counted again some time ago. Then it
+// returns all such subjects near the top.
+func (r *reading) lateSubjects(ctx context.Context, s *share) (late []subject, _ error) {
+	p, cutoff := s.partition, r.at.Add(-lateAfter)
+	if first := s.firstDue.Reply(); first.Len() == 0 || first.At(1).Stamp() > cutoff {
+		return nil, nil
+	}
+	var tops, dues store.Reads
+	for _, key := range r.keysIn(p) {
+		tops.Range(p, s.wanted+lookAhead, "ZRANGE", key, "0", store.Number(s.wanted+lookAhead-1))
+	}
+	if err := r.store.Costly(ctx)(tops.Calls...); err != nil {
+		return nil, err
+	}
+	due := map[social.ID]store.Value{}
+	for _, top := range tops.Calls {
+		for _, id := range top.Reply.IDs() {
+			due[id] = dues.Score(p, p.Key(store.Aging), subject{r.Kind, social.Entity{Type: r.Type, ID: id}}.String())
 		}
-		if err := r.edges.DoCostly(ctx, step); err != nil {
-			return err
+	}
+	if err := r.store.Costly(ctx)(dues.Calls...); err != nil {
+		return nil, err
+	}
+	isLate := func(id social.ID) bool { return due[id].Exists() && due[id].Stamp() <= cutoff }
+	if !slices.ContainsFunc(s.rows, func(row Standing) bool { return isLate(row.ID) }) {
+		return nil, nil
+	}
+	for id := range due {
+		if isLate(id) {
+			late = append(late, subject{r.Kind, social.Entity{Type: r.Type, ID: id}})
 		}
 	}
-	return nil
+	return late, nil
 }

@@ -1,14 +1,18 @@
 package board
 
 import (
+	"context"
+	"sync"
 	"testing"
 	"time"
 
 	"socialsvc/internal/access"
 	"socialsvc/internal/edge"
+	"socialsvc/internal/events"
 	"socialsvc/internal/follow"
 	"socialsvc/internal/like"
-	"socialsvc/internal/runner"
+	"socialsvc/internal/list"
+	"socialsvc/internal/relay"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 	"socialsvc/internal/store/embedded"
@@ -17,9 +21,12 @@ import (
 
 var backend = social.Viewer{Backend: true}
 
-// site is a Service whose clock is the test's, and whose jobs run only when the test runs them.
+// site is a Service whose clock is the test's, and whose background work runs only when the test runs it.
 type site struct {
 	*Service
+	edges    edge.Writer
+	follower *events.Follower
+
 	t     *testing.T
 	post  social.Type
 	clock time.Time
@@ -33,16 +40,14 @@ func must(t *testing.T, err error) {
 }
 
 func open(t *testing.T, config store.Config) *site {
-	opened, err := store.Open(t.Context(), config)
-	must(t, err)
-	t.Cleanup(func() { _ = opened.Close() })
-	table := &edge.Table{Kinds: append(like.Kinds(like.Options{}), follow.Kinds(follow.Options{})...)}
-	Keep(table, opened, like.Like, follow.Follow)
-	edges := edge.New(runner.New(opened, nil), table, edge.Options{})
-	s := &site{Service: New(edges, access.New(edges), nil), t: t, clock: time.Now()}
-	s.now = func() time.Time { return s.clock }
-	s.post, err = edges.Types.Find("post")
-	must(t, err)
+	opened := storetest.Open(t, config)
+	gate, messages, reactions := access.New(opened, false), relay.New(opened), list.NewReactions(nil)
+	lists := list.NewReader(opened, gate, reactions)
+	s := &site{Service: New(opened, gate, nil), t: t, post: opened.Types[0], clock: time.Now(), edges: edge.Writer{
+		Likes:   like.New(like.NewRepository(opened, gate, messages, reactions), lists, like.Options{}),
+		Follows: follow.New(follow.NewRepository(opened, gate, messages, 0), lists, nil),
+	}}
+	s.now, s.follower = func() time.Time { return s.clock }, events.NewFollower(opened, 0, s.Follow)
 	return s
 }
 
@@ -67,22 +72,33 @@ func onEveryStore(t *testing.T, test func(*testing.T, *site)) {
 	onRealRedis(t, func(t *testing.T, s *site, _ storetest.Deployment) { test(t, s) })
 }
 
-func (s *site) apply(changes ...*edge.Change) {
+func (s *site) apply(changes ...*social.Change) {
 	s.edges.Apply(changes...)
 	for _, change := range changes {
 		must(s.t, change.Err)
 	}
 }
 
+// read reads a board beside a follower, which does a round only if the read asks for one.
 func (s *site) read(kind social.Kind, window Window, limit int) []Standing {
-	standings, err := s.Read(s.t.Context(), backend, Board{kind, s.post, window}, limit)
+	s.store.Written.Take()
+	ctx, stop := context.WithCancel(s.t.Context())
+	var following sync.WaitGroup
+	following.Go(func() { s.follower.Run(ctx) })
+	standings, err := s.Read(ctx, backend, Board{kind, s.post, window}, limit)
+	stop()
+	following.Wait()
 	must(s.t, err)
 	return standings
 }
 
 func (s *site) runJobs() {
-	for _, p := range s.edges.Partitions {
-		must(s.t, s.countChanges(s.t.Context(), p, ""))
-		must(s.t, s.age(s.t.Context(), p, ""))
+	_, err := s.follower.Round(s.t.Context(), s.store.Partitions)
+	must(s.t, err)
+	for _, p := range s.store.Partitions {
+		for more := true; more; {
+			more, err = s.Aged().Step(p, social.StampOf(s.clock))
+			must(s.t, err)
+		}
 	}
 }

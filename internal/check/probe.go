@@ -1,53 +1,61 @@
 package check
 
 import (
+	"errors"
+	"maps"
+	"slices"
 	"strconv"
-	"strings"
 
 	"socialsvc/internal/relay"
-	"socialsvc/internal/runner"
-	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
 
-// Probe asks one partition whether it holds what an entity's own partition says that it should. The
-// question travels in order with the real messages, so the answer is exact.
-type Probe struct {
-	To     *store.Partition
-	Topic  string // a kind of edge, or a part's module
-	User   social.ID
-	Entity social.Entity
-	Report func(held, truth string)
+// probe asks a partition whether its copy of some data is what another partition, which owns that data, says
+// that it should be. The question travels in order with the real messages, so the answer is exact.
+type probe struct {
+	// source depends on the reads from which the message's value was worked out.
+	source  *store.Update
+	to      *store.Partition
+	message relay.Message
+	report  func(found string)
 }
 
-// Ask sends the probes, and reports each that found a difference. A repair has by then fixed it.
-func (c *Checker) Ask(probes []Probe) error {
-	var questions, answers []*runner.Call
-	var routes []relay.Route
-	routed := map[relay.Route]bool{}
-	for _, p := range probes {
-		c.notes++
-		from, note := c.Edges.PartitionOf(p.Entity), c.id+strconv.Itoa(c.notes)
-		args := []string{runner.Number(p.To.Index), p.Topic, string(p.User), p.Entity.Ref(), note}
-		questions = append(questions, &runner.Call{Partition: from, Function: sendProbe, Args: args})
-		answers = append(answers, &runner.Call{Partition: p.To, Function: takeFinding, Args: []string{note}})
-		if route := (relay.Route{From: from, To: p.To}); from != p.To && !routed[route] {
-			routed[route], routes = true, append(routes, route)
+// ask sends the probes, and reports each that found a difference. A repair has by then fixed it.
+func (c *checker) ask(probes []probe) error {
+	questions, routes := make([]*store.Call, len(probes)), map[relay.Route]bool{}
+	for i := range probes {
+		p := &probes[i]
+		c.probes++
+		p.message.Note = c.id + strconv.Itoa(c.probes)
+		p.source.Post(p.to, p.message.Body())
+		questions[i], routes[relay.Route{From: p.source.Partition, To: p.to}] = p.source.Call(), true
+	}
+	_ = c.Store.Do(questions...)
+	for _, question := range questions {
+		if question.Err != nil && !errors.Is(question.Err, store.ErrConflict) { // A write that conflicts sends the value itself.
+			return question.Err
 		}
 	}
-	if err := c.Edges.Do(questions...); err != nil {
+	if err := c.Relay.Flush(slices.Collect(maps.Keys(routes))...); err != nil {
 		return err
 	}
-	if err := c.relay.Deliver(routes...); err != nil {
+
+	var reads store.Reads
+	findings := make([]store.Value, len(probes))
+	for i, p := range probes {
+		findings[i] = reads.Field(p.to, store.Findings, p.message.Note)
+	}
+	if err := c.Store.Do(reads.Calls...); err != nil {
 		return err
 	}
-	if err := c.Edges.Do(answers...); err != nil {
-		return err
-	}
-	for i, answer := range answers {
-		if held, truth, differs := strings.Cut(answer.Reply.Text(0), "\t"); differs {
-			probes[i].Report(held, truth)
+	var removals []*store.Call
+	for i, p := range probes {
+		if findings[i].Exists() {
+			p.report(findings[i].Text())
+			u := store.Update{Partition: p.to}
+			u.Write("HDEL", p.to.Key(store.Findings), p.message.Note)
+			removals = append(removals, u.Call())
 		}
 	}
-	return nil
+	return c.Store.Do(removals...)
 }

@@ -1,5 +1,4 @@
-// Package connection adapts net/http's connections. It bounds the memory that requests' headers can take, and
-// spares a short request the watch for its caller hanging up.
+// Package connection bounds the memory that requests' headers can take.
 package connection
 
 import (
@@ -37,7 +36,6 @@ var errRefused = errors.New("the request's headers were refused")
 func Adapt(server *http.Server, tcp *net.TCPListener) net.Listener {
 	server.MaxHeaderBytes = MaxBytes
 	server.ConnState = func(c net.Conn, state http.ConnState) { c.(*conn).enter(state) }
-	server.ConnContext = withConn
 	next := server.Handler
 	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		count := 1 // Host, which net/http takes out.
@@ -77,7 +75,6 @@ type conn struct {
 	lines, size int
 	drawn       atomic.Int64
 	refused     atomic.Bool
-	unwatched   atomic.Bool // see IgnoreHangUp
 }
 
 // enter follows the server, which calls a connection active once it has read the headers.
@@ -86,14 +83,13 @@ func (c *conn) enter(state http.ConnState) {
 	if waiting {
 		c.lines, c.size = 0, 0
 		c.release()
-		c.unwatched.Store(false)
 	}
 	c.waiting.Store(waiting)
 }
 
 func (c *conn) Read(buffer []byte) (int, error) {
 	if !c.waiting.Load() {
-		return c.readDuringRequest(buffer)
+		return c.TCPConn.Read(buffer)
 	}
 	switch {
 	case c.refused.Load():

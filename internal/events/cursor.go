@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 
-	"socialsvc/internal/edge"
 	"socialsvc/internal/social"
 )
 
@@ -13,7 +12,7 @@ import (
 const cursorFormat = 1
 
 // Cursor is a consumer's place in the feed: one position for each partition.
-type Cursor []edge.Position
+type Cursor []Position
 
 // String gives the opaque form that consumers store.
 func (c Cursor) String() string {
@@ -37,12 +36,12 @@ func (f *Feed) ParseCursor(text string) (Cursor, error) {
 		if n <= 0 || m <= 0 || stamp > uint64(social.MaxStamp) {
 			break
 		}
-		cursor, raw = append(cursor, edge.Position{Stamp: social.Stamp(stamp), Tag: tag}), raw[n+m:]
+		cursor, raw = append(cursor, Position{Stamp: social.Stamp(stamp), Tag: tag}), raw[n+m:]
 	}
 	if cursor == nil || cursor.String() != text {
 		return nil, social.Errorf(social.InvalidCursor, "after must be a nextCursor from this feed, or latest")
 	}
-	if len(cursor) != len(f.edges.Partitions) {
+	if len(cursor) != len(f.store.Partitions) {
 		return nil, errExpired // It is from a store that the data has since left.
 	}
 	return cursor, nil

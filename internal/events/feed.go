@@ -1,4 +1,5 @@
-// Package events gives the change log to the rest of an app, as a feed and as webhooks.
+// Package events reads the log of changes. It gives it to the rest of an app, as a feed and as webhooks, and
+// has the background loop that follows it for notifications and trending.
 package events
 
 import (
@@ -7,15 +8,13 @@ import (
 	"slices"
 	"time"
 
-	"socialsvc/internal/edge"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
 // maxReading is how many consumers read the logs at a time. The rest wait, so they cannot crowd out other reads.
 const maxReading = 8
 
-// notificationCreated is the one event that is not of an edge. Its entry has the notification's type as
-// its reason, and the actor as its value.
 const notificationCreated = "notification.created"
 
 var errExpired = social.Errorf(social.CursorExpired,
@@ -40,14 +39,15 @@ type Event struct {
 
 // Feed reads the partitions' logs as one, in the order of their stamps.
 type Feed struct {
-	edges   *edge.Repository
-	heads   headReader
-	reading chan struct{}
+	store     *store.Store
+	reactions social.Reactions
+	heads     headReader
+	reading   chan struct{}
 }
 
 // NewFeed returns a Feed.
-func NewFeed(edges *edge.Repository) *Feed {
-	return &Feed{edges, headReader{edges: edges, hurry: make(chan struct{}, 1)}, make(chan struct{}, maxReading)}
+func NewFeed(s *store.Store, reactions social.Reactions) *Feed {
+	return &Feed{s, reactions, headReader{store: s, hurry: make(chan struct{}, 1)}, make(chan struct{}, maxReading)}
 }
 
 // Latest returns the cursor after the newest event.
@@ -96,12 +96,12 @@ func (f *Feed) await(ctx context.Context, earlier *heads) *heads {
 }
 
 func (f *Feed) describe(entries []entry) ([]Event, error) {
-	types := f.edges.Types
+	types := f.store.Types
 	events := make([]Event, len(entries))
 	for i, e := range entries {
 		entity, err := types.ParseRef(e.Entity)
 		if err != nil { // A newer instance may have added the type.
-			if types, err = f.edges.LoadTypes(context.Background()); err != nil {
+			if types, err = f.store.LoadTypes(context.Background()); err != nil {
 				return nil, err
 			}
 			if entity, err = types.ParseRef(e.Entity); err != nil {
@@ -113,11 +113,9 @@ func (f *Feed) describe(entries []entry) ([]Event, error) {
 			EntityID: entity.ID, OwnerID: e.Owner, Reason: e.Reason, Version: e.Stamp, CreatedAt: e.Stamp.String(),
 		}
 		if e.Type == notificationCreated {
-			event.Reason, event.NotificationType, event.ActorID = "", e.Reason, social.ID(e.Value)
-		} else if kind := f.edges.Kind(e.Kind()); kind != nil {
-			if event.Reaction = kind.Spelled(e.Value); kind.Counted {
-				event.Count = &e.Count
-			}
+			event.Reason, event.NotificationType, event.ActorID = "", e.Reason, social.ID(e.Reaction)
+		} else if kind := e.Kind(); kind == social.Like || kind == social.Dislike || kind == social.Follow {
+			event.Reaction, event.Count = f.reactions.Spell(e.Reaction), &e.Count
 		}
 		events[i] = event
 	}

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"socialsvc/internal/edge"
+	"socialsvc/internal/store"
 )
 
 // pollEvery is how often the logs are looked at while any consumer waits.
@@ -20,7 +20,7 @@ type heads struct {
 
 // headReader looks at the logs for all of an instance's consumers at once, and only while one asks.
 type headReader struct {
-	edges *edge.Repository
+	store *store.Store
 	hurry chan struct{}
 
 	mu      sync.Mutex
@@ -75,11 +75,11 @@ func (r *headReader) run() {
 
 func (r *headReader) look(h *heads) {
 	defer close(h.done)
-	reads := make([]*edge.LogRead, len(r.edges.Partitions))
-	for i, p := range r.edges.Partitions {
-		reads[i] = &edge.LogRead{Partition: p}
+	reads := make([]*LogRead, len(r.store.Partitions))
+	for i, p := range r.store.Partitions {
+		reads[i] = &LogRead{Partition: p}
 	}
-	h.failure, h.failed = r.edges.ReadLogs(reads...), map[int]bool{}
+	h.failure, h.failed = ReadLogs(r.store, reads...), map[int]bool{}
 	for i, read := range reads {
 		if h.newest = append(h.newest, read.Newest); read.Err != nil {
 			h.failed[i] = true

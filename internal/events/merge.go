@@ -3,13 +3,11 @@ package events
 import (
 	"cmp"
 	"slices"
-
-	"socialsvc/internal/edge"
 )
 
 // entry is a log's entry with the partition that it came from.
 type entry struct {
-	edge.Entry
+	Entry
 	partition int
 }
 
@@ -45,12 +43,12 @@ func (b batch) cursorAfter(n int) Cursor {
 // read merges the logs that have anything in a span. A partition that does not answer fails the read
 // only if the others have nothing, or there is no position yet to keep.
 func (f *Feed) read(s span) (batch, error) {
-	b := batch{from: make(Cursor, len(f.edges.Partitions)), gone: map[int]int64{}, failure: s.upTo.failure}
+	b := batch{from: make(Cursor, len(f.store.Partitions)), gone: map[int]int64{}, failure: s.upTo.failure}
 	copy(b.from, s.after)
-	var reads []*edge.LogRead
-	for i, p := range f.edges.Partitions {
+	var reads []*LogRead
+	for i, p := range f.store.Partitions {
 		if !s.upTo.failed[i] && s.upTo.newest[i] != b.from[i] {
-			reads = append(reads, &edge.LogRead{Partition: p, After: b.from[i]})
+			reads = append(reads, &LogRead{Partition: p, After: b.from[i]})
 		}
 	}
 	if reads != nil {
@@ -65,12 +63,12 @@ func (f *Feed) read(s span) (batch, error) {
 }
 
 // begin reads the first entries of each log, and returns the reads that succeeded.
-func (f *Feed) begin(b *batch, s span, reads []*edge.LogRead) []*edge.LogRead {
+func (f *Feed) begin(b *batch, s span, reads []*LogRead) []*LogRead {
 	for _, read := range reads {
 		read.Limit = min(s.limit, 1+4*s.limit/len(reads))
 	}
-	b.failure = cmp.Or(b.failure, f.edges.ReadLogs(reads...))
-	reads = slices.DeleteFunc(reads, func(read *edge.LogRead) bool { return read.Err != nil })
+	b.failure = cmp.Or(b.failure, ReadLogs(f.store, reads...))
+	reads = slices.DeleteFunc(reads, func(read *LogRead) bool { return read.Err != nil })
 	for _, read := range reads {
 		index, start := read.Partition.Index, read.After.Number()
 		if read.Expired {
@@ -87,20 +85,20 @@ func (f *Feed) begin(b *batch, s span, reads []*edge.LogRead) []*edge.LogRead {
 }
 
 // merge takes the oldest entry again and again, and reads on in a log that runs out before the span does.
-func (f *Feed) merge(b *batch, s span, reads []*edge.LogRead) {
-	exhausted := func(read *edge.LogRead) bool {
+func (f *Feed) merge(b *batch, s span, reads []*LogRead) {
+	exhausted := func(read *LogRead) bool {
 		return len(read.Entries) == 0 || s.upTo.newest[read.Partition.Index].Before(read.Entries[0].Position)
 	}
 	for len(b.entries) < s.limit {
 		if reads = slices.DeleteFunc(reads, exhausted); len(reads) == 0 {
 			return
 		}
-		oldest := slices.MinFunc(reads, func(a, b *edge.LogRead) int { return cmp.Compare(a.Entries[0].Stamp, b.Entries[0].Stamp) })
+		oldest := slices.MinFunc(reads, func(a, b *LogRead) int { return cmp.Compare(a.Entries[0].Stamp, b.Entries[0].Stamp) })
 		taken := entry{oldest.Entries[0], oldest.Partition.Index}
 		b.entries, oldest.Entries = append(b.entries, taken), oldest.Entries[1:]
 		if len(oldest.Entries) == 0 && taken.Before(s.upTo.newest[taken.partition]) && len(b.entries) < s.limit {
 			oldest.After, oldest.Limit = taken.Position, s.limit-len(b.entries)
-			if err := f.edges.ReadLogs(oldest); err != nil || oldest.Expired {
+			if err := ReadLogs(f.store, oldest); err != nil || oldest.Expired {
 				b.failure = cmp.Or(b.failure, err)
 				return // The next read meets the same trouble, and reports it.
 			}

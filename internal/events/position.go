@@ -1,62 +1,53 @@
 package events
 
 import (
-	"embed"
+	"errors"
+	"slices"
 
 	"socialsvc/internal/jobs"
-	"socialsvc/internal/runner"
 	"socialsvc/internal/store"
 )
 
-//go:embed *.lua
-var files embed.FS
-
-var (
-	// Module is the Lua that keeps the webhooks' position.
-	Module = runner.NewModule(files, "webhook.lua", runner.Keys{"webhook": {Type: store.Hash, Pattern: "socialsvc:webhook"}}, jobs.LeasesModule)
-
-	loadPosition = Module.Writer("load") // A lease needs the time, which only a writer gets.
-	savePosition = Module.Writer("save")
-)
-
-// position is how far delivery has got.
+// position is how far the delivery of webhooks has got. With both cursors, any instance can send again
+// the very batch that was being sent.
 type position struct {
 	cursor  Cursor // after the last event that the receiver accepted; nil before the first
 	sending Cursor // after the batch that it has not accepted yet, or nil
 }
 
-func (w *Webhook) load(lease jobs.Lease) (position, error) {
-	reply, err := w.runHolding(lease, loadPosition)
+func (w *Webhook) load() (position, error) {
+	var reads store.Reads
+	first := w.feed.store.Partitions[0]
+	w.stored = reads.Command(first, "HMGET", first.Key(store.Webhook), "cursor", "sending")
+	err := w.feed.store.Do(reads.Calls...)
 	var cursors [2]Cursor
 	for i := range cursors {
-		if err == nil && reply.Text(1+i) != "" {
-			cursors[i], err = w.feed.ParseCursor(reply.Text(1 + i))
+		if text := w.stored.Reply().At(i).Text(); err == nil && text != "" {
+			cursors[i], err = w.feed.ParseCursor(text)
 		}
 	}
 	return position{cursors[0], cursors[1]}, err
 }
 
-// save stores a position, and then goes on from it.
-func (w *Webhook) save(lease jobs.Lease, p position) error {
+// save stores a position, unless another instance has stored one since this one last did, and goes on from it.
+func (w *Webhook) save(p position) error {
 	var texts [2]string
 	for i, cursor := range []Cursor{p.cursor, p.sending} {
 		if cursor != nil {
 			texts[i] = cursor.String()
 		}
 	}
-	_, err := w.runHolding(lease, savePosition, texts[:]...)
+	u := store.Update{Partition: w.feed.store.Partitions[0]}
+	u.IfUnchanged(w.stored)
+	u.Write("HSET", u.Partition.Key(store.Webhook), "cursor", texts[0], "sending", texts[1])
+	err := w.feed.store.Do(u.Call())
 	if err == nil {
+		_, err = w.load()
+	}
+	if errors.Is(err, store.ErrConflict) || err == nil && !slices.Equal(w.stored.Reply().Texts(), texts[:]) {
+		return jobs.ErrLeaseLost
+	} else if err == nil {
 		w.moveTo(p)
 	}
 	return err
-}
-
-func (w *Webhook) runHolding(lease jobs.Lease, function *runner.Function, args ...string) (runner.Reply, error) {
-	reply, err := w.feed.edges.Run(runner.Call{
-		Partition: lease.Partition, Function: function, Args: append([]string{lease.Name, lease.Holder}, args...),
-	})
-	if err == nil && !reply.Bool(0) {
-		err = jobs.ErrLeaseLost
-	}
-	return reply, err
 }

@@ -28,7 +28,6 @@ const (
 // sender is a Webhook's work while it holds one lease.
 type sender struct {
 	*Webhook
-	lease jobs.Lease
 
 	backoff     time.Duration
 	halved      int // the most events in a batch, until halvedUntil
@@ -42,8 +41,8 @@ type delivery struct {
 	end    Cursor
 }
 
-func newSender(w *Webhook, lease jobs.Lease) *sender {
-	return &sender{Webhook: w, lease: lease, backoff: firstBackoff}
+func newSender(w *Webhook) *sender {
+	return &sender{Webhook: w, backoff: firstBackoff}
 }
 
 // run delivers until ctx ends, or the position cannot be stored.
@@ -59,7 +58,7 @@ func (s *sender) run(ctx context.Context) error {
 		case d.events > 0:
 			err = s.send(ctx, d)
 		case s.position.sending != nil || !slices.Equal(d.end, s.position.cursor):
-			err = s.save(s.lease, position{cursor: d.end})
+			err = s.save(position{cursor: d.end})
 		default:
 			s.feed.await(ctx, upTo)
 		}
@@ -115,14 +114,14 @@ func encode(events []Event) (body []byte, count int) {
 func (s *sender) send(ctx context.Context, d delivery) error {
 	cursor := s.position.cursor
 	if s.position.sending == nil {
-		if err := s.save(s.lease, position{cursor, d.end}); err != nil {
+		if err := s.save(position{cursor, d.end}); err != nil {
 			return err
 		}
 	}
 	err := s.receiver.post(ctx, d.body)
 	if err == nil {
 		s.backoff = firstBackoff
-		return s.save(s.lease, position{cursor: d.end})
+		return s.save(position{cursor: d.end})
 	} else if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -132,7 +131,7 @@ func (s *sender) send(ctx context.Context, d delivery) error {
 	wait := refused.retryAfter
 	if refused.status == http.StatusRequestEntityTooLarge && d.events > 1 {
 		s.halved, s.halvedUntil = d.events/2, time.Now().Add(halvedFor)
-		if err := s.save(s.lease, position{cursor: cursor}); err != nil {
+		if err := s.save(position{cursor: cursor}); err != nil {
 			return err
 		}
 	} else {

@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"socialsvc/internal/jobs"
+	"socialsvc/internal/store"
 )
 
 // Webhook delivers the feed to a receiver, in order and at least once. It only reads the log, so a
@@ -17,10 +18,11 @@ import (
 type Webhook struct {
 	feed     *Feed
 	receiver *Receiver
-	worker   *jobs.Worker
 
 	lagEvents, lagSeconds prometheus.Gauge
 	lost, failures        prometheus.Counter
+
+	stored store.Value // the read of the position; the position is saved only while that is unchanged
 
 	mu       sync.Mutex // Only the sender moves the position, so it reads that without the lock.
 	position position
@@ -28,10 +30,10 @@ type Webhook struct {
 }
 
 // NewWebhook returns a Webhook, which does nothing until it is run.
-func NewWebhook(feed *Feed, receiver *Receiver, worker *jobs.Worker, registry prometheus.Registerer) *Webhook {
+func NewWebhook(feed *Feed, receiver *Receiver, registry prometheus.Registerer) *Webhook {
 	metrics := promauto.With(registry)
 	return &Webhook{
-		feed: feed, receiver: receiver, worker: worker, counted: map[int]int64{},
+		feed: feed, receiver: receiver, counted: map[int]int64{},
 		lagEvents: metrics.NewGauge(prometheus.GaugeOpts{
 			Name: "socialsvc_webhook_lag_events", Help: "Events not yet delivered; 0 on an instance that is not delivering.",
 		}),
@@ -49,19 +51,25 @@ func NewWebhook(feed *Feed, receiver *Receiver, worker *jobs.Worker, registry pr
 
 // Run delivers whenever this instance holds the lease, until ctx ends.
 func (w *Webhook) Run(ctx context.Context) {
-	w.worker.Hold(ctx, "webhook", func(leading context.Context, lease jobs.Lease) {
-		slog.Info("this instance now delivers the webhooks")
-		if err := w.lead(leading, lease); ctx.Err() == nil {
-			slog.Warn("this instance has stopped delivering the webhooks", "error", err)
+	for s := w.feed.store; ; {
+		// The monitor reports a store that does not answer.
+		_ = jobs.WithLease(ctx, s, "webhook", s.Partitions[:1], func(leading context.Context, _ []*store.Partition) {
+			slog.Info("this instance now delivers the webhooks")
+			if err := w.lead(leading); ctx.Err() == nil {
+				slog.Warn("this instance has stopped delivering the webhooks", "error", err)
+			}
+			w.lagEvents.Set(0)
+			w.lagSeconds.Set(0)
+		})
+		if !jobs.Sleep(ctx, time.Second) {
+			return
 		}
-		w.lagEvents.Set(0)
-		w.lagSeconds.Set(0)
-	})
+	}
 }
 
-// lead delivers from the stored position until the lease is in doubt.
-func (w *Webhook) lead(ctx context.Context, lease jobs.Lease) error {
-	stored, err := w.load(lease)
+// lead delivers from the stored position until the lease may have been lost.
+func (w *Webhook) lead(ctx context.Context) error {
+	stored, err := w.load()
 	if err != nil {
 		return err
 	}
@@ -74,7 +82,7 @@ func (w *Webhook) lead(ctx context.Context, lease jobs.Lease) error {
 			w.measureLag()
 		}
 	})
-	stop(newSender(w, lease).run(ctx))
+	stop(newSender(w).run(ctx))
 	measuring.Wait()
 	return context.Cause(ctx)
 }

@@ -2,97 +2,95 @@ package feed
 
 import (
 	"context"
-	"embed"
 	"slices"
 
-	"socialsvc/internal/access"
-	"socialsvc/internal/edge"
-	"socialsvc/internal/like"
-	"socialsvc/internal/pages"
-	"socialsvc/internal/runner"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
 // MaxLikers is the most likers that Likers gives for one entity.
 const MaxLikers = 10
 
-//go:embed *.lua
-var files embed.FS
-
-var (
-	likersModule = runner.NewModule(files, "likers.lua", runner.Keys{"home": edge.HomeKey, "mirror": edge.MirrorKey},
-		access.Module, edge.ValuesModule)
-
-	readFollows    = likersModule.Reader("follows")
-	findLikers     = likersModule.Reader("find")
-	readStandings  = likersModule.Reader("standings")
-	describeLikers = likersModule.Reader("describe")
-)
-
 // Likers returns up to so many likers for each of the states that the viewer has just read: those whom
-// it follows and then others, each group newest first. It leaves out the viewer and whoever it has
-// blocked or muted. An entity whose likers it may not read has none. The cost does not grow with an
+// they follow and then others, each group newest first. It leaves out the viewer and whoever they have
+// blocked or muted. An entity whose likers they may not read has none. The cost does not grow with an
 // entity's likes.
-func (s *Service) Likers(ctx context.Context, viewer social.Viewer, states []State, wanted int) ([][]pages.Row, error) {
-	search := likerSearch{edges: s.edges, viewer: viewer, wanted: wanted, chosen: map[social.Entity][]social.ID{}}
-	var liked []social.Entity
-	for _, state := range states {
-		if state.Likes.Count > 0 && !slices.Contains(liked, state.Entity) { // What is hidden or deleted counts none.
-			liked = append(liked, state.Entity)
-		}
+func (s *Service) Likers(ctx context.Context, viewer social.Viewer, states []social.State, wanted int) ([][]list.Row, error) {
+	liked, err := s.readable(viewer, states)
+	if err != nil {
+		return nil, err
 	}
+	search := likerSearch{Service: s, viewer: viewer.User, wanted: wanted, chosen: map[social.Entity][]social.ID{}}
 	if err := search.run(ctx, liked); err != nil {
 		return nil, err
 	}
 	byEntity, err := s.describe(viewer, search.chosen)
-	rows := make([][]pages.Row, len(states))
+	rows := make([][]list.Row, len(states))
 	for i, state := range states {
 		rows[i] = byEntity[state.Entity]
 	}
 	return rows, err
 }
 
-// describe gives each liker its time, its reaction and its user. It drops one whose like has just gone.
-func (s *Service) describe(viewer social.Viewer, chosen map[social.Entity][]social.ID) (map[social.Entity][]pages.Row, error) {
-	var calls []*runner.Call
-	var entities []social.Entity
-	var ids []social.ID
-	for e, likers := range chosen {
-		if len(likers) > 0 {
-			calls = append(calls, &runner.Call{Partition: s.edges.PartitionOf(e), Function: describeLikers, Args: appendIDs([]string{e.Ref()}, likers)})
-			entities, ids = append(entities, e), append(ids, likers...)
+// readable returns the states that have likers whom the viewer may read, each once.
+func (s *Service) readable(viewer social.Viewer, states []social.State) (liked []social.State, _ error) {
+	var stricter []social.Entity // whose likers are for fewer people than their counts are
+	for _, state := range states {
+		// What is hidden or deleted counts none.
+		if state.LikeCount > 0 && !slices.ContainsFunc(liked, func(other social.State) bool { return other.Entity == state.Entity }) {
+			if liked = append(liked, state); state.Entity.Type.IsUser() || s.edges.Likes.LikersOf(state.Entity).Readers == list.Owner {
+				stricter = append(stricter, state.Entity)
+			}
 		}
 	}
-	if err := s.edges.Do(calls...); err != nil {
+	subjects, err := s.gate.Subjects(s.store.Do, stricter...)
+	if err != nil {
 		return nil, err
 	}
-	slices.Sort(ids)
-	ids = slices.Compact(ids)
-	users, err := s.pages.Users(viewer, ids)
+	for i, e := range stricter {
+		subjects[i].OwnerOnly = s.edges.Likes.LikersOf(e).Readers == list.Owner
+	}
+	refusals, err := s.gate.Refusals(s.store.Do, viewer, subjects...)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(liked, func(state social.State) bool {
+		i := slices.Index(stricter, state.Entity)
+		return i >= 0 && refusals[i] != ""
+	}), nil
+}
+
+// describe gives each liker their time, their reaction and their card. It drops one whose like has just gone.
+func (s *Service) describe(viewer social.Viewer, chosen map[social.Entity][]social.ID) (map[social.Entity][]list.Row, error) {
+	var reads store.Reads
+	var likes []social.Edge
+	var times []store.Value
+	var ids []social.ID
+	for e, likers := range chosen {
+		for _, id := range likers {
+			likes, times = append(likes, social.Edge{User: id, Entity: e}), append(times, s.lists.Fans(social.Like, e).Score(&reads, id))
+		}
+		ids = append(ids, likers...)
+	}
+	if err := s.store.Do(reads.Calls...); err != nil {
+		return nil, err
+	}
+	users, err := s.lists.Users(viewer, ids)
+	reactions := make([]string, len(likes))
+	if err == nil && slices.ContainsFunc(times, func(time store.Value) bool { return time.Status().HasReactions }) {
+		reactions, err = list.ReactionsOf(s.store, s.store.Do, likes)
+	}
 	if err != nil {
 		return nil, err
 	}
 
-	rows := make(map[social.Entity][]pages.Row, len(entities))
-	for i, e := range entities {
-		times, reactions := calls[i].Reply.List(0), calls[i].Reply.List(1)
-		for j, id := range chosen[e] {
-			at, _ := slices.BinarySearch(ids, id)
-			row := pages.Row{Row: social.Row{ID: id, Time: social.Stamp(times.Int(j))}, User: users[at]}
-			if reactions != nil {
-				row.Value = s.edges.Kind(like.Like).Spelled(reactions.Text(j))
-			}
-			if times.Bool(j) {
-				rows[e] = append(rows[e], row)
-			}
+	rows := make(map[social.Entity][]list.Row, len(chosen))
+	for i, like := range likes {
+		if times[i].Exists() {
+			row := list.Row{Row: social.Row{ID: like.User, Time: times[i].Stamp()}, Reaction: s.lists.Reactions.Spell(reactions[i]), User: users[like.User]}
+			rows[like.Entity] = append(rows[like.Entity], row)
 		}
 	}
 	return rows, nil
-}
-
-func appendIDs(args []string, ids []social.ID) []string {
-	for _, id := range ids {
-		args = append(args, string(id))
-	}
-	return args
 }

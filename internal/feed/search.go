@@ -4,41 +4,40 @@ import (
 	"context"
 	"slices"
 
-	"socialsvc/internal/access"
-	"socialsvc/internal/edge"
-	"socialsvc/internal/like"
-	"socialsvc/internal/runner"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
 
 const (
-	// exactUpTo is how many of the viewer's follows are looked up among an entity's likers and, if it has
-	// more, how many of the likers are looked up among its follows.
+	// exactUpTo is how many of the viewer's follows are looked up among an entity's likers and, if they have
+	// more, how many of the likers are looked up among their follows.
 	exactUpTo = 200
 	// maxDepth is how far down an entity's likers the search goes to pass those who are blocked or muted.
 	maxDepth = 1000
-	// lookupsPerStep bounds one step of the search. It is well over runner.CostlyStep, since
-	// a lookup that misses is far cheaper than a row, and each step has to send the follows again.
+	// lookupsPerStep bounds one step of the search. It is well over store.CostlyStep, since a lookup that
+	// misses is far cheaper than a row.
 	lookupsPerStep = 2000
 )
 
-// standing is how the viewer stands to a liker, as likers.standings numbers it.
-type standing int64
+// standing is how the viewer stands to a liker.
+type standing int
 
 const (
-	followed standing = 1
-	unwanted standing = 2 // blocked, muted, or the viewer itself
+	stranger standing = iota
+	followed
+	unwanted // blocked, muted, or the viewer
 )
 
 // likerSearch chooses the likers that one viewer is shown.
 type likerSearch struct {
-	edges  *edge.Repository
-	viewer social.Viewer
+	*Service
+	viewer social.ID
 	wanted int
 	chosen map[social.Entity][]social.ID
 
-	follows     []string // the newest that are not muted, in falling byte order
+	follows     []social.ID // the newest that are not muted
+	isFollowed  map[social.ID]bool
 	followsMore bool
 	hasUnwanted bool
 	standings   map[social.ID]standing
@@ -46,96 +45,147 @@ type likerSearch struct {
 
 // candidates are some of an entity's likers, each list newest first.
 type candidates struct {
-	entity           social.Entity
-	followed, newest []string
+	social.State
+	followed, newest []social.ID
 }
 
-func (s *likerSearch) run(ctx context.Context, entities []social.Entity) error {
-	s.standings = map[social.ID]standing{s.viewer.User: unwanted}
-	if s.viewer.User != "" && len(entities) > 0 {
-		reply, err := s.edges.Run(*s.viewerCall(readFollows, exactUpTo, runner.Number(exactUpTo)))
-		if err != nil {
+func (s *likerSearch) run(ctx context.Context, liked []social.State) error {
+	s.standings = map[social.ID]standing{s.viewer: unwanted}
+	if s.viewer != "" && len(liked) > 0 {
+		if err := s.loadFollows(); err != nil {
 			return err
 		}
-		s.followsMore, s.hasUnwanted, s.follows = reply.Int(0) > exactUpTo, reply.Int(1) > 0, reply.List(2).Texts()
-		slices.Sort(s.follows)
-		slices.Reverse(s.follows)
 	}
-
 	depth := s.wanted + 1 // The viewer may be among them.
 	if s.followsMore {
 		depth = exactUpTo
 	} else if s.hasUnwanted {
 		depth *= 2
 	}
-	for ; len(entities) > 0; depth = min(8*depth, maxDepth) {
-		found, err := s.find(ctx, entities, depth)
+
+	for ; len(liked) > 0; depth = min(8*depth, maxDepth) {
+		found, err := s.find(ctx, liked, depth)
 		if err == nil && (s.followsMore || s.hasUnwanted) {
-			err = s.learnStandings(ctx, found)
+			err = s.loadStandings(ctx, found)
 		}
 		if err != nil {
 			return err
 		}
-		entities = nil
+		liked = nil
 		for _, c := range found {
-			if s.chosen[c.entity] = s.choose(c); len(s.chosen[c.entity]) < s.wanted && len(c.newest) == depth && depth < maxDepth {
-				entities = append(entities, c.entity)
+			if s.chosen[c.Entity] = s.choose(c); len(s.chosen[c.Entity]) < s.wanted && len(c.newest) == depth && depth < maxDepth {
+				liked = append(liked, c.State)
 			}
 		}
 	}
 	return nil
 }
 
-// find reads candidates through the gate, with one call for each partition in each step.
-func (s *likerSearch) find(ctx context.Context, entities []social.Entity, depth int) (found []candidates, err error) {
-	each := len(s.follows) + depth
-	do := func(calls ...*runner.Call) error { return s.edges.DoCostly(ctx, calls...) }
-	if each*len(entities) <= runner.CostlyStep {
-		do = s.edges.Do
+// own returns the viewer's list of the users whom they follow, block or mute.
+func (s *likerSearch) own(kind social.Kind) list.List {
+	return s.lists.Targets(kind, s.viewer, s.store.Types.UserType())
+}
+
+func (s *likerSearch) loadFollows() error {
+	var reads, lookups store.Reads
+	newest, muted, blocked := s.own(social.Follow).Newest(&reads, exactUpTo+1), s.own(social.Mute).Length(&reads), s.own(social.Block).Length(&reads)
+	if err := s.store.Do(reads.Calls...); err != nil {
+		return err
 	}
-	for step := range slices.Chunk(entities, max(1, lookupsPerStep/(len(s.follows)+3*depth))) {
-		byPartition := map[*store.Partition][]social.Entity{}
-		for _, e := range step {
-			p := s.edges.PartitionOf(e)
-			byPartition[p] = append(byPartition[p], e)
+	ids := newest.Reply().IDs()
+	s.followsMore, s.hasUnwanted, ids = len(ids) > exactUpTo, muted.Int()+blocked.Int() > 0, ids[:min(len(ids), exactUpTo)]
+
+	isMuted := make([]store.Value, len(ids))
+	for i := 0; muted.Int() > 0 && i < len(ids); i++ {
+		isMuted[i] = s.own(social.Mute).Score(&lookups, ids[i])
+	}
+	err := s.store.Do(lookups.Calls...)
+	s.isFollowed = make(map[social.ID]bool, len(ids))
+	for i, id := range ids {
+		if !isMuted[i].Exists() {
+			s.follows, s.isFollowed[id] = append(s.follows, id), true
 		}
-		var calls []*runner.Call
-		for p, share := range byPartition {
-			args := []string{access.Argument(s.viewer), runner.Number(s.wanted), runner.Number(depth), runner.Number(len(share))}
-			for _, e := range share {
-				args = append(args, e.Ref(), runner.Flag(access.ReadersOf(s.edges.HomeOf(like.Like, e)) != edge.Insiders))
+	}
+	return err
+}
+
+// find reads each entity's newest likers, and those whom the viewer follows. For the second it reads all the
+// likers if they are fewer than the follows, and else looks the follows up.
+func (s *likerSearch) find(ctx context.Context, liked []social.State, depth int) (found []candidates, _ error) {
+	do := s.store.Costly(ctx)
+	if (len(s.follows)+depth)*len(liked) <= store.CostlyStep {
+		do = s.store.Do
+	}
+	follows := make([]string, len(s.follows))
+	for i, id := range s.follows {
+		follows[i] = string(id)
+	}
+	for step := range slices.Chunk(liked, max(1, lookupsPerStep/(len(s.follows)+3*depth))) {
+		var reads store.Reads
+		newest, times := make([]store.Value, len(step)), make([]store.Value, len(step))
+		for i, state := range step {
+			likers := s.lists.Fans(social.Like, state.Entity)
+			if state.LikeCount <= int64(len(follows)) {
+				newest[i] = likers.Newest(&reads, max(depth, len(follows)))
+			} else if newest[i] = likers.Newest(&reads, depth); len(follows) > 0 {
+				times[i] = reads.Command(likers.Partition, "ZMSCORE", likers.Key, follows...)
 			}
-			calls = append(calls, &runner.Call{Partition: p, Function: findLikers, Args: append(args, s.follows...), Cost: len(share) * each / edge.RowsPerWrite})
 		}
-		if err := do(calls...); err != nil {
+		if err := do(reads.Calls...); err != nil {
 			return nil, err
 		}
-		for _, call := range calls {
-			for i, e := range byPartition[call.Partition] {
-				found = append(found, candidates{e, call.Reply.List(2 * i).Texts(), call.Reply.List(2*i + 1).Texts()})
+		for i, state := range step {
+			read := newest[i].Reply().IDs()
+			c := candidates{State: state, newest: read[:min(len(read), depth)], followed: s.newestFirst(times[i].Reply())}
+			if !times[i].Exists() {
+				c.followed = slices.DeleteFunc(slices.Clone(read), func(id social.ID) bool { return !s.isFollowed[id] })
 			}
+			found = append(found, c)
 		}
 	}
 	return found, nil
 }
 
-// learnStandings looks the newest likers up in the viewer's own lists, each once.
-func (s *likerSearch) learnStandings(ctx context.Context, found []candidates) error {
-	var unknown []string
+// newestFirst returns those of the viewer's follows who have a time.
+func (s *likerSearch) newestFirst(times store.Reply) []social.ID {
+	var rows []social.Row
+	for i := range times.Len() {
+		if time := times.At(i); time.Exists() {
+			rows = append(rows, social.Row{ID: s.follows[i], Time: time.Stamp()})
+		}
+	}
+	slices.SortFunc(rows, func(a, b social.Row) int { return b.Compare(a) })
+	return social.IDs(rows)
+}
+
+// loadStandings looks the newest likers up in the viewer's own lists, each once.
+func (s *likerSearch) loadStandings(ctx context.Context, found []candidates) error {
+	var unknown []social.ID
 	for _, c := range found {
 		for _, id := range c.newest {
-			if _, known := s.standings[social.ID(id)]; !known {
-				s.standings[social.ID(id)], unknown = 0, append(unknown, id)
+			if _, known := s.standings[id]; !known {
+				s.standings[id], unknown = stranger, append(unknown, id)
 			}
 		}
 	}
-	for ids := range slices.Chunk(unknown, edge.MaxPage) {
-		call := s.viewerCall(readStandings, len(ids), ids...)
-		if err := s.edges.DoCostly(ctx, call); err != nil {
+	follows, blocks, mutes := s.own(social.Follow), s.own(social.Block), s.own(social.Mute)
+	for ids := range slices.Chunk(unknown, store.MaxMembers) {
+		var reads store.Reads
+		scores := make([]struct{ followed, blocked, muted store.Value }, len(ids))
+		for i, id := range ids {
+			if scores[i].followed = follows.Score(&reads, id); s.hasUnwanted {
+				scores[i].blocked, scores[i].muted = blocks.Score(&reads, id), mutes.Score(&reads, id)
+			}
+		}
+		if err := s.store.Costly(ctx)(reads.Calls...); err != nil {
 			return err
 		}
 		for i, id := range ids {
-			s.standings[social.ID(id)] = standing(call.Reply.Int(i))
+			if scores[i].blocked.Exists() || scores[i].muted.Exists() {
+				s.standings[id] = unwanted
+			} else if scores[i].followed.Exists() {
+				s.standings[id] = followed
+			}
 		}
 	}
 	return nil
@@ -143,18 +193,11 @@ func (s *likerSearch) learnStandings(ctx context.Context, found []candidates) er
 
 // choose puts the followed first. One who was looked up and is not among the newest is older than them all.
 func (s *likerSearch) choose(c candidates) (chosen []social.ID) {
-	newestFollowed := slices.DeleteFunc(slices.Clone(c.newest), func(id string) bool { return s.standings[social.ID(id)] != followed })
-	for _, text := range slices.Concat(newestFollowed, c.followed, c.newest) {
-		if id := social.ID(text); len(chosen) < s.wanted && s.standings[id] != unwanted && !slices.Contains(chosen, id) {
+	newestFollowed := slices.DeleteFunc(slices.Clone(c.newest), func(id social.ID) bool { return s.standings[id] != followed })
+	for _, id := range slices.Concat(newestFollowed, c.followed, c.newest) {
+		if len(chosen) < s.wanted && s.standings[id] != unwanted && !slices.Contains(chosen, id) {
 			chosen = append(chosen, id)
 		}
 	}
 	return chosen
-}
-
-func (s *likerSearch) viewerCall(function *runner.Function, members int, args ...string) *runner.Call {
-	return &runner.Call{
-		Partition: s.edges.PartitionOfUser(s.viewer.User), Function: function,
-		Args: append([]string{string(s.viewer.User)}, args...), Cost: members / edge.RowsPerWrite,
-	}
 }

@@ -1,57 +1,56 @@
 package follow
 
 import (
-	"context"
+	_ "embed"
 
-	"socialsvc/internal/check"
-	"socialsvc/internal/edge"
-	"socialsvc/internal/pages"
-	"socialsvc/internal/relay"
-	"socialsvc/internal/runner"
+	"socialsvc/internal/access"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
-var verifyBlock = blockModule.Writer("verify")
+//go:embed block.lua
+var blockLua string
 
-// Block adds or removes a block. Adding one ends the follows and requests between the two users. It
-// succeeds only once both users' partitions enforce the result, even if it changed nothing.
-func (s *Service) Block(c edge.Change) (edge.Result, error) {
-	c.Kind = Block
-	s.edges.Apply(&c)
-	home, away := s.edges.PartitionOf(c.Entity), s.edges.PartitionOfUser(c.User)
-	if c.Err != nil || home == away {
-		return c.Result, c.Err
-	}
-	if err := s.relay.Enforce(relay.Route{From: home, To: away}); err != nil {
-		return edge.Result{}, err
-	}
-	// The follow that the mirror removed has its own mirror back at the block's home. A sweeper delivers
-	// that if this fails.
-	_ = s.relay.Deliver(relay.Route{From: away, To: home})
-	return c.Result, nil
-}
+var blockScript = store.WriteScript("block.lua", access.Lua+blockLua)
 
-// Blocks reads a page of those whom a user blocks, for that user.
-func (s *Service) Blocks(ctx context.Context, user social.ID, q pages.Query) (pages.Page, error) {
-	return s.pages.ReadOwn(ctx, s.edges.MirrorOf(Block, user, s.edges.Types.User(user).Type), q)
-}
-
-type blockRules struct{}
-
-func (blockRules) Hooks() *runner.Module { return blockModule }
-
-// Verify checks that no follow or request stands beside a block.
-func (blockRules) Verify(ctx context.Context, c *check.Checker) error {
-	return c.EachEdge(ctx, Block, func(blocks []check.Sighting) error {
-		var suspects []social.Edge
-		var calls []*runner.Call
-		for _, block := range blocks {
-			for _, kind := range []social.Kind{Follow, Request} {
-				forth := social.Edge{Kind: kind, User: block.User, Entity: block.Entity}
-				back := social.Edge{Kind: kind, User: block.Entity.ID, Entity: c.Edges.Types.User(block.User)}
-				suspects, calls = append(suspects, forth, back), append(calls, c.CallAt(verifyBlock, forth), c.CallAt(verifyBlock, back))
-			}
+// ApplyBlocks is Apply for blocks and mutes. Their Result has only the version and whether anything changed.
+func (r *Repository) ApplyBlocks(changes ...*social.Change) {
+	var messages []store.Message
+	for _, round := range social.InRounds(changes) {
+		facts, calls := make([]*access.Facts, len(round)), make([]*store.Call, len(round))
+		for i, c := range round {
+			facts[i] = new(r.gate.FactsFor(c))
 		}
-		return c.Judge(calls, func(i int, _ runner.Reply) { c.Fault("the %s stands beside a block", suspects[i]) })
-	})
+		r.gate.Fetch(facts...)
+		for i, c := range round {
+			calls[i] = r.blockCall(c, facts[i])
+		}
+		_ = r.store.Do(calls...) // Each call keeps its own error.
+		for i, c := range round {
+			c.Result = social.Result{State: social.State{Entity: c.Entity, Version: calls[i].Reply.At(0).Stamp()}, Changed: calls[i].Reply.At(1).Bool()}
+			c.Err, messages = r.gate.Explain(facts[i], calls[i].Err), append(messages, calls[i].Messages...)
+		}
+	}
+	r.relay.Send(messages)
+}
+
+func (r *Repository) blockCall(c *social.Change, facts *access.Facts) *store.Call {
+	user, other, users := r.store.Types.User(c.User), c.Entity, c.Entity.Type
+	p, home := r.store.PartitionOf(other), r.store.PartitionOf(user)
+	keys, userPartition := []string{p.Fans(c.Kind, other)}, store.Number(home.Index)
+	if home == p {
+		keys, userPartition = append(keys, p.Targets(c.Kind, user.ID, users)), ""
+	}
+	if c.Kind == social.Block {
+		keys = append(keys, p.Board(social.Follow, users), p.Fans(social.Follow, other), p.Fans(social.Request, other))
+	}
+	if c.Kind == social.Block && home == p {
+		keys = append(keys, p.Targets(social.Follow, user.ID, users), p.Targets(social.Request, user.ID, users),
+			p.Fans(social.Follow, user), p.Fans(social.Request, user),
+			p.Targets(social.Follow, other.ID, users), p.Targets(social.Request, other.ID, users))
+	}
+	return &store.Call{Partition: p, Script: blockScript, Keys: keys, Args: []string{
+		string(c.Kind), string(c.Action), string(c.User), other.Ref(), userPartition,
+		timeOf(c), c.Reason, c.Deletion.Ref, c.Deletion.Tombstone, facts.Args()[0],
+	}}
 }

@@ -1,31 +1,64 @@
--- The rules of a block. It ends the blocker's follow or request here. The blocked user's ends in the
--- step that writes the block's mirror, which is this one if both users share the partition.
-local records, pair = require('records'), require('pair')
+-- Blocks and mutes, and their undoing. A new block also ends the follows and requests between the two users. If
+-- the blocker lives in another partition, the blocked user's follow ends there, when the relay brings the block.
+--
+-- Keys:  the other user's fans of this kind, and the user's own list if they live here. For a block, then the
+--        leaderboard, and the other's followers and requests; and if the user lives here, their follows, sent
+--        requests, followers and requests, and the other's follows and sent requests
+-- Args:  'block' or 'mute'; 'add', 'remove' or 'try'; the user; the other as TYPE:ID; the user's partition, unless
+--        it is this one; the time, for a change with no event; the reason for a removal that is not the user's own;
+--        the TYPE:ID and tombstone of the deletion that it is a step of; the user's registration, as in access.lua
+-- Reply: the version; whether it changed anything
+-- Cost:  logarithmic in the size of each set
 
-local block = {}
-
--- Removes one user's follow of, or request to, another who lives here.
-local function sever(follower, away, followed, quiet)
-  pair.unlink(pair.find('follow', follower, away, followed, quiet), 'block')
-  pair.unlink(pair.find('request', follower, away, followed, quiet), 'block')
-end
-
-function block.linked(edge)
-  sever(edge.user, edge.away, edge.entity, edge.quiet)
-end
-
-function block.mirrored(blocker, blocked, blockedHome, quiet)
-  sever(blocked, blockedHome, records.get(records.USER .. blocker), quiet)
-end
-
--- Replies, for check, whether a follow or a request stands beside a block.
-function block.verify(kind, follower, away, ref, repair)
-  local edge = pair.find(kind, follower, away, records.get(ref), true)
-  local wrong = edge.score and require('access').blocks(edge.entity.id, follower) == 'yes'
-  if wrong and repair ~= '' then
-    pair.unlink(edge)
+-- Returns the follows and requests, in both directions, whose home is here.
+local function readTies(actor, other, keys, k)
+  local board, followers, requests, follows, sent, ownFollowers, ownRequests, othersFollows, othersSent = unpack(keys, k, k + 8)
+  local ties = { readEdge('follow', actor, other, followers, follows, board), readEdge('request', actor, other, requests, sent) }
+  if follows then
+    local blocked, blocker = { id = other.id, noEvent = actor.noEvent }, parseRecord(USER .. actor.id, actor.stored)
+    ties[3], ties[4] = readEdge('follow', blocked, blocker, ownFollowers, othersFollows, board), readEdge('request', blocked, blocker, ownRequests, othersSent)
+    for _, tie in ipairs(ties) do
+      checkType('ZCARD', tie.targets)
+    end
   end
-  return { wrong and 1 or 0 }
+  return ties
 end
 
-return block
+return run(function(keys, args)
+  local kind, action, user, ref, userPartition, time, reason, deleting, tombstone, registration = unpack(args, 1, 10)
+  local actor, other = readEnds(user, userPartition, time, ref)
+  if isSuperseded(deleting, tombstone) then
+    return 'superseded'
+  elseif isDeleted(actor.stored) and not deleting then
+    return 'account_deleted'
+  end
+  local edge = readEdge(kind, actor, other, keys[1], not userPartition and keys[2])
+  if action == 'remove' then
+    local stamp = unlink(edge, reason, nil, reason)
+    return { stamp or clock, stamp and 1 or 0 }
+  end
+
+  local refusal = other.deleted and 'deleted' or not edge.score and refuseUnregistered(actor, other, registration)
+  if refusal then
+    return refusal
+  elseif edge.score or action == 'try' then
+    return { clock, edge.score and 0 or 1 }
+  end
+  local ties = kind == 'block' and readTies(actor, other, keys, userPartition and 2 or 3) or {}
+
+  local stamp = tick()
+  local score = time or stamp
+  if edge.targets then
+    call('ZADD', edge.targets, score, other.id)
+  else
+    postMirror(edge, score)
+  end
+  call('ZADD', edge.fans, score, user)
+
+  edge.score, edge.count = score, edge.count + 1
+  announce(edge, stamp, 'created')
+  for _, tie in ipairs(ties) do
+    unlink(tie, 'block')
+  end
+  return { stamp, 1 }
+end)

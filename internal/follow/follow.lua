@@ -1,32 +1,119 @@
--- The rules of a follow, and of a bookmark, which is a follow of anything but a user. Both halves of a
--- block, and any request, are beside the followed user, so no race gets past them.
-local db, facts, access = require('db'), require('facts'), require('access')
+-- Follows, bookmarks and requests, and their undoing. A bookmark is a follow of anything but a user. A follow of
+-- a private user becomes a request, which answer.lua ends. A user never has both.
+--
+-- Keys:  the entity's followers and requests, and its leaderboard; if the user lives here, their follows and
+--        sent requests; then those of access.lua
+-- Args:  'follow' or 'request'; 'add', 'remove' or 'try'; the user; TYPE:ID; the idempotency token; the user's
+--        partition, unless it is this one; how many users they may follow, less those counted in another
+--        partition; the time, for a change with no event; the reason for a removal that is not the user's own;
+--        the TYPE:ID and tombstone of the deletion that it is a step of; four for access.lua
+-- Reply: the version; whether it changed anything; whether the count is hidden; whether the user follows; the
+--        count; whether they have asked. Or 'ask' and the owner, if it needs facts that it was not given
+-- Cost:  logarithmic in the size of each set
+local REPLIES, EXPIRIES = unpack(KEYS, 6, 7)
 
-local follow = { undoesPartner = true, hides = access.hides, replacing = { deleted = 'accepted', created = 'accepted' } }
-
--- A follow of a private user is a request, unless it is imported.
-function follow.outcome(edge)
-  return edge.entity.isUser and not edge.quiet and access.isPrivate(edge.entity) and edge.partner or edge
-end
-
--- A question for a user's partition: how many users does it follow, or has it asked to?
-function follow.count(user, userType)
-  return tostring(db.read('ZCARD', keys.mirror('follow', user, userType)) + db.read('ZCARD', keys.mirror('request', user, userType)))
-end
-
-function follow.refuse(edge, actor)
-  if not edge.entity.isUser then
-    return access.refuseEdge(edge, actor, 'blocked')
-  elseif edge.partner.score then
-    return nil -- It was admitted as a request.
+-- Adds both halves of an edge, with one score.
+local function add(edge, time, reason)
+  local stamp = tick()
+  local score = time or stamp
+  if edge.targets then
+    call('ZADD', edge.targets, score, edge.entity.id)
+  else
+    postMirror(edge, score)
   end
-  local refusal, limit = access.refuseEdge(edge, actor, 'private'), require('kinds').get('follow').settings.limit
-  if refusal or limit == 0 or edge.quiet then
+  call('ZADD', edge.fans, score, edge.actor.id)
+
+  edge.score, edge.count = score, edge.count + 1
+  announce(edge, stamp, 'created', reason)
+  return stamp
+end
+
+-- Returns the edge that an add is to end in. An import keeps a follow as it is, and its request to a public
+-- user is a follow. A partition that has lost data may have lost the user's privacy.
+local function outcome(kind, follow, request)
+  local entity = follow.entity
+  local isPrivate = entity.isUser and (entity.audience == 'private' or privacyEnabled and damaged)
+  if kind == 'request' and request.score then
+    return request
+  end
+  return isPrivate and not follow.score and (kind == 'request' or not follow.actor.noEvent) and request or follow
+end
+
+-- Returns the refusal of a new follow of a user, or request. Both halves of a block are beside that user, so no
+-- race gets past one.
+local function refuseFollow(follow, request, facts, limit)
+  local actor, entity = follow.actor, follow.entity
+  if request.score then -- It was admitted as a request.
+    return refuseUnregistered(actor, entity, facts.registration)
+  end
+  local refusal = refuseActor(actor, entity, facts) or refuseBlocked(actor, entity, facts)
+  if not refusal and limit and (follow.targets and call('ZCARD', follow.targets) + call('ZCARD', request.targets) or 0) >= tonumber(limit) then
+    return 'following_limit'
+  end
+  return refusal
+end
+
+return run(function(keys, args)
+  local kind, action, user, ref, token, userPartition, limit, time, reason, deleting, tombstone = unpack(args, 1, 11)
+  local first = token and recall(REPLIES, EXPIRIES, token)
+  if first then
+    return first
+  end
+
+  -- Read.
+  local actor, entity = readEnds(user, userPartition, time, ref)
+  if isSuperseded(deleting, tombstone) then
+    return 'superseded'
+  elseif isDeleted(actor.stored) and not deleting then
+    return 'account_deleted'
+  elseif entity.deleted and action ~= 'remove' then
+    return 'deleted'
+  end
+  local follow = readEdge('follow', actor, entity, keys[1], not userPartition and keys[4], keys[3])
+  local request = readEdge('request', actor, entity, keys[2], not userPartition and keys[5])
+  local facts = readFacts(keys, userPartition and 4 or 6, args, 12)
+  local mayBeHidden = not (entity.isUser or entity.deleted or time or reason)
+  if mayBeHidden and lacksFacts(actor, entity, facts, false) then
+    return { 'ask', entity.owner }
+  end
+
+  -- Refuse.
+  local outsider = mayBeHidden and refuseOutsider(actor, entity, facts)
+  local wanted = action ~= 'remove' and outcome(kind, follow, request)
+  local isNew = wanted and not wanted.score
+  local refusal
+  if isNew and entity.isUser then
+    refusal = refuseFollow(follow, request, facts, limit)
+  elseif isNew then -- A block stops no bookmark.
+    refusal = refuseActor(actor, entity, facts) or outsider
+  end
+  if refusal then
     return refusal
+  elseif action == 'try' then
+    return { 0, isNew and 1 or 0 }
   end
-  -- A follow goes ahead while its user's partition is down.
-  local count = facts.ask(edge.away, 'follow.count', follow.count, edge.user, edge.entity.type, '0')
-  return (tonumber(count) or 0) >= limit and 'following_limit' or nil
-end
+  if request.score and follow.targets then -- Otherwise the one set that is written gets the first write.
+    checkType('ZCARD', follow.targets)
+    checkType('ZCARD', request.targets)
+  end
 
-return follow
+  -- Write.
+  local stamp
+  if isNew then
+    local accepted = unlink(request, 'accepted')
+    stamp = add(wanted, time, accepted and 'accepted')
+  elseif reason then
+    stamp = unlink(kind == 'follow' and follow or request, reason, nil, true)
+  elseif action == 'remove' then
+    local unfollowed = unlink(follow)
+    stamp = unlink(request) or unfollowed
+  end
+  local reply = {
+    stamp or format('%d', clock), stamp and 1 or 0, outsider and 1 or 0,
+    follow.score and 1 or 0, (outsider or entity.deleted) and 0 or follow.count, request.score and 1 or 0,
+  }
+  if token then
+    remember(REPLIES, EXPIRIES, token, reply)
+  end
+  return reply
+end)

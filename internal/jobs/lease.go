@@ -2,73 +2,73 @@ package jobs
 
 import (
 	"context"
+	"crypto/rand"
+	"crypto/sha1"
+	_ "embed"
 	"errors"
+	"fmt"
 	"time"
 
-	"socialsvc/internal/runner"
 	"socialsvc/internal/store"
 )
 
 // An instance that fails to renew a lease stops its work well before the term lets another begin.
 const (
-	leaseTerm  = 6 * time.Second // as in leases.lua
+	leaseTerm  = 6 * time.Second
 	renewEvery = time.Second
 )
 
-var (
-	takeLease = LeasesModule.Writer("take")
-	keepLease = LeasesModule.Writer("keep")
-)
+//go:embed lease.lua
+var leaseLua string
+
+var leaseScript = store.WriteScript("lease.lua", leaseLua)
 
 // ErrLeaseLost ends work whose lease another instance may now hold.
 var ErrLeaseLost = errors.New("another instance has taken over the work")
 
-// Lease is the right of one holder to do one piece of work. A script can ask leases.holds of it.
-type Lease struct {
-	Partition    *store.Partition
-	Name, Holder string
-}
-
-// Hold runs work that never finishes, such as delivering webhooks, whenever this instance holds the
-// lease of that name. It returns when ctx ends.
-func (w *Worker) Hold(ctx context.Context, name string, work func(context.Context, Lease)) {
-	for lease := (Lease{w.runner.Partitions[0], name, w.holder}); ; {
-		// The monitor reports a store that does not answer.
-		if reply, err := w.runner.Run(runner.Call{Partition: lease.Partition, Function: takeLease, Args: []string{name, w.holder}}); err == nil && reply.Bool(0) {
-			w.during(ctx, lease, func(ctx context.Context) { work(ctx, lease) })
-			_ = w.keep(lease, 0) // If that fails, the term runs out instead.
+// WithLease takes the lease of a name in those of some partitions where it is free. If it gets any, it runs work
+// for those, renews the leases meanwhile, and then ends them. The work's context ends if one cannot be renewed.
+// It returns the failure of a partition that could not be asked.
+//
+// A lease only spares instances from doing the same work. One that stalls can outlive its lease, so the work's
+// own writes must be safe beside a rival's.
+func WithLease(ctx context.Context, s *store.Store, name string, partitions []*store.Partition, work func(context.Context, []*store.Partition)) error {
+	// The name is stored as a digest, so that it keeps no deleted user's id.
+	args := []string{fmt.Sprintf("%x", sha1.Sum([]byte(name))), rand.Text(), store.Number(leaseTerm.Microseconds())}
+	ask := func(partitions []*store.Partition, ending bool) (granted []*store.Partition, err error) {
+		calls := make([]*store.Call, len(partitions))
+		for i, p := range partitions {
+			calls[i] = &store.Call{Partition: p, Script: leaseScript, Keys: []string{p.Key(store.Leases)}, Args: append(args[:3:3], store.Flag(ending))}
 		}
-		if !Sleep(ctx, renewEvery) {
-			return
+		err = s.Do(calls...)
+		for _, call := range calls {
+			if call.Reply.At(0).Bool() {
+				granted = append(granted, call.Partition)
+			}
 		}
+		return granted, err
 	}
-}
+	leased, err := ask(partitions, false)
+	if len(leased) == 0 {
+		return err
+	}
 
-// during runs work while it renews a lease. The work's context ends, with the cause, if it cannot.
-func (w *Worker) during(ctx context.Context, lease Lease, work func(context.Context)) {
 	ctx, stop := context.WithCancelCause(ctx)
 	renewed := make(chan struct{})
 	go func() {
 		defer close(renewed)
 		for Sleep(ctx, renewEvery) {
-			if err := w.keep(lease, leaseTerm); err != nil {
+			if kept, err := ask(leased, false); err != nil {
 				stop(err)
+			} else if len(kept) < len(leased) {
+				stop(ErrLeaseLost)
 			}
 		}
 	}()
-	work(ctx)
+	work(ctx, leased)
 	stop(nil)
 	<-renewed
-}
-
-// keep gives a lease a new term. With none it ends.
-func (w *Worker) keep(lease Lease, term time.Duration) error {
-	reply, err := w.runner.Run(runner.Call{
-		Partition: lease.Partition, Function: keepLease, Args: []string{lease.Name, lease.Holder, runner.Number(term.Microseconds())},
-	})
-	if err == nil && !reply.Bool(0) {
-		return ErrLeaseLost
-	}
+	_, _ = ask(leased, true) // If that fails, the term runs out instead.
 	return err
 }
 

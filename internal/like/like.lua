@@ -1,4 +1,189 @@
--- The rules of a like and of a dislike, each of which takes the other's place.
-local access = require('access')
+-- Likes, dislikes, and their undoing. A user has at most one of the two, so each takes the other's place.
+--
+-- Keys:  the entity's likers and dislikers, the names of its reactions, and its leaderboard; the list of each
+--        reaction in the arguments; if the user lives here, their likes and dislikes; then those of access.lua
+-- Args:  'like' or 'dislike'; 'add', 'remove', 'toggle' or 'try'; the user; TYPE:ID; the idempotency token; the
+--        user's partition, unless it is this one; '=' and the new reaction, unless the like keeps the one that
+--        it has; the time, for a change with no event; the reason for a removal that is not the user's own; the
+--        TYPE:ID and tombstone of the deletion that it is a step of; four for access.lua; then some reactions
+-- Reply: the version; whether it changed anything; whether the counts are hidden; for this kind and then the
+--        other, whether the user has it and the count; the user's reaction; each reaction in use and its count.
+--        Or 'ask', the owner and the reactions in use, if it needs facts or keys that it was not given
+-- Cost:  logarithmic in the size of each set, for each reaction in use
+local CREDITS, RECEIVED, REPLIES, EXPIRIES = unpack(KEYS, 6, 9)
+local MAX_IMPORTED_REACTIONS = 50 -- as in repository.go
+local FIRST_REACTION = 16 -- among the arguments
 
-return { refuse = access.refuseEdge, hides = access.hides, replacing = { deleted = 'replaced' } }
+-- An owner's partition keeps each of their entities' count of likes, and the sum: their likes received.
+local function credit(like, difference)
+  local entity, count = like.entity, format('%d', like.count)
+  if entity.ownerPartition == HERE then
+    call('HSET', CREDITS, entity.owner .. '\t' .. entity.ref, count)
+    call('HINCRBY', RECEIVED, entity.owner, difference)
+  elseif entity.ownerPartition ~= '' then
+    post(entity.ownerPartition, 'credit\t' .. entity.owner .. '\t' .. entity.ref .. '\t' .. count .. '\t')
+  end
+end
+
+-- Each reaction in use has its own list beside the likers, so its count is that list's length. Returns the
+-- `names` in use; and unless a list's key is missing, the `lists` and `counts` by name and the user's `own`.
+local function readReactions(like, index, keys, args)
+  local reactions = { index = index, names = call('ZRANGE', index, 0, -1), lists = {}, counts = {} }
+  for i = FIRST_REACTION, #args do
+    local name, list = args[i], keys[5 + i - FIRST_REACTION]
+    reactions.lists[name], reactions.counts[name] = list, call('ZCARD', list)
+  end
+  for _, name in ipairs(reactions.names) do
+    if not reactions.lists[name] then
+      return { names = reactions.names }
+    elseif like.score and not reactions.own and call('ZSCORE', reactions.lists[name], like.actor.id) then
+      reactions.own = name
+    end
+  end
+  return reactions
+end
+
+-- Moves the user from their reaction's list to another, or with nil to none.
+local function react(like, reactions, new)
+  local old, lists, counts, actor = reactions.own, reactions.lists, reactions.counts, like.actor
+  if old then
+    call('ZREM', lists[old], actor.id)
+    counts[old] = counts[old] - 1
+    if counts[old] == 0 then
+      call('ZREM', reactions.index, old)
+    end
+  end
+  if new then
+    call('ZADD', lists[new], like.score, actor.id)
+    call('ZADD', reactions.index, '0', new)
+    counts[new] = counts[new] + 1
+    hasReactions, changedFields.reactions = '1', '1'
+    if actor.partition and not getMeta('reactions:' .. actor.partition) then -- Its users' lists must now look for reactions.
+      post(actor.partition, 'reactions\t\t\t\t')
+      changedFields['reactions:' .. actor.partition] = '1'
+    end
+  end
+  reactions.own = new
+end
+
+-- Adds both halves of an edge, with one score.
+local function add(edge, time, reactions, reaction)
+  local stamp = tick()
+  local score = time or stamp
+  if edge.targets then
+    call('ZADD', edge.targets, score, edge.entity.id)
+  else
+    postMirror(edge, score)
+  end
+  call('ZADD', edge.fans, score, edge.actor.id)
+
+  edge.score, edge.count = score, edge.count + 1
+  if reaction then
+    react(edge, reactions, reaction)
+  end
+  announce(edge, stamp, 'created', nil, reaction)
+  if edge.kind == 'like' then
+    credit(edge, '1')
+  end
+  return stamp
+end
+
+local function remove(edge, reactions, reason, clearMirror)
+  local isLike = edge.kind == 'like'
+  local stamp = unlink(edge, reason, isLike and reactions and reactions.own, clearMirror)
+  if stamp and isLike then
+    if reactions then
+      react(edge, reactions, nil)
+    end
+    credit(edge, '-1')
+  end
+  return stamp
+end
+
+local function replyFor(stamp, hidden, edge, other, reactions, args)
+  local shown = (hidden or edge.entity.deleted) and 0 or 1
+  local reply = {
+    stamp or format('%d', clock), stamp and 1 or 0, hidden and 1 or 0,
+    edge.score and 1 or 0, shown * edge.count, other.score and 1 or 0, shown * other.count, reactions and reactions.own or '',
+  }
+  for i = FIRST_REACTION, reactions and shown * #args or 0 do
+    reply[#reply + 1], reply[#reply + 2] = args[i], reactions.counts[args[i]]
+  end
+  return reply
+end
+
+return run(function(keys, args)
+  local kind, action, user, ref, token, userPartition, newReaction, time, reason, deleting, tombstone = unpack(args, 1, 11)
+  local first = token and recall(REPLIES, EXPIRIES, token)
+  if first then
+    return first
+  end
+
+  -- Read.
+  local actor, entity = readEnds(user, userPartition, time, ref)
+  if isSuperseded(deleting, tombstone) then
+    return 'superseded'
+  elseif isDeleted(actor.stored) and not deleting then
+    return 'account_deleted'
+  end
+  local k = 5 + math.max(0, #args - FIRST_REACTION + 1) -- the first key after the reactions' lists
+  local like = readEdge('like', actor, entity, keys[1], not userPartition and keys[k], keys[4])
+  local dislike = readEdge('dislike', actor, entity, keys[2], not userPartition and keys[k + 1])
+  local edge, other = like, dislike
+  if kind == 'dislike' then
+    edge, other = dislike, like
+  end
+  local facts = readFacts(keys, userPartition and k or k + 2, args, 12)
+  local reactions = (hasReactions or newReaction) and readReactions(like, keys[3], keys, args)
+  local wanted = newReaction and newReaction ~= '=' and string.sub(newReaction, 2) or nil
+
+  local removes = action == 'remove' or action == 'toggle' and edge.score
+  local changesReaction = not removes and edge.score and newReaction and wanted ~= reactions.own
+  local isNew = not removes and (not edge.score or changesReaction and wanted) -- Only this can be refused.
+  local isByUser = not (time or reason)
+  if entity.deleted and not removes then
+    return 'deleted'
+  elseif reactions and not reactions.lists or (isNew or isByUser and not entity.deleted) and lacksFacts(actor, entity, facts, isNew) then
+    local reply = { 'ask', entity.owner }
+    for i, name in ipairs(reactions and reactions.names or {}) do
+      reply[2 + i] = name
+    end
+    return reply
+  end
+
+  -- Refuse.
+  local outsider = isByUser and not entity.deleted and refuseOutsider(actor, entity, facts)
+  local refusal = isNew and (refuseActor(actor, entity, facts) or outsider or refuseBlocked(actor, entity, facts))
+  if refusal then
+    return refusal
+  elseif isNew and time and wanted and reactions.counts[wanted] == 0 and #reactions.names >= MAX_IMPORTED_REACTIONS then
+    return 'unknown_reaction'
+  elseif action == 'try' then
+    return { 0, (isNew or changesReaction) and 1 or 0 }
+  end
+  if entity.ownerPartition == HERE then
+    checkType('HLEN', CREDITS)
+    checkType('HLEN', RECEIVED)
+  end
+  if other.score and edge.targets then -- Otherwise that set gets the first write.
+    checkType('ZCARD', edge.targets)
+  end
+
+  -- Write.
+  local stamp
+  if removes then
+    stamp = remove(edge, reactions, reason, reason)
+  elseif not edge.score then
+    remove(other, reactions, 'replaced')
+    stamp = add(edge, time, reactions, wanted)
+  elseif changesReaction then
+    stamp = tick()
+    react(edge, reactions, wanted)
+    announce(edge, stamp, 'updated', nil, wanted)
+  end
+  local reply = replyFor(stamp, outsider and not entity.isUser, edge, other, reactions, args)
+  if token then
+    remember(REPLIES, EXPIRIES, token, reply)
+  end
+  return reply
+end)

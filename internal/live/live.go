@@ -12,9 +12,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"golang.org/x/time/rate"
 
-	"socialsvc/internal/edge"
-	"socialsvc/internal/feed"
 	"socialsvc/internal/jobs"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -30,8 +29,8 @@ const (
 
 // Hub holds an instance's watchers.
 type Hub struct {
-	edges       *edge.Repository
-	feeds       *feed.Service
+	store       *store.Store
+	lists       *list.Reader
 	inboxes     Inboxes
 	maxWatchers int
 	reading     turns
@@ -48,7 +47,7 @@ type Hub struct {
 type shard struct {
 	partition *store.Partition
 	// What the last read of its log found: that it failed, and that the store may hide something.
-	down, guarded bool
+	down, privacyEnabled bool
 
 	due       map[*topic]struct{}
 	users     map[social.ID]*user // who live here, and are signed in
@@ -63,12 +62,12 @@ type user struct {
 }
 
 // New returns a Hub, whose watchers hear of changes while it runs. inboxes is nil without notifications.
-func New(edges *edge.Repository, feeds *feed.Service, inboxes Inboxes, maxWatchers int, registry prometheus.Registerer) *Hub {
+func New(s *store.Store, lists *list.Reader, inboxes Inboxes, maxWatchers int, registry prometheus.Registerer) *Hub {
 	h := &Hub{
-		edges: edges, feeds: feeds, inboxes: inboxes, maxWatchers: maxWatchers, topics: map[string]*topic{},
+		store: s, lists: lists, inboxes: inboxes, maxWatchers: maxWatchers, topics: map[string]*topic{},
 		reading: make(turns, maxReading), counting: make(turns, maxCounting), failures: rate.Sometimes{Interval: 10 * time.Second},
 	}
-	for _, p := range edges.Partitions {
+	for _, p := range s.Partitions {
 		h.shards = append(h.shards, &shard{
 			partition: p, due: map[*topic]struct{}{}, users: map[social.ID]*user{}, unreadDue: map[*user]struct{}{},
 		})
@@ -105,7 +104,7 @@ func (h *Hub) watcherCount() int {
 	return h.watchers
 }
 
-func (h *Hub) shardOf(id social.ID) *shard { return h.shards[h.edges.PartitionOfUser(id).Index] }
+func (h *Hub) shardOf(id social.ID) *shard { return h.shards[h.store.PartitionOfUser(id).Index] }
 
 // turns bounds how many reads run at once.
 type turns chan struct{}

@@ -4,15 +4,14 @@ import (
 	"slices"
 	"sync"
 
-	"socialsvc/internal/access"
-	"socialsvc/internal/feed"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 )
 
 // task is a topic that is being read again, for the slots that it had before the read began.
 type task struct {
 	*topic
-	doubted     bool
+	invalid     bool
 	due, others []*slot
 }
 
@@ -23,21 +22,21 @@ type byViewer map[social.Viewer][]*slot
 // that is public. A hidden one is then read for each insider, so every count passes the gate as it is
 // sent. What cannot be read is not sent, and stays due.
 func (h *Hub) refresh(s *shard) {
-	if err := h.loadOwners(h.doubtedIn(s), true); err != nil {
+	if err := h.loadOwners(h.invalidIn(s), true); err != nil {
 		h.report(err)
 		return
 	}
 	personal := byViewer{}
-	for tasks := range slices.Chunk(h.takeDue(s), access.MaxSummaries) {
+	for tasks := range slices.Chunk(h.takeDue(s), list.MaxStates) {
 		entities := make([]social.Entity, len(tasks))
 		for i, t := range tasks {
 			entities[i] = t.entity
 		}
-		states, err := h.feeds.States(social.Viewer{}, entities...)
+		states, err := h.lists.States(social.Viewer{}, entities...)
 		h.mu.Lock()
 		for i, t := range tasks {
 			if err != nil {
-				t.doubt()
+				t.invalidate()
 			} else {
 				t.share(states[i], personal)
 			}
@@ -50,19 +49,19 @@ func (h *Hub) refresh(s *shard) {
 
 	var reads sync.WaitGroup
 	for viewer, slots := range personal {
-		for chunk := range slices.Chunk(slots, access.MaxSummaries) {
+		for chunk := range slices.Chunk(slots, list.MaxStates) {
 			h.reading.run(&reads, func() { h.refreshFor(viewer, chunk) })
 		}
 	}
 	reads.Wait()
 }
 
-// doubtedIn returns the topics whose owners may have changed. Only this partition's log tells of that.
-func (h *Hub) doubtedIn(s *shard) (topics []*topic) {
+// invalidIn returns the topics whose owners may have changed. Only this partition's log tells of that.
+func (h *Hub) invalidIn(s *shard) (topics []*topic) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for t := range s.due {
-		if t.doubted && s.guarded {
+		if t.invalid && s.privacyEnabled {
 			topics = append(topics, t)
 		}
 	}
@@ -76,7 +75,7 @@ func (h *Hub) takeDue(s *shard) (tasks []task) {
 		if t.waitsForOwner() {
 			continue
 		}
-		next := task{topic: t, doubted: t.doubted}
+		next := task{topic: t, invalid: t.invalid}
 		for slot := range t.slots {
 			switch {
 			case slot.loading:
@@ -88,22 +87,22 @@ func (h *Hub) takeDue(s *shard) (tasks []task) {
 			}
 		}
 		delete(s.due, t)
-		t.doubted, tasks = false, append(tasks, next)
+		t.invalid, tasks = false, append(tasks, next)
 	}
 	return tasks
 }
 
 // share gives what a visitor sees to the slots that it serves, and adds the rest to personal.
-func (t task) share(state feed.State, personal byViewer) {
+func (t task) share(state social.State, personal byViewer) {
 	for i, s := range slices.Concat(t.due, t.others) {
-		w, doubted := s.watcher, t.doubted || i < len(t.due)
+		w, invalid := s.watcher, t.invalid || i < len(t.due)
 		switch {
 		case s.due: // It became so during the read, which may be too old for it.
 		case w.viewer == social.Viewer{}:
 			s.offer(state)
-		case !state.Hidden && (!doubted || !w.hasOwnEdges()):
+		case !state.Hidden && (!invalid || !w.hasOwnEdges()):
 			s.offerCounts(state)
-		case doubted || !s.counts.hidden: // An outsider stays one until its access is in doubt.
+		case invalid || !s.counts.hidden: // An outsider stays one until its access may have changed.
 			personal[w.viewer] = append(personal[w.viewer], s)
 		}
 	}

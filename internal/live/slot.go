@@ -3,8 +3,6 @@ package live
 import (
 	"maps"
 
-	"socialsvc/internal/edge"
-	"socialsvc/internal/feed"
 	"socialsvc/internal/social"
 )
 
@@ -46,8 +44,8 @@ func (s *slot) schedule() {
 }
 
 // offer takes a state that was read as the slot's viewer.
-func (s *slot) offer(state feed.State) {
-	edges := ownEdges{state.Likes.Has, state.Dislikes.Has, state.Follows.Has, state.HasRequested, state.Likes.Value}
+func (s *slot) offer(state social.State) {
+	edges := ownEdges{state.HasLiked, state.HasDisliked, state.HasFollowed, state.HasRequested, state.Reaction}
 	if s.watcher.hasOwnEdges() && edges != s.edges {
 		s.known, s.own = false, true
 	}
@@ -56,8 +54,8 @@ func (s *slot) offer(state feed.State) {
 }
 
 // offerCounts takes only the counts of a state, which may have been read as a visitor.
-func (s *slot) offerCounts(state feed.State) {
-	latest := counts{state.Likes.Count, state.Dislikes.Count, state.Follows.Count, state.Likes.Counts, state.Hidden}
+func (s *slot) offerCounts(state social.State) {
+	latest := counts{state.LikeCount, state.DislikeCount, state.FollowerCount, state.Reactions, state.Hidden}
 	if w := s.watcher; !s.unsent && (!s.known || !latest.equal(s.counts)) {
 		s.unsent, w.unsent = true, append(w.unsent, s)
 		w.signal()
@@ -65,11 +63,10 @@ func (s *slot) offerCounts(state feed.State) {
 	s.version, s.counts, s.known = state.Version, latest, true
 }
 
-func (s *slot) state() feed.State {
-	return feed.State{
+func (s *slot) state() social.State {
+	return social.State{
 		Entity: s.topic.entity, Version: s.version, Hidden: s.counts.hidden, HasRequested: s.edges.requested,
-		Likes:    edge.State{Count: s.counts.likes, Counts: s.counts.reactions, Has: s.edges.liked, Value: s.edges.reaction},
-		Dislikes: edge.State{Count: s.counts.dislikes, Has: s.edges.disliked},
-		Follows:  edge.State{Count: s.counts.followers, Has: s.edges.followed},
+		LikeCount: s.counts.likes, Reactions: s.counts.reactions, HasLiked: s.edges.liked, Reaction: s.edges.reaction,
+		DislikeCount: s.counts.dislikes, HasDisliked: s.edges.disliked, FollowerCount: s.counts.followers, HasFollowed: s.edges.followed,
 	}
 }

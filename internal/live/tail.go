@@ -6,16 +6,17 @@ import (
 	"strings"
 	"time"
 
-	"socialsvc/internal/edge"
+	"socialsvc/internal/events"
 	"socialsvc/internal/jobs"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
 const (
-	// doubtEvery is the least time between two reads of everything that depends on a partition.
-	doubtEvery = time.Second
+	// invalidateEvery is the least time between two reads of everything that depends on a partition.
+	invalidateEvery = time.Second
 	// maxBehind is the most events worth reading to learn what changed.
-	maxBehind = 20 * edge.MaxPage
+	maxBehind = 20 * store.MaxMembers
 )
 
 // tail learns from one partition's log which topics to read again. They may live in other partitions,
@@ -25,12 +26,12 @@ type tail struct {
 	shard *shard
 
 	placed   bool // whether the next three mean anything
-	position edge.Position
-	quiet    social.Stamp
-	touches  int64
+	position events.Position
+	unlogged social.Stamp // of the last change that had no event
+	clock    social.Stamp // up to which store.Touched has been read
 
-	unsure    bool // the log does not tell all that changed
-	doubtedAt time.Time
+	missedChanges bool // the log does not tell all that changed
+	invalidatedAt time.Time
 }
 
 func (h *Hub) followLog(ctx context.Context, s *shard) {
@@ -48,29 +49,31 @@ func (h *Hub) followLog(ctx context.Context, s *shard) {
 			h.report(err)
 			continue
 		}
-		doubting := t.unsure && time.Since(t.doubtedAt) >= doubtEvery
-		if doubting {
-			t.doubtAll()
+		invalidating := t.missedChanges && time.Since(t.invalidatedAt) >= invalidateEvery
+		if invalidating {
+			t.invalidateAll()
 		}
-		if h.refresh(s); doubting {
-			t.unsure, t.doubtedAt = false, time.Now()
+		if h.refresh(s); invalidating {
+			t.missedChanges, t.invalidatedAt = false, time.Now()
 		}
 	}
 }
 
 // catchUp reads to the end of the log.
 func (t *tail) catchUp() error {
-	for range maxBehind / edge.MaxPage {
-		read := edge.LogRead{Partition: t.shard.partition, After: t.position}
+	for range maxBehind / store.MaxMembers {
+		read := events.LogRead{Partition: t.shard.partition, After: t.position}
 		if t.placed {
-			read.Limit = edge.MaxPage
+			read.Limit = store.MaxMembers
 		}
-		if err := t.edges.ReadLogs(&read); err != nil {
+		if err := events.ReadLogs(t.store, &read); err != nil {
 			return err
 		}
-		t.noteQuiet(&read)
+		if err := t.noteUnlogged(&read); err != nil {
+			return err
+		}
 		if !t.placed || read.Expired || read.Newest.Number()-t.position.Number() > maxBehind {
-			t.placed, t.position, t.unsure = true, read.Newest, true
+			t.placed, t.position, t.missedChanges = true, read.Newest, true
 			break
 		}
 		t.noteEvents(read.Entries)
@@ -81,29 +84,39 @@ func (t *tail) catchUp() error {
 	return nil
 }
 
-// noteQuiet follows the changes that have no event.
-func (t *tail) noteQuiet(read *edge.LogRead) {
+// noteUnlogged follows the changes that have no event.
+func (t *tail) noteUnlogged(read *events.LogRead) error {
+	var touched []string
+	complete, p := true, t.shard.partition
+	if clock := social.Stamp(read.Status.Clock); clock != t.clock {
+		reply, err := t.store.Read(p, "ZRANGEBYSCORE", p.Key(store.Touched), "("+store.Number(t.clock), "+inf", "LIMIT", "0", store.Number(store.KeptTouches))
+		if err != nil {
+			return err
+		}
+		touched, complete, t.clock = reply.Texts(), reply.Len() < store.KeptTouches, clock
+	}
+
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	touched, complete := read.Touches.Since(t.touches)
-	t.unsure = t.unsure || !complete || read.Quiet != t.quiet || read.Guarded != t.shard.guarded
-	t.quiet, t.touches, t.shard.guarded = read.Quiet, read.Touches.Count, read.Guarded
+	t.missedChanges = t.missedChanges || !complete || read.Unlogged != t.unlogged || read.Status.PrivacyEnabled != t.shard.privacyEnabled
+	t.unlogged, t.shard.privacyEnabled = read.Unlogged, read.Status.PrivacyEnabled
 	if len(touched) == 0 {
-		return
+		return nil
 	}
 	for _, watched := range t.topics {
 		if slices.Contains(touched, watched.digest) || watched.owner != nil && slices.Contains(touched, watched.owner.digest) {
-			watched.doubt()
+			watched.invalidate()
 		}
 	}
+	return nil
 }
 
-func (t *tail) noteEvents(entries []edge.Entry) {
-	userPrefix := t.edges.Types.User("").Ref()
+func (t *tail) noteEvents(entries []events.Entry) {
+	userPrefix := t.store.Types.User("").Ref()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, e := range entries {
-		if t.position = e.Position; t.edges.Kind(e.Kind()) == nil {
+		if t.position = e.Position; e.Kind() == "notification" {
 			continue
 		}
 		if watched := t.topics[e.Entity]; watched != nil {
@@ -117,7 +130,7 @@ func (t *tail) noteEvents(entries []edge.Entry) {
 			if s := w.slots[e.Entity]; s != nil && w.hasOwnEdges() {
 				s.schedule()
 			}
-			if t.shard.guarded && strings.HasPrefix(e.Entity, userPrefix) {
+			if t.shard.privacyEnabled && strings.HasPrefix(e.Entity, userPrefix) {
 				w.scheduleOwnedBy(e.Entity)
 			}
 		}
@@ -133,12 +146,12 @@ func (w *Watcher) scheduleOwnedBy(ref string) {
 	}
 }
 
-func (t *tail) doubtAll() {
+func (t *tail) invalidateAll() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, watched := range t.topics {
 		if watched.home == t.shard || watched.owner != nil && watched.owner.home == t.shard {
-			watched.doubt()
+			watched.invalidate()
 		}
 	}
 }

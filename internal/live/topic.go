@@ -3,29 +3,28 @@ package live
 import (
 	"slices"
 
-	"socialsvc/internal/access"
-	"socialsvc/internal/edge"
-	"socialsvc/internal/feed"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
 // topic is one watched entity.
 type topic struct {
 	entity social.Entity
 	ref    string
-	digest edge.Digest
+	digest string
 	home   *shard
 	slots  map[*slot]struct{}
 	// owner is nil until it has been read, which is needless while the store hides nothing.
 	owner *owner
-	// doubted means that more than its counts may have changed: who may see it, or anybody's edge to it.
-	doubted bool
+	// invalid means that more than its counts may have changed: who may see it, or anybody's edge to it.
+	invalid bool
 }
 
 // owner is the user whose privacy and followers may decide who sees an entity. It is zero if there is none.
 type owner struct {
 	ref    string
-	digest edge.Digest
+	digest string
 	home   *shard
 	asked  bool // whether the gate asks the owner's partition about every read
 }
@@ -33,8 +32,8 @@ type owner struct {
 // schedule has the topic read at its partition's next tick.
 func (t *topic) schedule() { t.home.due[t] = struct{}{} }
 
-func (t *topic) doubt() {
-	t.doubted = true
+func (t *topic) invalidate() {
+	t.invalid = true
 	t.schedule()
 }
 
@@ -45,12 +44,12 @@ func (t *topic) waitsForOwner() bool { return t.owner != nil && t.owner.asked &&
 // then on, so it comes before the read that relies on that. Only their own partition's goroutine may
 // replace what is known.
 func (h *Hub) loadOwners(topics []*topic, replace bool) error {
-	for chunk := range slices.Chunk(topics, access.MaxSummaries) {
+	for chunk := range slices.Chunk(topics, list.MaxStates) {
 		entities := make([]social.Entity, len(chunk))
 		for i, t := range chunk {
 			entities[i] = t.entity
 		}
-		records, err := h.edges.Records(entities...)
+		records, err := h.store.Records(entities...)
 		if err != nil {
 			return err
 		}
@@ -65,19 +64,19 @@ func (h *Hub) loadOwners(topics []*topic, replace bool) error {
 	return nil
 }
 
-func (h *Hub) ownerIn(record edge.Record) *owner {
+func (h *Hub) ownerIn(record social.Record) *owner {
 	if record.Owner == "" {
 		return &owner{}
 	}
-	ref := h.edges.Types.User(record.Owner).Ref()
-	return &owner{ref, edge.DigestOf(ref), h.shardOf(record.Owner), record.Audience == "" || record.Audience == social.Followers}
+	ref := h.store.Types.User(record.Owner).Ref()
+	return &owner{ref, store.Digest(ref), h.shardOf(record.Owner), record.Audience == "" || record.Audience == social.Followers}
 }
 
-// read reads up to access.MaxSummaries slots' entities through the gate.
-func (h *Hub) read(viewer social.Viewer, slots []*slot) ([]feed.State, error) {
+// read reads up to list.MaxStates slots' entities through the gate.
+func (h *Hub) read(viewer social.Viewer, slots []*slot) ([]social.State, error) {
 	entities := make([]social.Entity, len(slots))
 	for i, s := range slots {
 		entities[i] = s.topic.entity
 	}
-	return h.feeds.States(viewer, entities...)
+	return h.lists.States(viewer, entities...)
 }

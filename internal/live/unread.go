@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"socialsvc/internal/jobs"
-	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -93,12 +92,12 @@ func (h *Hub) takeUnreadDue(s *shard, changed []social.ID, complete bool) (due [
 // count reads a user's unread count for all its sockets. A user who is refused one, such as a deleted user, gets none.
 func (h *Hub) count(s *shard, u *user) {
 	unread, err := h.inboxes.Unread(u.id)
-	if runner.IsFailure(err) {
+	if social.IsFailure(err) {
 		h.report(err)
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if runner.IsFailure(err) {
+	if social.IsFailure(err) {
 		s.unreadDue[u] = struct{}{}
 	}
 	for _, w := range u.watchers {

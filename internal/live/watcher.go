@@ -3,10 +3,9 @@ package live
 import (
 	"slices"
 
-	"socialsvc/internal/access"
-	"socialsvc/internal/edge"
-	"socialsvc/internal/feed"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
 // MaxEntities is the most entities that one Watcher watches at a time.
@@ -36,7 +35,7 @@ type Watcher struct {
 
 // Update is an entity's new state. Unless it is Own, only its counts are news.
 type Update struct {
-	feed.State
+	social.State
 	Own bool
 }
 
@@ -71,10 +70,10 @@ func (w *Watcher) Watch(entities []social.Entity) error {
 	if err == nil {
 		err = w.hub.loadOwners(ownerless, false)
 	}
-	var states []feed.State
-	for chunk := range slices.Chunk(added, access.MaxSummaries) {
+	var states []social.State
+	for chunk := range slices.Chunk(added, list.MaxStates) {
 		if err == nil {
-			var read []feed.State
+			var read []social.State
 			read, err = w.hub.read(w.viewer, chunk)
 			states = append(states, read...)
 		}
@@ -108,10 +107,10 @@ func (w *Watcher) join(entities []social.Entity) (added []*slot, ownerless []*to
 		}
 		t := h.topics[ref]
 		if t == nil {
-			t = &topic{entity: e, ref: ref, digest: edge.DigestOf(ref), home: h.shards[h.edges.PartitionOf(e).Index], slots: map[*slot]struct{}{}}
+			t = &topic{entity: e, ref: ref, digest: store.Digest(ref), home: h.shards[h.store.PartitionOf(e).Index], slots: map[*slot]struct{}{}}
 			h.topics[ref] = t
 		}
-		if t.home.guarded && t.owner == nil {
+		if t.home.privacyEnabled && t.owner == nil {
 			ownerless = append(ownerless, t)
 		}
 		s := &slot{watcher: w, topic: t, loading: true, own: true}

@@ -1,10 +1,10 @@
-// Package monitor is an instance's one regular look at the store. It makes a loss of data loud, and
-// tells the relay's sweeper and the jobs' worker where they have work.
+// Package monitor is an instance's one regular look at the store. It makes a loss of data loud, and wakes
+// the background loops where they have work, which another instance may have left.
 package monitor
 
 import (
+	"cmp"
 	"context"
-	"embed"
 	"log/slog"
 	"slices"
 	"time"
@@ -13,54 +13,48 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"golang.org/x/time/rate"
 
+	"socialsvc/internal/events"
 	"socialsvc/internal/jobs"
 	"socialsvc/internal/relay"
-	"socialsvc/internal/runner"
+	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
 
-//go:embed *.lua
-var files embed.FS
-
-var (
-	// Module is the Lua that reads a partition's pulse.
-	Module = runner.NewModule(files, "pulse.lua", runner.Keys{"meta": store.MetaKey}, relay.Module, jobs.Module)
-
-	readPulse     = Module.Reader("read")
-	lowerFlag     = Module.Writer("lowerFlag")
-	noteRetention = Module.Writer("noteRetention")
-)
-
 const (
-	// An idle instance runs pulsesPerSecond scripts, since metered hosts bill each, but it looks at every
+	// An idle instance runs looksPerSecond scripts, since metered hosts bill each, but it looks at every
 	// partition at least and at most this often.
-	pulsesPerSecond          = 30
+	looksPerSecond           = 30
 	minInterval, maxInterval = 500 * time.Millisecond, 4 * time.Second
 	evictionsEvery           = 2 * time.Second
 	// farAhead is how far a partition's clock may be ahead of this machine's before that is reported.
 	farAhead = time.Minute
 )
 
+// Loops are the background loops that a Monitor wakes. The one that follows the log waits on Store.Written.
+type Loops struct {
+	Queues  []*jobs.Queue
+	Expirer *jobs.Expirer
+	Sweeper *relay.Sweeper
+}
+
 // Monitor watches a store.
 type Monitor struct {
-	runner    *runner.Runner
-	relay     *relay.Relay
-	sweeper   *relay.Sweeper
-	worker    *jobs.Worker
+	store     *store.Store
+	loops     Loops
 	evictions *store.Evictions
 
 	losses        prometheus.Counter
 	repair, ahead prometheus.Gauge
 
-	flags                  map[*store.Partition]Flag // as last seen
+	reported               map[*store.Partition]store.Loss
 	failures, clockWarning rate.Sometimes
 }
 
 // New returns a Monitor, which does nothing until it is run.
-func New(r *runner.Runner, relay *relay.Relay, sweeper *relay.Sweeper, worker *jobs.Worker, evictions *store.Evictions, registry prometheus.Registerer) *Monitor {
+func New(ctx context.Context, s *store.Store, loops Loops, registry prometheus.Registerer) *Monitor {
 	metrics := promauto.With(registry)
 	return &Monitor{
-		runner: r, relay: relay, sweeper: sweeper, worker: worker, evictions: evictions, flags: map[*store.Partition]Flag{},
+		store: s, loops: loops, evictions: s.WatchEvictions(ctx), reported: map[*store.Partition]store.Loss{},
 		failures: rate.Sometimes{Interval: 10 * time.Second}, clockWarning: rate.Sometimes{Interval: 10 * time.Minute},
 		losses: metrics.NewCounter(prometheus.CounterOpts{
 			Name: "socialsvc_data_loss_total", Help: "Times that this instance found that the store had lost what it once held.",
@@ -74,42 +68,72 @@ func New(r *runner.Runner, relay *relay.Relay, sweeper *relay.Sweeper, worker *j
 
 // Run looks now and then regularly, until ctx ends.
 func (m *Monitor) Run(ctx context.Context) {
-	interval := min(max(time.Duration(len(m.runner.Partitions))*time.Second/pulsesPerSecond, minInterval), maxInterval)
+	interval := min(max(time.Duration(len(m.store.Partitions))*time.Second/looksPerSecond, minInterval), maxInterval)
 	sometimes := rate.Sometimes{Interval: evictionsEvery}
 	for {
 		sometimes.Do(func() { _ = m.evictions.Check(ctx) }) // The flags that it raises are reported below.
-		m.pulse()
+		m.lookEverywhere(ctx)
 		if !jobs.Sleep(ctx, interval) {
 			return
 		}
 	}
 }
 
-func (m *Monitor) pulse() {
-	calls := m.runner.Everywhere(readPulse)
-	for _, call := range calls {
-		for _, q := range m.worker.Queues {
-			call.Args = append(call.Args, q.Key.In(call.Partition), q.Due())
-		}
+// look is what the monitor reads of one partition.
+type look struct {
+	partition          *store.Partition
+	loss               func() (store.Loss, bool)
+	hasRecords, outbox store.Value
+	log                events.Progress
+	jobs, firstToEnd   []store.Value // for each queue, and for each expiry
+}
+
+func (m *Monitor) read(reads *store.Reads, p *store.Partition) look {
+	l := look{
+		partition: p, loss: store.ReadLoss(reads, p), log: events.ReadProgress(reads, p),
+		hasRecords: reads.Command(p, "HEXISTS", p.Key(store.Records), ""), outbox: reads.Command(p, "ZCARD", p.Key(store.Outbox)),
 	}
-	if err := m.runner.Do(calls...); err != nil {
+	for _, q := range m.loops.Queues {
+		l.jobs = append(l.jobs, reads.Command(p, "ZCARD", p.Key(q.Key)))
+	}
+	for _, e := range m.loops.Expirer.Expiries {
+		var first store.Value
+		if e.Key != "" {
+			first = reads.Command(p, "ZRANGE", p.Key(e.Key), "0", "0", "WITHSCORES")
+		}
+		l.firstToEnd = append(l.firstToEnd, first)
+	}
+	return l
+}
+
+func (m *Monitor) lookEverywhere(ctx context.Context) {
+	var reads store.Reads
+	var looks []look
+	for _, p := range m.store.Partitions {
+		looks = append(looks, m.read(&reads, p))
+	}
+	err := m.store.Snapshot(reads.Calls...) // That is one script for each partition.
+	looks = slices.DeleteFunc(looks, func(l look) bool { return l.hasRecords.Err() != nil })
+
+	var sources []*store.Partition
+	var messages int64
+	var ahead time.Duration
+	for _, l := range looks {
+		if !l.hasRecords.Reply().Bool() {
+			err = cmp.Or(err, m.store.Restore(ctx, l.partition))
+		}
+		if l.outbox.Int() > 0 {
+			sources, messages = append(sources, l.partition), messages+l.outbox.Int()
+		}
+		ahead = max(ahead, -social.Stamp(l.hasRecords.Status().Clock).Age())
+		m.wake(l)
+	}
+	m.loops.Sweeper.Offer(sources, messages)
+	m.report(looks)
+
+	if err != nil {
 		m.failures.Do(func() { slog.Error("cannot read the outbox, jobs and repair flag of every partition", "error", err) })
 	}
-	calls = slices.DeleteFunc(calls, func(call *runner.Call) bool { return call.Err != nil })
-
-	var backlog relay.Backlog
-	var ahead time.Duration
-	for _, call := range calls {
-		ahead = max(ahead, time.Until(time.UnixMicro(call.Reply.Int(0))))
-		m.relay.AddBacklog(&backlog, call.Partition, call.Reply.List(3))
-		for i, q := range m.worker.Queues {
-			if call.Reply.Bool(4 + i) {
-				m.worker.Wake(q.Name, call.Partition)
-			}
-		}
-	}
-	m.sweeper.Offer(backlog)
-	m.noteFlags(calls)
 	if m.ahead.Set(ahead.Seconds()); ahead > farAhead {
 		m.clockWarning.Do(func() {
 			slog.Warn("the store's clock is far ahead of this machine's, and new edges get its times; see that Redis's clock is right",
@@ -118,41 +142,48 @@ func (m *Monitor) pulse() {
 	}
 }
 
-// noteFlags reports each flag once. A partition that did not answer keeps the one that it had.
-func (m *Monitor) noteFlags(pulses []*runner.Call) {
-	flags := flagsOf(pulses)
-	raised := slices.DeleteFunc(slices.Clone(flags), func(flag Flag) bool { return m.flags[flag.Partition] == flag })
-	for _, call := range pulses {
-		delete(m.flags, call.Partition)
+func (m *Monitor) wake(l look) {
+	if l.log.HasWork() {
+		m.store.Written.Add(l.partition)
 	}
-	for _, flag := range flags {
-		m.flags[flag.Partition] = flag
+	for i, q := range m.loops.Queues {
+		if l.jobs[i].Int() > 0 {
+			q.Wake(l.partition)
+		}
 	}
-	if len(raised) > 0 {
-		Log(raised)
+	for i, e := range m.loops.Expirer.Expiries {
+		if first := l.firstToEnd[i].Reply().Rows(); e.Key == "" || len(first) > 0 && first[0].Time <= social.StampOf(time.Now()) {
+			m.loops.Expirer.Wake(e, l.partition)
+		}
+	}
+}
+
+// report logs each loss once. A partition that did not answer keeps the one that it had.
+func (m *Monitor) report(looks []look) {
+	var fresh []store.Loss
+	for _, l := range looks {
+		if loss, lost := l.loss(); !lost {
+			delete(m.reported, l.partition)
+		} else if m.reported[l.partition] != loss {
+			m.reported[l.partition], fresh = loss, append(fresh, loss)
+		}
+	}
+	if len(fresh) > 0 {
+		store.LogLosses(fresh)
 		m.losses.Inc()
 	}
-	m.repair.Set(float64(min(len(m.flags), 1)))
+	m.repair.Set(float64(min(len(m.reported), 1)))
 }
 
 // Ready reports whether every partition answers and none awaits a repair. It fails only if none answers.
 func (m *Monitor) Ready() (whole bool, err error) {
-	calls := m.runner.Everywhere(readPulse)
-	err = m.runner.Do(calls...)
-	if err != nil && !slices.ContainsFunc(calls, func(call *runner.Call) bool { return call.Err == nil }) {
+	var reads store.Reads
+	for _, p := range m.store.Partitions {
+		reads.Command(p, "HEXISTS", p.Key(store.Records), "")
+	}
+	err = m.store.Snapshot(reads.Calls...)
+	if err != nil && !slices.ContainsFunc(reads.Calls, func(call *store.Call) bool { return call.Err == nil }) {
 		return false, err
 	}
-	return err == nil && flagsOf(calls) == nil, nil
-}
-
-// NoteRetention stores how many events this instance keeps, and warns if the last one kept another
-// number, since the lowest among running instances trims everyone's log.
-func (m *Monitor) NoteRetention(events int) {
-	reply, err := m.runner.Run(runner.Call{Partition: m.runner.Partitions[0], Function: noteRetention, Args: []string{runner.Number(events)}})
-	if err != nil {
-		slog.Warn("cannot compare --event-retention with the store's last", "error", err)
-	} else if reply.Bool(0) && reply.Int(0) != int64(events) {
-		slog.Warn("--event-retention differs from the store's last; the lowest among running instances trims the log",
-			"now", events, "last", reply.Int(0))
-	}
+	return !slices.ContainsFunc(reads.Calls, func(call *store.Call) bool { return !call.Reply.Bool() || call.Status.Damaged }), nil
 }

@@ -2,11 +2,8 @@ package notify
 
 import (
 	"context"
-	"slices"
 
-	"socialsvc/internal/edge"
-	"socialsvc/internal/pages"
-	"socialsvc/internal/runner"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -20,17 +17,12 @@ const (
 	maxChanged = 1000
 )
 
-var (
-	markRead    = inboxModule.Writer("mark")
-	readChanged = inboxModule.Reader("changed")
-)
-
 // Row is a notification as its user sees it now.
 type Row struct {
 	ID         string
 	Type       string
 	Entity     social.Entity
-	Actors     []pages.Row // newest first
+	Actors     []list.Row // newest first
 	ActorCount int64
 	Unread     bool
 	UpdatedAt  social.Stamp
@@ -69,7 +61,7 @@ func (s *Service) Page(ctx context.Context, user social.ID, limit int, cursor st
 			}
 		}
 	}
-	if cursor != "" || !r.ended && counted > r.mark {
+	if cursor != "" || !r.ended && counted > r.readPosition {
 		rest, err := r.scan(ctx, counted, maxUnread-page.Unread, true)
 		if err != nil {
 			return Page{}, err
@@ -81,37 +73,42 @@ func (s *Service) Page(ctx context.Context, user social.ID, limit int, cursor st
 		found = found[:limit]
 		page.NextCursor = seal(user, found[limit-1].UpdatedAt, marker)
 	}
-	page.Rows, err = s.describe(user, found)
+	page.Rows, err = r.describe(found)
 	return page, err
 }
 
-// describe gives rows their ids, and their actors as the user sees them.
-func (s *Service) describe(user social.ID, found []*row) ([]Row, error) {
+// describe gives rows their actors as the user sees them.
+func (r *reading) describe(found []*view) ([]Row, error) {
 	var ids []social.ID
-	for _, row := range found {
-		for _, actor := range row.Actors {
-			ids = append(ids, actor.ID)
+	var likes []social.Edge
+	for _, v := range found {
+		for _, actor := range v.Actors {
+			if ids = append(ids, actor.ID); v.Type == typeLike && r.hasReactions {
+				likes = append(likes, social.Edge{User: actor.ID, Entity: v.Entity})
+			}
 		}
 	}
-	slices.Sort(ids)
-	ids = slices.Compact(ids)
-	users, err := s.pages.Users(social.Viewer{User: user}, ids)
+	users, err := r.lists.Users(social.Viewer{User: r.user}, ids)
+	if err != nil {
+		return nil, err
+	}
+	reactions, err := list.ReactionsOf(r.store, r.store.Do, likes)
 	if err != nil {
 		return nil, err
 	}
 	rows := make([]Row, len(found))
-	for i, row := range found {
-		for j, actor := range row.Actors {
-			at, _ := slices.BinarySearch(ids, actor.ID)
-			row.Actors[j].User = users[at]
+	for i, v := range found {
+		for j, actor := range v.Actors {
+			if v.Actors[j].User = users[actor.ID]; v.Type == typeLike && r.hasReactions {
+				v.Actors[j].Reaction, reactions = r.lists.Reactions.Spell(reactions[0]), reactions[1:]
+			}
 		}
-		rows[i] = row.Row
-		rows[i].ID = row.id(user)
+		rows[i] = v.Row
 	}
 	return rows, nil
 }
 
-// Unread counts a user's unread rows, up to 100. It is one call if there has been no news since the mark.
+// Unread counts a user's unread rows, up to 100. It is one round trip if there has been no news since they last read.
 func (s *Service) Unread(user social.ID) (int, error) {
 	found, err := s.newReading(user).scan(context.Background(), 0, maxUnread, true)
 	return min(len(found), maxUnread), err
@@ -119,35 +116,51 @@ func (s *Service) Unread(user social.ID) (int, error) {
 
 // MarkRead marks the news up to a page's marker as read, or with nil all of it, and counts what is left.
 func (s *Service) MarkRead(user social.ID, marker *string) (unread int, err error) {
-	var upTo string
+	upTo := social.MaxStamp
 	if marker != nil {
 		stamps := unseal(user, *marker, 1)
 		if stamps == nil {
 			return 0, social.Errorf(social.InvalidRequest, "marker must be the marker of a page of this inbox; leave it out to mark everything")
 		}
-		upTo = runner.Number(stamps[0])
+		upTo = stamps[0]
 	}
-	_, err = s.edges.Run(runner.Call{Partition: s.edges.PartitionOfUser(user), Function: markRead, Args: []string{string(user), upTo}})
-	if code := social.CodeOf(err); code == social.Deleted || code == social.NotFound {
-		return 0, edge.AsCaller(user, s.refusal(s.edges.Types.User(user), code))
-	} else if err != nil {
+	if err := s.store.Retry(string(user), func() error { return s.moveReadPosition(user, upTo) }); err != nil {
 		return 0, err
 	}
 	unread, err = s.Unread(user)
-	return unread, runner.AfterWrite(err)
+	return unread, store.AfterWrite(err)
 }
 
-// ChangedSince returns, in one call, the users of a partition whose inbox got news or was marked read after
-// a stamp. upTo is the partition's clock, to ask from next. If there were more than 1,000 the list is not
-// complete, and the caller must take every user of the partition as changed.
+// moveReadPosition never moves it back, nor past the latest news.
+func (s *Service) moveReadPosition(user social.ID, upTo social.Stamp) error {
+	var reads store.Reads
+	p := s.store.PartitionOfUser(user)
+	record, position := s.store.ReadRecord(&reads, s.store.Types.User(user)), reads.Field(p, store.ReadPositions, string(user))
+	latest := reads.Command(p, "ZREVRANGE", p.Inbox(user), "0", "0", "WITHSCORES")
+	if err := s.store.Do(reads.Calls...); err != nil {
+		return err
+	} else if err := s.gate.RequireCaller(user, record.Record().Status); err != nil {
+		return err
+	}
+	u := store.Update{Partition: p}
+	u.IfUnchanged(record, position)
+	if upTo = min(upTo, latest.Reply().At(1).Stamp()); upTo > position.Stamp() {
+		u.Write("HSET", p.Key(store.ReadPositions), string(user), store.Number(upTo))
+	}
+	u.Write("ZADD", p.Key(store.ChangedInboxes), u.NewStamp(), string(user))
+	return s.store.Do(u.Call())
+}
+
+// ChangedSince returns, in one round trip, the users of a partition whose inbox got news or was marked read after
+// a stamp. upTo is the stamp to ask from next. If there were more than 1,000 the list is not complete, and the
+// caller must take every user of the partition as changed.
 func (s *Service) ChangedSince(p *store.Partition, after social.Stamp) (users []social.ID, upTo social.Stamp, complete bool, err error) {
-	reply, err := s.edges.Run(runner.Call{Partition: p, Function: readChanged, Args: []string{runner.Number(after), runner.Number(maxChanged + 1)}})
-	if err != nil {
+	var reads store.Reads
+	clock := reads.Field(p, store.Meta, "clock")
+	changed := reads.Command(p, "ZRANGEBYSCORE", p.Key(store.ChangedInboxes), "("+store.Number(after), "+inf", "LIMIT", "0", store.Number(maxChanged+1))
+	if err := s.store.Snapshot(reads.Calls...); err != nil {
 		return nil, after, false, err
 	}
-	found := reply.List(1).Texts()
-	for _, user := range found[:min(len(found), maxChanged)] {
-		users = append(users, social.ID(user))
-	}
-	return users, social.Stamp(reply.Int(0)), len(found) <= maxChanged, nil
+	users = changed.Reply().IDs()
+	return users[:min(len(users), maxChanged)], clock.Stamp(), len(users) <= maxChanged, nil
 }

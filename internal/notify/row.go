@@ -1,115 +1,164 @@
 package notify
 
 import (
-	"crypto/sha256"
-	"encoding/base64"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
-	"socialsvc/internal/pages"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
-const maxActors = 3
+const (
+	// rememberedActors is how many actors a row of edges keeps, and maxPostedActors one of the app's own.
+	rememberedActors, maxPostedActors = 50, 100
 
-// row is a stored row on its way to being shown. rows.lua says how it is stored.
-type row struct {
-	Row
-	key      string
-	from, to social.Stamp // of a follow row's day
-	time     social.Stamp // of the edge behind its latest news
-	evicted  social.Stamp // up to which news has been pushed out of its lines
-	lines    []line       // newest first
+	day = social.Stamp(24 * time.Hour / time.Microsecond)
 
-	// What the last look found: its newest actors, and those of its unread news who are further down.
-	newest, deeper []pages.Row
-	partial        bool         // whether it has more actors than a glance shows
-	incomplete     bool         // whether only a full look can give its count
-	since          social.Stamp // when its entity was last restored
+	// arriving stands for the stamp that a row gets when it is written.
+	arriving social.Stamp = -1
+)
+
+// rowID names one row of one inbox. Its key is the row's type, a space, and its entity as TYPE:ID. A follow row
+// has its UTC day in the entity's place, and a request row has nothing.
+type rowID struct {
+	user social.ID
+	key  string
+}
+
+// rowFor returns the row in which an edge's news goes.
+func rowFor(user social.ID, rowType, ref string, at social.Stamp) rowID {
+	switch rowType {
+	case typeFollow:
+		ref = store.Number(at / day)
+	case typeRequest:
+		ref = ""
+	}
+	return rowID{user, rowType + " " + ref}
+}
+
+// field is the row's name in store.Notifications.
+func (id rowID) field() string { return string(id.user) + "\t" + id.key }
+
+func parseField(field string) rowID {
+	user, key, _ := strings.Cut(field, "\t")
+	return rowID{social.ID(user), key}
+}
+
+// storedRow is all that is stored of a row.
+type storedRow struct {
+	lastEdge social.Stamp // the time of the edge behind its latest news
+	evicted  social.Stamp // the latest news whose actor has been pushed out of lines
+	lines    []line       // oldest first
 }
 
 // line is an actor who made news.
 type line struct {
-	actor         social.ID
-	stamp, posted social.Stamp
+	actor social.ID
+	stamp social.Stamp // of that news
+
+	// A line of the app's own notification also has when it was last posted, or 0 if that was taken back.
+	isPost bool
+	posted social.Stamp
+}
+
+// storedAt returns when the actor was last stored.
+func (l line) storedAt() social.Stamp { return max(l.stamp, l.posted) }
+
+// parseRow reads what encode wrote. A row that is absent or damaged has no actors, and check reports the second.
+func parseRow(stored string) (r storedRow) {
+	header, lines, _ := strings.Cut(stored, "\n")
+	fields := strings.Fields(header)
+	if len(fields) != 3 {
+		return r
+	}
+	r.lastEdge, r.evicted = stampOf(fields[1]), stampOf(fields[2])
+	for text := range strings.SplitSeq(lines, "\n") {
+		if actor, stamps, found := strings.Cut(text, "\t"); found {
+			stamp, posted, isPost := strings.Cut(stamps, "\t")
+			r.lines = append(r.lines, line{social.ID(actor), stampOf(stamp), isPost, stampOf(posted)})
+		}
+	}
+	return r
 }
 
 func stampOf(text string) social.Stamp {
-	n, _ := strconv.ParseInt(text, 10, 64) // What is absent or damaged is zero, and check reports the second.
+	if text == "" {
+		return 0
+	}
+	n, _ := strconv.ParseInt(text, 10, 64) // What is damaged reads as zero.
 	return social.Stamp(n)
 }
 
-// parseRow fails only for an entity of a type that is not among those given.
-func parseRow(types social.Types, user social.ID, listed social.Row, stored string) (*row, error) {
-	what, subject, _ := strings.Cut(string(listed.ID), " ")
-	r := &row{Row: Row{Type: what, Entity: types.User(user), UpdatedAt: listed.Time}, key: string(listed.ID)}
-	var err error
-	if what == typeFollow {
-		r.from = stampOf(subject) * day
-		r.to = r.from + day - 1
-	} else if what != typeRequest {
-		r.Entity, err = types.ParseRef(subject)
+// encode gives a header with the number of lines, lastEdge and evicted; and then each line's fields, joined by tabs.
+// newStamp takes the place of `arriving`.
+func (r storedRow) encode(newStamp string) string {
+	appendStamp := func(text []byte, separator byte, stamp social.Stamp) []byte {
+		if stamp == arriving {
+			return append(append(text, separator), newStamp...)
+		}
+		return strconv.AppendInt(append(text, separator), int64(stamp), 10)
 	}
-
-	header, lines, _ := strings.Cut(stored, "\n")
-	if fields := strings.Fields(header); len(fields) == 3 {
-		r.time, r.evicted = stampOf(fields[1]), stampOf(fields[2])
-	}
-	for text := range strings.SplitSeq(lines, "\n") {
-		if actor, stamps, found := strings.Cut(text, "\t"); found {
-			stamp, posted, _ := strings.Cut(stamps, "\t")
-			r.lines = append(r.lines, line{social.ID(actor), stampOf(stamp), stampOf(posted)})
+	text := appendStamp(appendStamp(fmt.Append(make([]byte, 0, 40*(1+len(r.lines))), len(r.lines)), ' ', r.lastEdge), ' ', r.evicted)
+	for _, l := range r.lines {
+		if text = appendStamp(append(append(text, '\n'), l.actor...), '\t', l.stamp); l.isPost {
+			text = appendStamp(text, '\t', l.posted)
 		}
 	}
-	slices.Reverse(r.lines)
-	return r, err
+	return string(text)
 }
 
-func (r *row) id(user social.ID) string {
-	sum := sha256.Sum256([]byte(string(user) + "\t" + r.key))
-	return base64.RawURLEncoding.EncodeToString(sum[:12])
-}
-
-// hasEdges reports whether the row's actors are the users of a list of edges.
-func (r *row) hasEdges() bool {
-	return r.Type == typeLike || r.Type == typeFollow || r.Type == typeRequest
-}
-
-// isPosted reports whether the row is one of the app's own.
-func (r *row) isPosted() bool { return !r.hasEdges() && r.Type != typeAccepted }
-
-// judge works out what the row shows, from what the last look found. It reports whether that is final, or
-// else a look at all its newest 50 might show more.
-func (r *row) judge(people map[social.ID]person, mark social.Stamp) (final bool) {
-	r.Actors, r.Unread = nil, false
-	rank := 0
-	for i, actor := range slices.Concat(r.newest, r.deeper) {
-		p := people[actor.ID]
-		if p.deleted || r.isPosted() && actor.Time < max(p.restoredAt, r.since) {
-			r.ActorCount--
-			continue
-		}
-		if rank++; p.silenced {
-			continue
-		}
-		if i < len(r.newest) && len(r.Actors) < maxActors && (rank <= remembered || r.hasEdges()) {
-			r.Actors = append(r.Actors, actor)
-		}
-		r.Unread = r.Unread || r.isUnreadBy(actor.Row, p, mark)
+// lineOf returns an actor's line, if the row has one.
+func (r storedRow) lineOf(actor social.ID) (line, bool) {
+	if i := slices.IndexFunc(r.lines, func(l line) bool { return l.actor == actor }); i >= 0 {
+		return r.lines[i], true
 	}
-	r.Unread = r.Unread && r.Actors != nil
-	return !r.incomplete && (!r.partial || len(r.Actors) == maxActors && (r.Unread || r.UpdatedAt <= mark))
+	return line{}, false
 }
 
-// isUnreadBy reports whether an actor who remains made news that has not been read.
-func (r *row) isUnreadBy(actor social.Row, p person, mark social.Stamp) bool {
-	if r.UpdatedAt <= mark {
-		return false
+func (r *storedRow) remove(actor social.ID) {
+	r.lines = slices.DeleteFunc(r.lines, func(l line) bool { return l.actor == actor })
+}
+
+// isNews reports whether an actor's edge, made at a time, is news for the row. It is not if the row has had it
+// already, which is what makes a repeated delivery harmless. Nor is it if they undid an edge and made it again
+// while they are still among the row's actors, unless their account has been deleted and restored since.
+func (r storedRow) isNews(actor social.ID, at, restoredAt social.Stamp) bool {
+	earlier, remembered := r.lineOf(actor)
+	return at > r.lastEdge && (!remembered || earlier.stamp < restoredAt)
+}
+
+// add puts in the actors of some news, oldest first. `more` says that there were earlier ones, who were left out.
+func (r *storedRow) add(actors []social.ID, lastEdge social.Stamp, more bool) {
+	for _, actor := range actors {
+		r.remove(actor)
+		r.lines = append(r.lines, line{actor: actor, stamp: arriving})
 	}
-	if i := slices.IndexFunc(r.lines, func(l line) bool { return l.actor == actor.ID }); i >= 0 {
-		return r.lines[i].stamp > mark && r.lines[i].stamp >= p.restoredAt
+	if excess := len(r.lines) - rememberedActors; excess > 0 {
+		r.evicted, r.lines = r.lines[excess-1].stamp, r.lines[excess:]
 	}
-	// Unread news has been pushed out of the row, and this edge is of its time.
-	return r.evicted > mark && actor.Time > mark && actor.Time <= min(r.time, r.evicted)
+	if r.lastEdge = lastEdge; more {
+		r.evicted = arriving
+	}
+}
+
+// post puts an actor in one of the app's own rows. It changes nothing for one who is there already. For one who
+// was taken back and is still among the last 50, it makes no news. What was stored before the actor or the
+// entity was restored does not count.
+func (r *storedRow) post(actor social.ID, actorRestored, entityRestored social.Stamp) (changed, isNews bool) {
+	fresh := line{actor: actor, stamp: arriving, isPost: true, posted: arriving}
+	i := slices.IndexFunc(r.lines, func(l line) bool { return l.actor == actor })
+	if i >= 0 && r.lines[i].storedAt() >= max(actorRestored, entityRestored) {
+		if r.lines[i].posted != 0 {
+			return false, false
+		} else if len(r.lines)-i <= rememberedActors {
+			fresh.stamp = r.lines[i].stamp
+		}
+	}
+	r.lines = slices.DeleteFunc(r.lines, func(l line) bool { return l.actor == actor || l.storedAt() < entityRestored })
+	r.lines = append(r.lines, fresh)
+	r.lines = r.lines[max(0, len(r.lines)-maxPostedActors):]
+	return true, fresh.stamp == arriving
 }

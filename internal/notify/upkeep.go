@@ -1,115 +1,130 @@
 package notify
 
 import (
-	"cmp"
-	"context"
+	"fmt"
 	"slices"
-	"strings"
+	"time"
 
-	"socialsvc/internal/check"
-	"socialsvc/internal/deletion"
-	"socialsvc/internal/edge"
-	"socialsvc/internal/relay"
-	"socialsvc/internal/runner"
+	"socialsvc/internal/jobs"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
 
-const expireStep = 25
+// expireStep is how many rows one update ages.
+const expireStep = 50
 
-var (
-	expireRows = upkeepModule.Writer("expire")
-	verifyRow  = upkeepModule.Writer("verify")
-)
-
-func (s *Service) expire(ctx context.Context, p *store.Partition, _ string) error {
-	return s.exhaust(ctx, p, expireRows, expireStep)
+// rowReads are the three places in which a row is kept.
+type rowReads struct {
+	rowID
+	listed, stored, due store.Value
 }
 
-// exhaust repeats a function that deals with up to step things, until it replies that it met fewer.
-func (s *Service) exhaust(ctx context.Context, p *store.Partition, function *runner.Function, step int64) error {
-	for ctx.Err() == nil {
-		reply, err := s.edges.Run(runner.Call{Partition: p, Function: function, Args: []string{runner.Number(step)}, Cost: expireStep})
-		if err != nil || reply.Int(0) < step {
-			return err
+func readRow(reads *store.Reads, p *store.Partition, id rowID) rowReads {
+	return rowReads{id, reads.Score(p, p.Inbox(id.user), id.key), reads.Field(p, store.Notifications, id.field()), reads.Score(p, p.Key(store.NotificationExpiries), id.field())}
+}
+
+// OldRows is the expiry of rows. Each is due when its oldest actor is 90 days old, so an actor is erased in time
+// even from a row that keeps getting news. It runs with notifications off too, for what was stored while they were on.
+func (s *Service) OldRows() *jobs.Expiry {
+	return &jobs.Expiry{Name: "notifications", Key: store.NotificationExpiries, Step: func(p *store.Partition, now social.Stamp) (bool, error) {
+		fields, err := jobs.Due(s.store, p, store.NotificationExpiries, now, expireStep)
+		if err != nil {
+			return false, err
 		}
-	}
-	return nil
-}
-
-// inboxes is the part that makes news, and erases a deleted user's inbox.
-type inboxes struct{ options Options }
-
-func (inboxes) Hooks() *runner.Module { return newsModule }
-
-// Purge sends the news that is waiting, so that no queue still names what was deleted.
-func (i inboxes) Purge(ctx context.Context, edges *edge.Repository, d deletion.Deletion) error {
-	if !i.options.On {
-		return nil
-	}
-	s := &Service{edges: edges, relay: relay.New(edges.Runner), options: i.options}
-	calls := edges.Everywhere(readQueue, "0", "+inf", "1")
-	if !d.Entity.Type.IsUser() {
-		calls = calls[edges.PartitionOf(d.Entity).Index:][:1]
-	}
-	if err := edges.Do(calls...); err != nil {
-		return err
-	}
-	calls = slices.DeleteFunc(calls, func(call *runner.Call) bool { return len(call.Reply.List(1)) == 0 })
-	for _, call := range calls {
-		// A rival may take over a run, so each is repeated until nothing up to the first clock is left.
-		for call.Args = []string{"0", runner.Number(call.Reply.Int(2)), "1"}; len(call.Reply.List(1)) > 0; {
-			if err := cmp.Or(s.dispatch(ctx, call.Partition, ""), ctx.Err(), edges.Do(call)); err != nil {
-				return err
-			}
+		var reads store.Reads
+		rows := make([]rowReads, len(fields))
+		for i, field := range fields {
+			rows[i] = readRow(&reads, p, parseField(field))
 		}
-	}
-	if len(calls) == 0 {
-		return nil
-	}
-	return s.relay.Drain()
+		if err := s.store.Do(reads.Calls...); err != nil {
+			return false, err
+		}
+		u := &store.Update{Partition: p}
+		for _, row := range rows {
+			row.age(u, now)
+		}
+		return len(fields) == expireStep, s.store.Do(u.Call())
+	}}
 }
 
-// Verify checks that each row is listed, stored and due to expire, and that no deleted user has an inbox.
-func (inboxes) Verify(ctx context.Context, c *check.Checker) error {
+// age removes what is too old from a row, and says when to look at it again.
+func (r rowReads) age(u *store.Update, now social.Stamp) {
+	u.IfUnchanged(r.listed, r.stored)
+	row, oldest, limit := parseRow(r.stored.Text()), r.listed.Stamp(), now.Add(-lifetime)
+	if oldest <= limit || !r.stored.Exists() {
+		dropRow(u, r.rowID)
+		return
+	}
+	row.lines = slices.DeleteFunc(row.lines, func(l line) bool { return l.storedAt() <= limit })
+	for _, l := range row.lines {
+		oldest = min(oldest, l.storedAt())
+	}
+	u.Write("HSET", u.Partition.Key(store.Notifications), r.field(), row.encode(""))
+	u.Write("ZADD", u.Partition.Key(store.NotificationExpiries), store.Number(oldest.Add(lifetime)), r.field())
+}
+
+// Sighting is something that check has found in a partition: a row as USER tab ROW, or a user's read position as USER.
+type Sighting struct {
+	Partition *store.Partition
+	Field     string
+}
+
+// Faults checks that each row is listed, stored and due to expire, and that no deleted user has an inbox. A row
+// that lacks only its expiry gets one, and any other that is wrong is removed.
+func (s *Service) Faults(found []Sighting) (faults []store.Fault, _ error) {
 	type item struct {
-		partition *store.Partition
-		user, key string // with no key, the user's marks
+		rowReads
+		record, deleting, position, changed store.Value
 	}
-	return check.InBatches(ctx, c, func(add func(item) error) error {
-		addField := func(p *store.Partition, field string) error {
-			user, key, _ := strings.Cut(field, "\t")
-			return add(item{p, user, key})
+	var reads store.Reads
+	items := make([]item, len(found))
+	for i, sighting := range found {
+		p, id := sighting.Partition, parseField(sighting.Field)
+		user := s.store.Types.User(id.user)
+		items[i] = item{rowReads: rowReads{rowID: id}, record: reads.Field(p, store.Records, user.Ref()), deleting: reads.Score(p, p.Key(store.Deletions), user.Ref())}
+		if id.key == "" {
+			items[i].position, items[i].changed = reads.Field(p, store.ReadPositions, string(id.user)), reads.Score(p, p.Key(store.ChangedInboxes), string(id.user))
+		} else {
+			items[i].rowReads = readRow(&reads, p, id)
 		}
-		addMembers := func(p *store.Partition, key, prefix string) error {
-			return c.Edges.Each(edge.List{Partition: p, Key: key}, func(row social.Row) error { return addField(p, prefix+string(row.ID)) })
-		}
-		for _, p := range c.Edges.Partitions {
-			for _, key := range []store.Key{rowsKey, marksKey} {
-				if err := c.Edges.ScanHash(ctx, key.In(p), func(field, _ string) error { return addField(p, field) }); err != nil {
-					return err
-				}
+	}
+	if err := s.store.Do(reads.Calls...); err != nil {
+		return nil, err
+	}
+
+	for i, it := range items {
+		u := &store.Update{Partition: found[i].Partition}
+		u.IfUnchanged(it.record, it.deleting)
+		outlived := it.record.Record().IsDeleted() && !it.deleting.Exists()
+		if it.key == "" {
+			if outlived && (it.position.Exists() || it.changed.Exists()) {
+				u.IfUnchanged(it.position, it.changed)
+				u.Write("HDEL", u.Partition.Key(store.ReadPositions), string(it.user))
+				u.Write("ZREM", u.Partition.Key(store.ChangedInboxes), string(it.user))
+				faults = append(faults, store.Fault{Text: fmt.Sprintf("the inbox of %q outlived the deletion of its user", it.user), Repair: u})
 			}
-			for _, key := range []store.Key{expiriesKey, changedKey} {
-				if err := addMembers(p, key.In(p), ""); err != nil {
-					return err
-				}
-			}
+			continue
 		}
-		return c.Edges.Scan(ctx, strings.TrimSuffix(inboxKey.Pattern, "$1"), func(p *store.Partition, user string) error {
-			return addMembers(p, inboxKey.In(p, user), user+"\t")
-		})
-	}, func(items []item) error {
-		calls := make([]*runner.Call, len(items))
-		for i, it := range items {
-			calls[i] = &runner.Call{Partition: it.partition, Function: verifyRow, Args: []string{it.user, it.key}}
+		var wrong string
+		switch u.IfUnchanged(it.listed, it.stored, it.due); {
+		case !it.listed.Exists() && !it.stored.Exists() && !it.due.Exists():
+			continue
+		case outlived:
+			wrong = "outlived the deletion of its user"
+		case !it.listed.Exists():
+			wrong = "is not in its inbox"
+		case parseRow(it.stored.Text()).encode("") != it.stored.Text():
+			wrong = "has lost its actors"
+		case it.due.Exists():
+			continue
 		}
-		return c.Judge(calls, func(i int, reply runner.Reply) {
-			if it := items[i]; it.key == "" {
-				c.Fault("the inbox of %q %s", it.user, reply.Text(1))
-			} else {
-				c.Fault("the notification %q of %q %s", it.key, it.user, reply.Text(1))
-			}
-		})
-	})
+		if wrong != "" {
+			dropRow(u, it.rowID)
+		} else {
+			wrong = "would never expire"
+			it.age(u, social.StampOf(time.Now()))
+		}
+		faults = append(faults, store.Fault{Text: fmt.Sprintf("the notification %q of %q %s", it.key, it.user, wrong), Repair: u})
+	}
+	return faults, nil
 }

@@ -1,8 +1,12 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
+	"maps"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -10,18 +14,61 @@ import (
 	"golang.org/x/time/rate"
 
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
 const (
-	forgetEvery = 500 * time.Millisecond
-	// leftAfter is the age at which a message is no longer in the hands of the request that posted it.
-	leftAfter = time.Second
+	removeEvery = 500 * time.Millisecond
+	// abandonedAfter is the age at which a message is no longer in the hands of the request that posted it.
+	abandonedAfter = time.Second
 )
+
+// Drain returns once every message now waiting anywhere has arrived. A partition that fails does not
+// stop the others.
+func (r *Relay) Drain() error {
+	if len(r.store.Partitions) == 1 {
+		return nil
+	}
+	r.removeDelivered()
+	oldest, err := r.oldestMessages(r.store.Partitions)
+	return cmp.Or(r.Flush(slices.Collect(maps.Keys(oldest))...), err)
+}
+
+// oldestMessages returns the stamp of the first message on each route that leaves some partitions and has any.
+func (r *Relay) oldestMessages(sources []*store.Partition) (oldest map[Route]social.Stamp, failure error) {
+	const page = 64
+	oldest = map[Route]social.Stamp{}
+	from := map[*store.Partition]string{}
+	for _, p := range sources {
+		from[p] = "-inf"
+	}
+	for len(from) > 0 {
+		var reads store.Reads
+		for p, lowest := range from {
+			reads.Range(p, page, "ZRANGEBYSCORE", p.Key(store.Outbox), lowest, "+inf", "WITHSCORES", "LIMIT", "0", store.Number(page))
+		}
+		failure = cmp.Or(failure, r.store.Do(reads.Calls...))
+		clear(from)
+		for _, read := range reads.Calls {
+			rows := read.Reply.Rows() // Each is a message and its destination.
+			for _, row := range slices.Backward(rows) {
+				stamp, _ := strconv.ParseInt(stampOf(store.Message{Text: string(row.ID)}), 10, 64) // Its delivery reports damage.
+				if row.Time >= 0 && int(row.Time) < len(r.store.Partitions) {
+					oldest[Route{read.Partition, r.store.Partitions[row.Time]}] = social.Stamp(stamp)
+				}
+			}
+			if len(rows) == page {
+				from[read.Partition] = "(" + store.Number(rows[page-1].Time)
+			}
+		}
+	}
+	return oldest, failure
+}
 
 // Sweeper delivers what requests and other instances have left, and measures how much that is.
 type Sweeper struct {
 	relay        *Relay
-	backlogs     chan Backlog
+	sources      chan []*store.Partition
 	lag, waiting prometheus.Gauge
 }
 
@@ -31,50 +78,48 @@ func (r *Relay) NewSweeper(registry prometheus.Registerer) *Sweeper {
 		return promauto.With(registry).NewGauge(prometheus.GaugeOpts{Name: name, Help: help})
 	}
 	return &Sweeper{
-		relay: r, backlogs: make(chan Backlog, 1),
+		relay: r, sources: make(chan []*store.Partition, 1),
 		lag:     gauge("socialsvc_relay_lag_seconds", "Age of the oldest message that waits for another partition."),
 		waiting: gauge("socialsvc_relay_backlog", "Messages that wait for another partition."),
 	}
 }
 
-// Offer tells the sweeper what waits now. It never blocks.
-func (s *Sweeper) Offer(backlog Backlog) {
-	var lag time.Duration
-	for _, oldest := range backlog.Oldest {
-		lag = max(lag, age(oldest))
-	}
-	s.lag.Set(lag.Seconds())
-	s.waiting.Set(float64(backlog.Messages))
+// Offer tells the sweeper which outboxes have messages now, and how many in all. It never blocks.
+func (s *Sweeper) Offer(sources []*store.Partition, messages int64) {
+	s.waiting.Set(float64(messages))
 	select {
-	case s.backlogs <- backlog:
+	case s.sources <- sources:
 	default:
 	}
 }
 
 // Run sweeps until ctx ends.
 func (s *Sweeper) Run(ctx context.Context) {
-	defer s.relay.forgetDelivered()
+	defer s.relay.removeDelivered()
 	failures := rate.Sometimes{Interval: 10 * time.Second}
-	var before Backlog
-	for ticks := time.Tick(forgetEvery); ; {
+	var before map[Route]social.Stamp
+	for ticks := time.Tick(removeEvery); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticks:
-			s.relay.forgetDelivered()
-		case backlog := <-s.backlogs:
-			var left []Route
-			for route, oldest := range backlog.Oldest {
-				if age(oldest) > leftAfter || oldest == before.Oldest[route] { // A stamp's age can mislead.
-					left = append(left, route)
+			s.relay.removeDelivered()
+		case sources := <-s.sources:
+			s.relay.removeDelivered()
+			oldest, _ := s.relay.oldestMessages(sources) // The monitor reports an outbox that cannot be read.
+			var abandoned []Route
+			var lag time.Duration
+			for route, stamp := range oldest {
+				// A stamp's age can mislead, so a message that was also there last time counts too.
+				if lag = max(lag, stamp.Age()); stamp.Age() > abandonedAfter || stamp == before[route] {
+					abandoned = append(abandoned, route)
 				}
 			}
-			before = backlog
-			if err := s.relay.Deliver(left...); err != nil {
+			s.lag.Set(lag.Seconds())
+			before = oldest
+			if err := s.relay.Flush(abandoned...); err != nil {
 				failures.Do(func() { slog.Error("messages between partitions cannot be delivered, and wait", "error", err) })
 			}
 		}
 	}
 }
-
-func age(stamp social.Stamp) time.Duration { return time.Since(time.UnixMicro(int64(stamp))) }

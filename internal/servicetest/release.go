@@ -13,16 +13,19 @@ import (
 	"testing"
 )
 
-// releaseCommit is the last release that stores format 1.
-const releaseCommit = "0ab7271"
+// releases builds the last release of each older format, once for each test package.
+var releases = map[int]func() (string, error){
+	1: sync.OnceValues(func() (string, error) { return buildRelease("0ab7271") }),
+	2: sync.OnceValues(func() (string, error) { return buildRelease("bb4fcea") }),
+}
 
-var errNoRelease = errors.New("git cannot find commit " + releaseCommit)
+var errNoRelease = errors.New("git cannot find the release's commit")
 
-// Release returns the path of the released program, for Options.Program. It is built once for each
-// test package. In a copy without that commit it skips the test, or fails it when $CI is set.
-func Release(t testing.TB) string {
+// Release returns the path of the last released program that stores a format, for Options.Program. In a copy
+// without that commit it skips the test, or fails it when $CI is set.
+func Release(t testing.TB, format int) string {
 	t.Helper()
-	path, err := buildRelease()
+	path, err := releases[format]()
 	if errors.Is(err, errNoRelease) && os.Getenv("CI") == "" {
 		t.Skip(err)
 	}
@@ -32,7 +35,7 @@ func Release(t testing.TB) string {
 	return path
 }
 
-var buildRelease = sync.OnceValues(func() (string, error) {
+func buildRelease(releaseCommit string) (string, error) {
 	root, err := moduleRoot()
 	if err != nil {
 		return "", err
@@ -60,5 +63,5 @@ var buildRelease = sync.OnceValues(func() (string, error) {
 		}
 		_ = os.Rename(unpacked, sources) // If no rival has done so either, compiling fails.
 	}
-	return compile(sources, "socialsvc-release")
-})
+	return compile(sources, "socialsvc-"+releaseCommit)
+}

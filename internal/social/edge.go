@@ -2,6 +2,7 @@ package social
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -14,10 +15,17 @@ type Entity struct {
 // Ref is the entity as the store writes it: CODE:ID.
 func (e Entity) Ref() string { return e.Type.Code + ":" + string(e.ID) }
 
+// EntityOfRef is the opposite of Ref, for naming keys. Its type has only a code, so it works for a type that
+// another instance has added.
+func EntityOfRef(ref string) Entity {
+	code, id, _ := strings.Cut(ref, ":")
+	return Entity{Type{Code: code}, ID(id)}
+}
+
 // String is the entity as a message names it.
 func (e Entity) String() string { return fmt.Sprintf("%s %q", e.Type.Name, e.ID) }
 
-// Kind says what an edge means. Each feature declares its own.
+// Kind says what an edge means.
 type Kind string
 
 // Edge joins a user to an entity.
@@ -36,6 +44,15 @@ type Stamp int64
 
 // MaxStamp is the latest time that a sorted set's score holds exactly. It is in the year 2255.
 const MaxStamp Stamp = 1<<53 - 1
+
+// StampOf returns a time as a Stamp.
+func StampOf(t time.Time) Stamp { return Stamp(t.UnixMicro()) }
+
+// Add returns the stamp that is d later.
+func (s Stamp) Add(d time.Duration) Stamp { return s + Stamp(d.Microseconds()) }
+
+// Age returns how long ago the stamp is, by this machine's clock.
+func (s Stamp) Age() time.Duration { return time.Since(time.UnixMicro(int64(s))) }
 
 // String gives RFC 3339 in UTC, with six fractional digits.
 func (s Stamp) String() string {

@@ -73,3 +73,9 @@ func CodeOf(err error) Code {
 	}
 	return Internal
 }
+
+// IsFailure reports whether an error is a failure of the store or the service, not a refusal by a rule.
+func IsFailure(err error) bool {
+	code := CodeOf(err)
+	return code == Unavailable || code == OutcomeUnknown || code == Internal
+}

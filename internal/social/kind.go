@@ -5,15 +5,43 @@ import (
 	"strings"
 )
 
-// KindInfo is what a reader of files needs to know of a kind of edge.
+// The kinds of edge. A follow of anything but a user is a bookmark.
+const (
+	Like    Kind = "like"
+	Dislike Kind = "dislike"
+	Mute    Kind = "mute"
+	Follow  Kind = "follow"
+	Request Kind = "request" // to follow a private user
+	Block   Kind = "block"
+)
+
+// AllKinds is the list that deletion, check, export and import go through. An export keeps this order,
+// so that on import a block refuses no edge that was made before it.
+var AllKinds = Kinds{
+	{Name: Like, Valued: true}, {Name: Dislike}, {Name: Mute, UsersOnly: true},
+	{Name: Follow, Aliases: []string{"bookmark"}}, {Name: Request, UsersOnly: true}, {Name: Block, UsersOnly: true},
+}
+
+// RankedKinds are those that have leaderboards.
+var RankedKinds = []Kind{Like, Follow}
+
+// KindInfo describes a kind of edge.
 type KindInfo struct {
 	Name      Kind
 	Aliases   []string // other words for it in a file, in lower case
 	UsersOnly bool     // whether its entities are always users
-	Valued    bool     // whether an edge can carry a value, which files and replies call its reaction
+	Valued    bool     // whether an edge can carry a reaction
 }
 
-// Kinds describes every kind of edge that a program has.
+// Targets returns those of some types that the kind's edges can lead to.
+func (k KindInfo) Targets(types Types) Types {
+	if k.UsersOnly {
+		return Types{types.UserType()}
+	}
+	return types
+}
+
+// Kinds is a list of kinds of edge.
 type Kinds []KindInfo
 
 // Find returns the kind with this name or alias, in any letter case.

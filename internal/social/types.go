@@ -103,10 +103,11 @@ func (ts Types) ParseRef(ref string) (Entity, error) {
 	return ts.Entity(nameOrCode, id)
 }
 
-// User returns a user as an entity. The set must have the user type, as a store's always does.
-func (ts Types) User(id ID) Entity {
-	return Entity{Type: ts[slices.IndexFunc(ts, Type.IsUser)], ID: id}
-}
+// UserType returns the type of users. The set must have it, as a store's always does.
+func (ts Types) UserType() Type { return ts[slices.IndexFunc(ts, Type.IsUser)] }
+
+// User returns a user as an entity.
+func (ts Types) User(id ID) Entity { return Entity{Type: ts.UserType(), ID: id} }
 
 // String gives the list that ParseTypes reads.
 func (ts Types) String() string {

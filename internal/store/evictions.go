@@ -31,7 +31,7 @@ func (e *Evictions) Check(ctx context.Context) (loss error) {
 	}
 	held := map[*redis.Client][]*Partition{}
 	for _, p := range e.store.Partitions {
-		if master, err := MasterOf(ctx, e.store, p); err == nil {
+		if master, err := e.store.MasterOf(ctx, p); err == nil {
 			held[master] = append(held[master], p)
 		}
 	}

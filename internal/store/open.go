@@ -6,18 +6,26 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strings"
+
+	"socialsvc/internal/social"
+	"socialsvc/internal/store/migrate"
 )
 
-var errRival = errors.New("another program changed the store's format record meanwhile")
+var (
+	errRival    = errors.New("another program changed the store's format record meanwhile")
+	errMigrated = errors.New("the store kept going back to an older format")
+	errOlder    = errors.New("the store has an older format, and this command does not migrate it. " +
+		"Start socialsvc serve once to migrate it, or use the release that made the store")
+)
 
 // open learns the store's shape and, unless this is a dry run, brings every partition in line with
 // it. The first partition decides between rivals, and the loser starts over.
 func (s *Store) open(ctx context.Context, config Config) error {
 	for attempt := 1; ; attempt++ {
-		if err := s.tryOpen(ctx, config); !errors.Is(err, errRival) || attempt == 10 {
+		err := s.tryOpen(ctx, config)
+		if again := errors.Is(err, errRival) || errors.Is(err, errMigrated); !again || attempt == 10 {
 			return err
 		}
 	}
@@ -29,7 +37,8 @@ func (s *Store) tryOpen(ctx context.Context, config Config) error {
 		return err
 	}
 	s.New = found.Partition == nil
-	if !s.New && found.record == "" && (config.Types == nil || (found.Prefix != s.prefix && config.Partitions == 0)) {
+	formatLost := !s.New && found.record == ""
+	if formatLost && (config.Types == nil || (found.Prefix != s.prefix && config.Partitions == 0)) {
 		return errors.New("this Redis has socialsvc's keys but has lost their format record; " +
 			"run check --repair with the --entity-types and --partitions that the store was made with")
 	}
@@ -38,7 +47,6 @@ func (s *Store) tryOpen(ctx context.Context, config Config) error {
 		return err
 	}
 	s.Partitions = newPartitions(agreed.partitions, config.Mode == Cluster || agreed.partitions > 1, s.prefix)
-
 	findings := s.survey(ctx, s.Partitions...)
 	if agreed, err = s.learn(agreed, findings); err != nil {
 		return err
@@ -50,22 +58,23 @@ func (s *Store) tryOpen(ctx context.Context, config Config) error {
 	}
 	s.Types = agreed.types
 
-	first := findings[0]
-	if first.record != "" && (s.New || first.identity != found.identity) {
+	first, identity := findings[0], found.identity
+	if first.record != "" && (s.New || first.identity != identity) {
 		return errRival
 	}
-	identity := found.identity
 	s.identity.Store(&identity)
-	if identity != "" && !strings.HasPrefix(identity, fmt.Sprint(Format, " ")) {
-		version, _, _ := strings.Cut(identity, " ")
+	if slices.ContainsFunc(findings, finding.isOld) {
+		if config.DryRun {
+			return errOlder
+		}
+		return cmp.Or(s.migrate(ctx, agreed, findings, !first.isOld() && first.hasMeta), errMigrated)
+	}
+	if version, _, _ := strings.Cut(identity, " "); identity != "" && version != fmt.Sprint(Format) {
 		return errLaterFormat(version)
 	}
-	formatLost := !s.New && found.record == ""
-	if config.DryRun && (!formatLost || slices.ContainsFunc(findings, func(f finding) bool { return f.old })) {
-		for _, f := range findings {
-			if !f.current && !s.New && (identity == "" || first.building) {
-				f.Format = 1
-			}
+	if config.DryRun && !formatLost {
+		if first.building {
+			return errors.New("the store is still being created or migrated; start socialsvc serve once to finish that")
 		}
 		return nil
 	}
@@ -75,11 +84,11 @@ func (s *Store) tryOpen(ctx context.Context, config Config) error {
 	return s.build(ctx, agreed, findings, first.building || (found.identity == "" && !formatLost))
 }
 
-// learn adds to a shape the types that any partition knows of, and notes whether any is guarded.
+// learn adds to a shape the types that any partition knows of, and notes whether any has privacy enabled.
 func (s *Store) learn(known shape, findings []finding) (shape, error) {
 	for _, f := range findings {
-		if f.guarded {
-			s.guarded.Store(true)
+		if f.privacy {
+			s.privacy.Store(true)
 		}
 		if f.record == "" {
 			continue
@@ -101,12 +110,6 @@ func (s *Store) learn(known shape, findings []finding) (shape, error) {
 // build claims every partition that needs it. While building, an empty partition is a new one and
 // all must answer. Otherwise it has lost its data, and one that does not answer is left for later.
 func (s *Store) build(ctx context.Context, agreed shape, findings []finding, building bool) error {
-	if slices.ContainsFunc(findings, func(f finding) bool { return f.old }) {
-		if err := s.requireRename(ctx); err != nil {
-			return err
-		}
-		slog.Info("migrating the store to format 2; instances of older releases stop serving now")
-	}
 	for _, f := range findings {
 		if f.err != nil && building {
 			return f.err
@@ -122,25 +125,31 @@ func (s *Store) build(ctx context.Context, agreed shape, findings []finding, bui
 	if !building {
 		return nil
 	}
-	_, err := s.eval(ctx, s.Partitions[0], "return redis.call('HDEL', KEYS[1], 'building')", []string{MetaKey.In(s.Partitions[0])})
+	_, err := s.eval(ctx, s.Partitions[0], "return redis.call('HDEL', KEYS[1], 'building')", []string{s.Partitions[0].Key(Meta)})
 	return err
 }
 
-// inOrder reports whether a claim would change nothing in a partition.
-func (s *Store) inOrder(f finding, agreed shape) bool {
-	return f.current && f.identity == s.Identity(f.Partition) && f.record == agreed.String() && f.hasRecords && f.fenced &&
-		f.guarded == s.guarded.Load() && f.clock >= f.Seen.Load()
-}
-
-// requireRename fails, before anything has changed, if the migration could not finish.
-func (s *Store) requireRename(ctx context.Context) error {
-	const probe = "local reply = redis.pcall('RENAME', KEYS[1], KEYS[1]) return reply.err or ''"
-	for _, p := range s.Partitions {
-		reply, err := s.eval(ctx, p, probe, []string{p.AbsentKey()})
-		if text := fmt.Sprint(reply); err != nil || !strings.Contains(text, "no such key") {
-			return fmt.Errorf("the migration to format 2 changed nothing; it needs every master, and the permission +rename: %w",
-				cmp.Or(err, errors.New(text)))
-		}
+// migrate brings the partitions of an older format to this one. `restored` says that the store has been
+// migrated before, so they have come back from a backup, which is a loss.
+func (s *Store) migrate(ctx context.Context, agreed shape, findings []finding, restored bool) error {
+	name := rand.Text()
+	if words := strings.Fields(cmp.Or(findings[0].identity, *s.identity.Load())); len(words) > 1 {
+		name = words[1]
 	}
-	return nil
+	m := migrate.Migration{
+		Identity: fmt.Sprint(Format, " ", name), Record: agreed.String(), Types: agreed.types, Restored: restored,
+		PartitionOf: func(user string) int { return s.PartitionOfUser(social.ID(user)).Index },
+	}
+	for _, f := range findings {
+		master, err := s.MasterOf(ctx, f.Partition)
+		if err = cmp.Or(f.err, err); err != nil {
+			return fmt.Errorf("the migration needs every master: %w", err)
+		}
+		m.Partitions = append(m.Partitions, migrate.Partition{Master: master, Prefix: f.Prefix, Found: f.older})
+	}
+	err := m.Run(ctx)
+	if errors.Is(err, migrate.ErrRival) {
+		return errRival
+	}
+	return err
 }

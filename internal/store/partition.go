@@ -17,11 +17,11 @@ const (
 type Partition struct {
 	Index  int
 	Prefix string // starts each of its keys: the hash tag, if any, and then the key prefix
-	Format int    // 1 only for a command that leaves an old store as it is
 
 	// Seen is the highest clock that this process has been shown, and Confirmed the highest that the
 	// store had promised to keep. A clock below the second means that data was lost.
 	Seen, Confirmed HighWater
+	woken           HighWater // the clock when it was last added to Store.Written
 }
 
 // HighWater is a number that only rises. It is safe for concurrent use.
@@ -38,7 +38,7 @@ func (h *HighWater) Raise(n int64) {
 // decimal number that hashes to its slot, so the first has the same tag whatever the count.
 func newPartitions(count int, tagged bool, prefix string) []*Partition {
 	if !tagged {
-		return []*Partition{{Prefix: prefix, Format: Format}}
+		return []*Partition{{Prefix: prefix}}
 	}
 	unnamed := make(map[int]int, count)
 	for index := range count {
@@ -49,7 +49,7 @@ func newPartitions(count int, tagged bool, prefix string) []*Partition {
 		tag := strconv.Itoa(n)
 		slot := slotOf(tag)
 		if index, wanted := unnamed[slot]; wanted {
-			partitions[index] = &Partition{Index: index, Prefix: "{" + tag + "}" + prefix, Format: Format}
+			partitions[index] = &Partition{Index: index, Prefix: "{" + tag + "}" + prefix}
 			delete(unnamed, slot)
 		}
 	}
@@ -67,7 +67,3 @@ func slotOf(tag string) int {
 	}
 	return int(crc % clusterSlots)
 }
-
-// AbsentKey is a key that is never written. A script that declares it beside the meta hash is turned
-// away by a cluster while its slot is moving, rather than failed halfway.
-func (p *Partition) AbsentKey() string { return p.Prefix + "socialsvc:absent" }

@@ -2,9 +2,12 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
+
+	"socialsvc/internal/social"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -24,7 +27,7 @@ func (s *Store) Scan(ctx context.Context, stem string, visit func(p *Partition, 
 	for _, p := range s.Partitions {
 		byTag[strings.TrimSuffix(p.Prefix, s.prefix)] = p
 	}
-	return scanMasters(ctx, clientOf(s), s.Partitions, anyTag+globEscaper.Replace(s.prefix+stem)+"*", func(key string) error {
+	return scanMasters(ctx, s.client, s.Partitions, anyTag+globEscaper.Replace(s.prefix+stem)+"*", func(key string) error {
 		p := s.Partitions[0]
 		if anyTag != "" {
 			p = byTag[key[:strings.IndexByte(key, '}')+1]]
@@ -38,7 +41,7 @@ func (s *Store) Scan(ctx context.Context, stem string, visit func(p *Partition, 
 
 // ScanHash visits each field of a hash with its value. Like HSCAN, it may repeat one.
 func (s *Store) ScanHash(ctx context.Context, key string, visit func(field, value string) error) error {
-	pairs := clientOf(s).HScan(ctx, key, 0, "", scanCount).Iterator()
+	pairs := s.client.HScan(ctx, key, 0, "", scanCount).Iterator()
 	var pair []string
 	for word := range pairs.Vals(ctx) {
 		if pair = append(pair, word); len(pair) < 2 {
@@ -50,6 +53,26 @@ func (s *Store) ScanHash(ctx context.Context, key string, visit func(field, valu
 		pair = pair[:0]
 	}
 	return pairs.Err()
+}
+
+// ScanRecords visits the records of every partition, copies of other partitions' included, some perhaps twice.
+func (s *Store) ScanRecords(ctx context.Context, visit func(*Partition, social.Entity, social.Record) error) error {
+	for _, p := range s.Partitions {
+		err := s.ScanHash(ctx, p.Key(Records), func(ref, stored string) error {
+			if ref == "" {
+				return nil
+			}
+			e, err := s.Types.ParseRef(ref)
+			if err != nil {
+				return fmt.Errorf("the record of %q is not one of socialsvc's: %w", ref, err)
+			}
+			return visit(p, e, social.ParseRecord(stored))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // ScanKeys visits, one at a time, the keys that match a pattern on every master.

@@ -15,7 +15,7 @@ const oldestRedis = 7
 // checkServers refuses a server that is too old, is not what the mode says, or would fail our
 // writes. A server that withholds INFO passes, and on a cluster one master that answers is enough.
 func (s *Store) checkServers(ctx context.Context, config Config) error {
-	masters, err := mastersOf(ctx, clientOf(s))
+	masters, err := mastersOf(ctx, s.client)
 	if err != nil {
 		return err
 	}
@@ -44,12 +44,12 @@ func (s *Store) checkServers(ctx context.Context, config Config) error {
 // checkWrites finds, without writing, what would make writes fail: the user's ACL, or an endpoint
 // that looks like one server and spreads keys over shards.
 func checkWrites(ctx context.Context, s *Store, master *redis.Client, config Config) error {
-	_, cluster := clientOf(s).(*redis.ClusterClient)
+	cluster := s.isCluster()
 	tagged := newPartitions(2, true, s.prefix)
-	keys := []string{MetaKey.In(tagged[0]), MetaKey.In(tagged[1])}
-	// In either format, a store that uses hash tags has a key at the old name of its first meta hash.
-	if !cluster && config.Partitions <= 1 && master.Exists(ctx, tagged[0].Prefix+MetaKey.Format1).Val() == 0 {
-		key := MetaKey.In(newPartitions(1, false, s.prefix)[0])
+	keys := []string{tagged[0].Key(Meta), tagged[1].Key(Meta)}
+	// A store that uses hash tags has this key in its first partition, whatever its format.
+	if !cluster && config.Partitions <= 1 && master.Exists(ctx, tagged[0].Key(MetaCopy)).Val() == 0 {
+		key := newPartitions(1, false, s.prefix)[0].Key(Meta)
 		keys = []string{key, key + ":other"}
 	}
 	if err := checkPermissions(ctx, master, config, keys[0]); err != nil || cluster {
@@ -69,7 +69,7 @@ func (s *Store) checkServer(info map[string]string) error {
 	if n, err := strconv.Atoi(major); err == nil && n < oldestRedis {
 		return fmt.Errorf("it is version %s, and socialsvc needs %d or later", version, oldestRedis)
 	}
-	if _, cluster := clientOf(s).(*redis.ClusterClient); !cluster && info["cluster_enabled"] == "1" {
+	if !s.isCluster() && info["cluster_enabled"] == "1" {
 		return errors.New("it is a node of a cluster; pass --redis-mode cluster")
 	}
 	if info["redis_mode"] == "sentinel" || info["server_mode"] == "sentinel" {
@@ -80,7 +80,7 @@ func (s *Store) checkServer(info map[string]string) error {
 
 // Risks describes each setting of the masters that can lose data.
 func (s *Store) Risks(ctx context.Context) ([]string, error) {
-	masters, err := mastersOf(ctx, clientOf(s))
+	masters, err := mastersOf(ctx, s.client)
 	var risks []string
 	for _, master := range masters {
 		info := infoOf(ctx, master)

@@ -1,14 +1,16 @@
-// Package store connects to Redis, divides it into partitions and guards its format record.
+// Package store connects to Redis, divides it into partitions, names their keys, and runs scripts and
+// reads in them in shared batches. It notices when a partition has lost data.
 package store
 
 import (
 	"context"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"sync"
 	"sync/atomic"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/redis/go-redis/v9"
 
 	"socialsvc/internal/social"
@@ -26,6 +28,8 @@ type Config struct {
 	Offered      social.Types // stand in for the default types, and are added where they don't conflict
 	Embedded     bool         // whether the URL is the embedded store's
 	DryRun       bool         // neither create the store, nor migrate it, nor add types to it
+
+	Metrics prometheus.Registerer // may be nil
 }
 
 // Store is an open Redis whose format record agrees with this program.
@@ -35,15 +39,24 @@ type Store struct {
 	WaitReplicas int
 	Embedded     bool
 	New          bool // whether there was no store
+	// Written has the partitions that this process has changed, for the loop that follows the log.
+	Written *Wakeups[*Partition]
 
-	// client is a redis.UniversalClient. No field or method here names a type of go-redis, since the
-	// compiler would then spend seconds on its generic code in every package that uses a Store.
-	client   io.Closer
-	prefix   string
+	client redis.UniversalClient
+	prefix string
+	// identity is what each partition's meta hash must hold for a call to run there: the format, and a random
+	// name of the store. It is empty for a store that was not created.
 	identity atomic.Pointer[string]
-	// guarded is whether the store has ever hidden anything, as far as this process knows.
-	guarded, guardedEverywhere atomic.Bool
+	// privacy is whether the store has ever hidden anything, as far as this process knows.
+	privacy, privacyEverywhere atomic.Bool
 	restoring                  sync.Mutex
+
+	lanes         sync.Map // of *lane, by laneKey
+	retrying      [256]sync.Mutex
+	costlyTurn    chan struct{}
+	costlyWaiting atomic.Int64
+
+	commitSeconds, commitSize prometheus.Histogram
 }
 
 // Open connects, and creates or migrates the store if it must. It refuses a store that
@@ -54,7 +67,21 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 		return nil, err
 	}
 	markDialErrors(client)
-	s := &Store{client: client, prefix: config.Prefix, WaitReplicas: config.WaitReplicas, Embedded: config.Embedded}
+	metrics := promauto.With(config.Metrics)
+	s := &Store{
+		client: client, prefix: config.Prefix, WaitReplicas: config.WaitReplicas, Embedded: config.Embedded,
+		Written: NewWakeups[*Partition](), costlyTurn: make(chan struct{}, 1),
+		commitSeconds: metrics.NewHistogram(prometheus.HistogramOpts{
+			Name:    "socialsvc_commit_duration_seconds",
+			Help:    "Time from sending a transaction to its reply, waiting for replicas included.",
+			Buckets: prometheus.ExponentialBuckets(0.000125, 2, 15),
+		}),
+		commitSize: metrics.NewHistogram(prometheus.HistogramOpts{
+			Name:    "socialsvc_commit_batch_size",
+			Help:    "Writes that shared one transaction.",
+			Buckets: prometheus.ExponentialBuckets(1, 2, 8),
+		}),
+	}
 	if err := s.checkServers(ctx, config); err != nil {
 		_ = client.Close()
 		return nil, fmt.Errorf("cannot use Redis: %w", err)
@@ -69,8 +96,6 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 // Close ends every connection.
 func (s *Store) Close() error { return s.client.Close() }
 
-func clientOf(s *Store) redis.UniversalClient { return s.client.(redis.UniversalClient) }
-
 // PartitionOf returns the partition that decides an entity's edges. The hash is part of the format.
 func (s *Store) PartitionOf(e social.Entity) *Partition {
 	if len(s.Partitions) == 1 {
@@ -83,26 +108,22 @@ func (s *Store) PartitionOf(e social.Entity) *Partition {
 func (s *Store) PartitionOfUser(user social.ID) *Partition { return s.PartitionOf(s.Types.User(user)) }
 
 // MasterOf returns the client of the server that holds a partition, as far as this process knows.
-func MasterOf(ctx context.Context, s *Store, p *Partition) (*redis.Client, error) {
-	if cluster, ok := clientOf(s).(*redis.ClusterClient); ok {
+func (s *Store) MasterOf(ctx context.Context, p *Partition) (*redis.Client, error) {
+	if cluster, ok := s.client.(*redis.ClusterClient); ok {
 		return cluster.MasterForKey(ctx, p.Prefix)
 	}
-	return clientOf(s).(*redis.Client), nil
+	return s.client.(*redis.Client), nil
 }
 
-// ReloadClusterState has a cluster's client look again, in the background, at where the partitions are.
+func (s *Store) isCluster() bool {
+	_, is := s.client.(*redis.ClusterClient)
+	return is
+}
+
+// reloadClusterState has a cluster's client look again, in the background, at where the partitions are.
 // Without it, a client that talks to the masters directly is slow to notice a failover.
-func (s *Store) ReloadClusterState(ctx context.Context) {
-	if cluster, ok := clientOf(s).(*redis.ClusterClient); ok {
-		cluster.ReloadState(ctx)
+func (s *Store) reloadClusterState() {
+	if cluster, ok := s.client.(*redis.ClusterClient); ok {
+		cluster.ReloadState(context.Background())
 	}
-}
-
-// Identity returns what a partition's meta hash must hold for a script to run there: the format, and
-// a random name of the store. It is empty for a partition of format 1, or a store that was not created.
-func (s *Store) Identity(p *Partition) string {
-	if p.Format == 1 {
-		return ""
-	}
-	return *s.identity.Load()
 }

@@ -9,9 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/redis/go-redis/v9"
-
 	"socialsvc/internal/social"
+	"socialsvc/internal/store/migrate"
 )
 
 // finding is what one partition says of the store that it belongs to.
@@ -21,33 +20,32 @@ type finding struct {
 
 	identity, record string
 	clock            int64
-	current          bool // whether it has a meta hash of this format
-	old              bool // whether it has one of format 1
-	building         bool // whether the store is still being created or migrated
-	guarded          bool
-	hasRecords       bool
-	fenced           bool // whether a program of format 1 would fail on it
+	building         bool // whether the store is still being created
+	privacy          bool
+	older            migrate.Found
+
+	hasMeta, hasCopy, hasRecords bool
 }
+
+func (f finding) isOld() bool { return f.older.Old }
 
 // survey reads the partitions in one round trip to each server. See claim.lua for what they hold.
 func (s *Store) survey(ctx context.Context, partitions ...*Partition) []finding {
-	pipe := clientOf(s).Pipeline()
+	pipe := s.client.Pipeline()
 	reads := make([]func() finding, len(partitions))
 	for i, p := range partitions {
-		name, oldName := p.Prefix+MetaKey.Pattern, p.Prefix+MetaKey.Format1
-		meta := pipe.HGetAll(ctx, name)
-		old, fence := pipe.HMGet(ctx, oldName, "format", "clock"), pipe.ZRange(ctx, oldName, 0, -1)
-		records := pipe.HExists(ctx, p.Prefix+RecordsKey.Pattern, "")
+		meta, copied, records := pipe.HGetAll(ctx, p.Key(Meta)), pipe.ZRange(ctx, p.Key(MetaCopy), 0, -1), pipe.HExists(ctx, p.Key(Records), "")
+		older := migrate.Look(ctx, pipe, p.Prefix)
 		reads[i] = func() finding {
-			f := readFinding(meta.Val(), old.Val(), fence.Val())
-			f.fenced = redis.HasErrorPrefix(old.Err(), "WRONGTYPE")
-			if f.Partition, f.hasRecords = p, records.Val(); meta.Err() != nil {
-				f.err = &social.Error{Code: social.Unavailable, Detail: "cannot read the store's format record", Cause: fmt.Errorf("%s: %w", name, meta.Err())}
+			f := readFinding(meta.Val(), copied.Val())
+			f.Partition, f.hasRecords, f.older = p, records.Val(), older(f.identity)
+			if f.record = cmp.Or(f.record, f.older.Record); meta.Err() != nil {
+				f.err = &social.Error{Code: social.Unavailable, Detail: "cannot read the store's format record", Cause: fmt.Errorf("%s: %w", p.Key(Meta), meta.Err())}
 			}
 			return f
 		}
 	}
-	_, _ = pipe.Exec(ctx) // One of the two reads of the old key always fails.
+	_, _ = pipe.Exec(ctx) // Each command keeps its own error.
 	findings := make([]finding, len(reads))
 	for i, read := range reads {
 		findings[i] = read()
@@ -55,24 +53,20 @@ func (s *Store) survey(ctx context.Context, partitions ...*Partition) []finding 
 	return findings
 }
 
-func readFinding(meta map[string]string, old []any, fence []string) finding {
+func readFinding(meta map[string]string, copied []string) finding {
 	f := finding{
-		identity: meta["store"], record: meta["format"], current: meta["store"] != "",
-		building: meta["building"] != "", guarded: meta["guarded"] != "",
+		identity: meta["store"], record: meta["format"], hasMeta: meta["store"] != "", hasCopy: len(copied) > 0,
+		building: meta["building"] != "", privacy: meta["privacy"] != "",
 	}
 	f.clock, _ = strconv.ParseInt(meta["clock"], 10, 64) // A new partition has none.
-	if len(old) == 2 && (old[0] != nil || old[1] != nil) && !f.current {
-		f.old = true
-		f.record, _ = old[0].(string)
-	}
-	for _, copied := range fence {
-		switch field, value, _ := strings.Cut(copied, "="); field {
+	for _, member := range copied {
+		switch field, value, _ := strings.Cut(member, "="); field {
 		case "store":
 			f.identity = cmp.Or(f.identity, value)
 		case "format":
 			f.record = longer(f.record, value)
-		case "guarded":
-			f.guarded = true
+		case "privacy":
+			f.privacy = true
 		}
 	}
 	return f
@@ -97,7 +91,7 @@ var (
 // If none does, it gives one that has keys of ours, or a finding with no partition.
 func (s *Store) locate(ctx context.Context) (found finding, err error) {
 	firsts := newPartitions(1, true, s.prefix) // Only the record says whether the store uses hash tags.
-	if _, cluster := clientOf(s).(*redis.ClusterClient); !cluster {
+	if !s.isCluster() {
 		firsts = append(firsts, newPartitions(1, false, s.prefix)...)
 	}
 	for _, f := range s.survey(ctx, firsts...) {
@@ -108,7 +102,7 @@ func (s *Store) locate(ctx context.Context) (found finding, err error) {
 
 	var foreign string
 	surveyed := map[string]bool{}
-	err = ScanKeys(ctx, clientOf(s), "*"+globEscaper.Replace(s.prefix)+"*", func(key string) error {
+	err = ScanKeys(ctx, s.client, "*"+globEscaper.Replace(s.prefix)+"*", func(key string) error {
 		if rest, ours := strings.CutPrefix(key, s.prefix); ours && foreignKey.MatchString(rest) {
 			foreign = key
 		}

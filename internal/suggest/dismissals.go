@@ -1,94 +1,120 @@
 package suggest
 
 import (
-	"context"
-	"embed"
+	"cmp"
+	"fmt"
 	"time"
 
-	"socialsvc/internal/check"
-	"socialsvc/internal/edge"
 	"socialsvc/internal/jobs"
-	"socialsvc/internal/runner"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
 
-//go:embed *.lua
-var files embed.FS
-
 const (
-	dismissedStem = "socialsvc:dismissed:"
-	// expireStep is how many dismissals one call erases.
-	expireStep = 200
-)
-
-var (
-	// dismissedKey has those whom a user has dismissed, by time.
-	dismissedKey = store.Key{Type: store.SortedSet, Pattern: dismissedStem + "$1"}
-	// queueKey has each user with dismissals, scored no later than the end of its oldest.
-	queueKey = store.Key{Type: store.SortedSet, Pattern: "socialsvc:dismissals"}
-
-	dismissalsModule = runner.NewModule(files, "dismissals.lua", runner.Keys{"dismissed": dismissedKey, "queue": queueKey}, edge.RecordsModule)
-
-	addDismissal     = dismissalsModule.Writer("add")
-	expireDismissals = dismissalsModule.Writer("expire")
-	verifyDismissals = dismissalsModule.Writer("verify")
+	// dismissalTerm is how long a dismissal lasts, and keptDismissals how many one user has at most.
+	dismissalTerm  = 90 * 24 * time.Hour
+	keptDismissals = 1000
+	// expireStep is how many users' dismissals one update ages.
+	expireStep = 5
 )
 
 // Dismiss keeps someone out of a user's suggestions for 90 days, and reports whether that is new. A
 // repeat does not extend the time, and dismissing oneself does nothing.
 func (s *Service) Dismiss(user, other social.ID) (changed bool, err error) {
-	caller, dismissed := s.edges.Types.User(user), s.edges.Types.User(other)
-	records, err := s.edges.Records(caller, dismissed)
-	if err != nil {
-		return false, err
-	}
-	if err := s.requireCaller(user, records[0].Status); err != nil {
-		return false, err
-	}
-	if err := s.edges.Require(dismissed, records[1].Status); err != nil {
-		return false, err
-	}
-	reply, err := s.edges.Run(runner.Call{
-		Partition: s.edges.PartitionOf(caller), Function: addDismissal, Args: []string{string(user), string(other), runner.Number(records[1].RestoredAt)},
-	})
-	if err != nil {
-		return false, err
-	}
-	return reply.Bool(1), s.requireCaller(user, edge.Status(reply.Int(0)))
-}
+	p, dismissed := s.store.PartitionOfUser(user), s.store.Types.User(other)
+	err = s.store.Retry(string(user), func() error {
+		var reads store.Reads
+		own, others := s.store.ReadRecord(&reads, s.store.Types.User(user)), s.store.ReadRecord(&reads, dismissed)
+		before, due := reads.Score(p, p.Dismissed(user), string(other)), reads.Score(p, p.Key(store.DismissalExpiries), string(user))
+		if err := s.store.Do(reads.Calls...); err != nil {
+			return err
+		} else if err := cmp.Or(s.gate.RequireCaller(user, own.Record().Status), s.gate.Require(dismissed, others.Record().Status)); err != nil {
+			return err
+		}
 
-// EndedDismissals is the job that erases dismissals once their time is over.
-func (s *Service) EndedDismissals() jobs.Queue {
-	return jobs.Queue{
-		Name: "dismissals", Key: queueKey, Timed: true, Whole: true, AtOnce: 1, Pause: 10 * time.Second,
-		Run: func(ctx context.Context, p *store.Partition, _ string) error {
-			for ctx.Err() == nil {
-				args := []string{runner.Number(time.Now().UnixMicro()), runner.Number(expireStep)}
-				if reply, err := s.edges.Run(runner.Call{Partition: p, Function: expireDismissals, Args: args, Cost: expireStep}); err != nil || !reply.Bool(0) {
-					return err
-				}
+		u, now := store.Update{Partition: p}, social.StampOf(time.Now())
+		u.IfUnchanged(own, before, due)
+		if changed = user != other && !stillDismissed(before, others.Record(), now); changed {
+			u.After = others.Record().RestoredAt
+			u.Write("ZADD", p.Dismissed(user), u.NewStamp(), string(other))
+			u.Write("ZREMRANGEBYRANK", p.Dismissed(user), "0", store.Number(-keptDismissals-1))
+			if !due.Exists() { // The dismissal's own stamp is no earlier than the clock.
+				u.Write("ZADD", p.Key(store.DismissalExpiries), store.Number(social.Stamp(own.Status().Clock).Add(dismissalTerm)), string(user))
 			}
-			return nil
-		},
+		}
+		return s.store.Do(u.Call())
+	})
+	return changed, err
+}
+
+// stillDismissed reports whether a dismissal stands. It ends with its term, or when the other is restored after a deletion.
+func stillDismissed(at store.Value, other social.Record, now social.Stamp) bool {
+	return at.Stamp() > max(other.RestoredAt, now.Add(-dismissalTerm))
+}
+
+// EraseDismissals removes a deleted user's dismissals, as part of an update of their partition.
+func EraseDismissals(u *store.Update, user social.ID) {
+	u.Write("ZREMRANGEBYRANK", u.Partition.Dismissed(user), "0", "-1")
+	u.Write("ZREM", u.Partition.Key(store.DismissalExpiries), string(user))
+}
+
+// EndedDismissals is the expiry that erases dismissals once their time is over.
+func (s *Service) EndedDismissals() *jobs.Expiry {
+	return &jobs.Expiry{Name: "dismissals", Key: store.DismissalExpiries, Step: func(p *store.Partition, now social.Stamp) (bool, error) {
+		users, err := jobs.Due(s.store, p, store.DismissalExpiries, now, expireStep)
+		if err != nil {
+			return false, err
+		}
+		var reads store.Reads
+		ended, standing := store.Number(now.Add(-dismissalTerm)), make([]store.Value, len(users))
+		for i, user := range users {
+			standing[i] = reads.Command(p, "ZRANGEBYSCORE", p.Dismissed(social.ID(user)), "("+ended, "+inf", "WITHSCORES", "LIMIT", "0", "1")
+		}
+		if err := s.store.Do(reads.Calls...); err != nil {
+			return false, err
+		}
+		u := &store.Update{Partition: p}
+		for i, user := range users {
+			u.Write("ZREMRANGEBYSCORE", p.Dismissed(social.ID(user)), "-inf", ended)
+			schedule(u, user, standing[i])
+		}
+		return len(users) == expireStep, s.store.Do(u.Call())
+	}}
+}
+
+// schedule says when a user's oldest dismissal, which has been read with its score, ends.
+func schedule(u *store.Update, user string, oldest store.Value) {
+	if u.IfUnchanged(oldest); oldest.Reply().Len() == 0 {
+		u.Write("ZREM", u.Partition.Key(store.DismissalExpiries), user)
+	} else {
+		u.Write("ZADD", u.Partition.Key(store.DismissalExpiries), store.Number(oldest.Reply().At(1).Stamp().Add(dismissalTerm)), user)
 	}
 }
 
-// Dismissals is the edge.Part that erases a deleted user's dismissals, and checks everyone's.
-type Dismissals struct{}
-
-// Hooks returns its module.
-func (Dismissals) Hooks() *runner.Module { return dismissalsModule }
-
-// Verify checks that each user's dismissals will be erased, and that a deleted user has none.
-func (Dismissals) Verify(ctx context.Context, c *check.Checker) error {
-	return check.InBatches(ctx, c, func(add func(*runner.Call) error) error {
-		return c.Edges.Scan(ctx, dismissedStem, func(p *store.Partition, user string) error {
-			return add(&runner.Call{Partition: p, Function: verifyDismissals, Args: []string{user}})
-		})
-	}, func(calls []*runner.Call) error {
-		return c.Judge(calls, func(i int, reply runner.Reply) {
-			c.Fault("the dismissals of user %q %s", calls[i].Args[0], reply.Text(1))
-		})
-	})
+// DismissalFaults checks that some users' dismissals will be erased in time, and have not outlived them.
+func DismissalFaults(s *store.Store, users []social.ID) (faults []store.Fault, _ error) {
+	var reads store.Reads
+	values := make([]struct{ oldest, due, record, deleting store.Value }, len(users))
+	for i, id := range users {
+		user, v := s.Types.User(id), &values[i]
+		p := s.PartitionOf(user)
+		v.oldest, v.due = reads.Command(p, "ZRANGE", p.Dismissed(id), "0", "0", "WITHSCORES"), reads.Score(p, p.Key(store.DismissalExpiries), string(id))
+		v.record, v.deleting = s.ReadRecord(&reads, user), reads.Score(p, p.Key(store.Deletions), user.Ref())
+	}
+	if err := s.Do(reads.Calls...); err != nil {
+		return nil, err
+	}
+	for i, user := range users {
+		v, u := values[i], &store.Update{Partition: s.PartitionOfUser(user)}
+		switch u.IfUnchanged(v.oldest, v.due, v.record, v.deleting); {
+		case v.oldest.Reply().Len() == 0 || v.deleting.Exists():
+		case v.record.Record().IsDeleted():
+			EraseDismissals(u, user)
+			faults = append(faults, store.Fault{Text: fmt.Sprintf("the dismissals of user %q outlived that user", user), Repair: u})
+		case !v.due.Exists() || v.due.Stamp() > v.oldest.Reply().At(1).Stamp().Add(dismissalTerm):
+			schedule(u, string(user), v.oldest)
+			faults = append(faults, store.Fault{Text: fmt.Sprintf("the dismissals of user %q would not be erased in time", user), Repair: u})
+		}
+	}
+	return faults, nil
 }

@@ -4,175 +4,144 @@ import (
 	"context"
 	"slices"
 
-	"socialsvc/internal/access"
-	"socialsvc/internal/edge"
-	"socialsvc/internal/follow"
-	"socialsvc/internal/runner"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
 
-var (
-	graphModule = runner.NewModule(files, "graph.lua", runner.Keys{"home": edge.HomeKey, "mirror": edge.MirrorKey, "dismissed": dismissedKey},
-		access.Module, dismissalsModule)
+// step is the most members that one costly step reads. Without scores they cost half as much.
+const step = 2 * store.CostlyStep
 
-	readLists   = graphModule.Reader("lists")
-	readAmong   = graphModule.Reader("among")
-	screenUsers = graphModule.Reader("screen")
-	readRecords = edge.RecordsModule.Reader("stored")
-)
-
-// step is the most members that one turn in the costly lane reads. Without scores they cost half as much.
-const step = 2 * runner.CostlyStep
-
-// side names one of a user's two lists, as graph.lua does.
-type side string
+// side names one of a user's two lists.
+type side bool
 
 const (
-	followers side = "followers"
-	follows   side = "follows"
+	followers side = false
+	follows   side = true
 )
 
-// list is the newest part of one of a user's lists.
-type list struct {
+// excerpt is the newest part of one of a user's lists.
+type excerpt struct {
 	user    social.ID
 	members []social.ID
 	total   int
 }
 
-// graph reads for one call by one viewer, in the costly lane, and counts the members that it reads.
+// graph reads who follows whom for one call by one viewer, in costly steps, and counts the members that it reads.
 type graph struct {
-	edges  *edge.Repository
+	*Service
 	viewer social.ID
 	spent  int
+	isOpen map[social.ID]bool // whether the viewer may read the lists of each user met so far
 }
 
-// isPublic reports whether the settings let users read that list of each other. Whether one user's is
-// open to the viewer is for graph.lua.
-func (g *graph) isPublic(of side) bool {
-	user := g.edges.Types.User(g.viewer)
-	if of == followers {
-		return access.ReadersOf(g.edges.HomeOf(follow.Follow, user)) == edge.Insiders
+func (g *graph) listOf(of side, user social.ID) list.List {
+	if of == follows {
+		return g.lists.Targets(social.Follow, user, g.store.Types.UserType())
 	}
-	return access.ReadersOf(g.edges.MirrorOf(follow.Follow, user.ID, user.Type)) == edge.Insiders
+	return g.lists.Fans(social.Follow, g.store.Types.User(user))
 }
 
-// own reads one of the viewer's own lists, which it always may.
-func (g *graph) own(ctx context.Context, of side, limit int) (list, error) {
-	lists, err := g.read(ctx, of, []social.ID{g.viewer}, limit)
-	if err != nil || len(lists) == 0 {
-		return list{user: g.viewer}, err
+// own reads one of the viewer's own lists, which they always may.
+func (g *graph) own(ctx context.Context, of side, limit int) (excerpt, error) {
+	excerpts, err := g.read(ctx, of, []social.ID{g.viewer}, limit)
+	if err != nil || len(excerpts) == 0 {
+		return excerpt{user: g.viewer}, err
 	}
-	return lists[0], nil
+	return excerpts[0], nil
 }
 
-// lists reads up to `most` lists of some users, in their order, and at most `budget` members in all.
+// excerpts reads up to `most` lists of some users, in their order, and at most `budget` members in all.
 // A list that is empty or closed to the viewer is left out and takes nobody's place, and what a short
 // one leaves of the budget goes to those after it.
-func (g *graph) lists(ctx context.Context, of side, users []social.ID, most, budget int) (lists []list, err error) {
-	for end := g.spent + budget; g.isPublic(of) && len(users) > 0 && len(lists) < most; {
-		left := min(len(users), most-len(lists))
-		limit := min((end-g.spent)/left, runner.CostlyStep)
+func (g *graph) excerpts(ctx context.Context, of side, users []social.ID, most, budget int) (excerpts []excerpt, err error) {
+	if users, err = g.open(ctx, users); err != nil {
+		return nil, err
+	}
+	for end := g.spent + budget; len(users) > 0 && len(excerpts) < most; {
+		left := min(len(users), most-len(excerpts))
+		limit := min((end-g.spent)/left, store.CostlyStep)
 		count := min(left, step/limit)
 		read, err := g.read(ctx, of, users[:count], limit)
 		if err != nil {
 			return nil, err
 		}
-		lists, users = append(lists, read...), users[count:]
+		excerpts, users = append(excerpts, read...), users[count:]
 	}
-	return lists, nil
+	return excerpts, nil
 }
 
-func (g *graph) read(ctx context.Context, of side, users []social.ID, limit int) (lists []list, err error) {
-	places, err := g.ask(ctx, readLists, users, limit, func(share []string) []string {
-		return append([]string{string(g.viewer), string(of), runner.Number(limit)}, share...)
-	})
-	for i, p := range places {
-		if members := idsOf(p.call.Reply.List(2*p.at + 1)); len(members) > 0 {
-			lists, g.spent = append(lists, list{users[i], members, int(p.call.Reply.Int(2 * p.at))}), g.spent+len(members)
+// open returns those among some users whose lists the settings and the gate let the viewer read.
+func (g *graph) open(ctx context.Context, users []social.ID) ([]social.ID, error) {
+	if !g.listsArePublic {
+		return nil, nil
+	}
+	var unknown []social.Entity
+	for _, id := range users {
+		if _, known := g.isOpen[id]; !known {
+			unknown = append(unknown, g.store.Types.User(id))
 		}
 	}
-	return lists, err
+	subjects, err := g.gate.Subjects(g.store.Costly(ctx), unknown...)
+	if err != nil {
+		return nil, err
+	}
+	refusals, err := g.gate.Refusals(g.store.Costly(ctx), social.Viewer{User: g.viewer}, subjects...)
+	if err != nil {
+		return nil, err
+	}
+	for i, subject := range subjects {
+		if g.spent++; subject.Record.Private { // The gate has read their record again, and looked for the viewer's follow.
+			g.spent += 2
+		}
+		g.isOpen[subject.Entity.ID] = refusals[i] == "" && !subject.Record.IsDeleted()
+	}
+	return slices.DeleteFunc(slices.Clone(users), func(id social.ID) bool { return !g.isOpen[id] }), nil
 }
 
-// followedAmong returns, for each user whose follows are open to the viewer, those of the others whom it follows.
+func (g *graph) read(ctx context.Context, of side, users []social.ID, limit int) (excerpts []excerpt, _ error) {
+	var reads store.Reads
+	newest, totals := make([]store.Value, len(users)), make([]store.Value, len(users))
+	for i, user := range users {
+		l := g.listOf(of, user)
+		newest[i], totals[i] = l.Newest(&reads, limit), l.Length(&reads)
+	}
+	if err := g.store.Costly(ctx)(reads.Calls...); err != nil {
+		return nil, err
+	}
+	for i, user := range users {
+		if members := newest[i].Reply().IDs(); len(members) > 0 {
+			excerpts, g.spent = append(excerpts, excerpt{user, members, max(len(members), int(totals[i].Int()))}), g.spent+len(members)
+		}
+	}
+	return excerpts, nil
+}
+
+// followedAmong returns, for each user whose follows are open to the viewer, those of the others whom they follow.
 func (g *graph) followedAmong(ctx context.Context, users, others []social.ID) (map[social.ID][]social.ID, error) {
+	users, err := g.open(ctx, users)
+	if err != nil {
+		return nil, err
+	}
 	found := map[social.ID][]social.ID{}
 	for part := range slices.Chunk(users, step/len(others)) {
-		places, err := g.ask(ctx, readAmong, part, len(others), func(share []string) []string {
-			return slices.Concat([]string{string(g.viewer), runner.Number(len(share))}, share, textsOf(others))
-		})
-		if err != nil {
+		var reads store.Reads
+		var scores []store.Value
+		for _, user := range part {
+			l := g.listOf(follows, user)
+			for _, other := range others {
+				scores = append(scores, l.Score(&reads, other))
+			}
+		}
+		if err := g.store.Costly(ctx)(reads.Calls...); err != nil {
 			return nil, err
 		}
-		g.spent += len(part) * len(others)
-		for i, p := range places {
-			followed := p.call.Reply.List(p.at)
-			for j := range followed {
-				found[part[i]] = append(found[part[i]], others[followed.Int(j)])
+		g.spent += len(scores)
+		for i, score := range scores {
+			if user := part[i/len(others)]; score.Exists() {
+				found[user] = append(found[user], others[i%len(others)])
 			}
 		}
 	}
 	return found, nil
-}
-
-func (g *graph) records(ctx context.Context, users []social.ID) ([]edge.Record, error) {
-	places, err := g.ask(ctx, readRecords, users, 1, func(share []string) []string {
-		for i, id := range share {
-			share[i] = g.edges.Types.User(social.ID(id)).Ref()
-		}
-		return share
-	})
-	records := make([]edge.Record, len(places))
-	for i, p := range places {
-		records[i] = edge.ParseRecord(p.call.Reply.Text(p.at))
-	}
-	g.spent += len(users)
-	return records, err
-}
-
-// place is where a user stands among those of one call.
-type place struct {
-	call *runner.Call
-	at   int
-}
-
-// ask takes one turn in the costly lane, with one call for each partition that has some of the users.
-// Each user costs so many members. It returns no places if it fails.
-func (g *graph) ask(ctx context.Context, function *runner.Function, users []social.ID, members int, args func(share []string) []string) ([]place, error) {
-	var calls []*runner.Call
-	places, byPartition := make([]place, len(users)), map[*store.Partition]*runner.Call{}
-	for i, user := range users {
-		p := g.edges.PartitionOfUser(user)
-		call := byPartition[p]
-		if call == nil {
-			call = &runner.Call{Partition: p, Function: function}
-			byPartition[p], calls = call, append(calls, call)
-		}
-		places[i], call.Args = place{call, len(call.Args)}, append(call.Args, string(user))
-	}
-	for _, call := range calls {
-		call.Cost = len(call.Args) * members / edge.RowsPerWrite
-		call.Args = args(call.Args)
-	}
-	if err := g.edges.DoCostly(ctx, calls...); err != nil {
-		return nil, err
-	}
-	return places, nil
-}
-
-func idsOf(reply runner.Reply) []social.ID {
-	ids := make([]social.ID, len(reply))
-	for i := range reply {
-		ids[i] = social.ID(reply.Text(i))
-	}
-	return ids
-}
-
-func textsOf(ids []social.ID) []string {
-	texts := make([]string, len(ids))
-	for i, id := range ids {
-		texts[i] = string(id)
-	}
-	return texts
 }

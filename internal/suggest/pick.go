@@ -5,13 +5,13 @@ import (
 	"slices"
 	"time"
 
-	"socialsvc/internal/edge"
-	"socialsvc/internal/runner"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
 const (
-	// screenCost is the most members that screening one candidate reads: six lookups and its record.
+	// screenCost is the most members that screening one candidate reads: six lookups and their record.
 	screenCost = 7
 	// leastScreened keeps a search for the last few suggestions from taking a round trip for each.
 	leastScreened = 40
@@ -23,6 +23,8 @@ type picker struct {
 	limit  int
 	seen   map[social.ID]bool // whoever needs no screening: passed over, or picked already
 	picked []social.ID
+	// excluded are those of the viewer's lists that keep someone from being suggested, and are not empty.
+	excluded []list.List
 }
 
 func newPicker(g *graph, limit int, followed []social.ID) *picker {
@@ -55,26 +57,62 @@ func (p *picker) pick(ctx context.Context, candidates []social.ID, ceiling int) 
 	return nil
 }
 
-// screen keeps the users who may be suggested, in their order.
-func (p *picker) screen(ctx context.Context, users []social.ID) (allowed []social.ID, err error) {
-	now := social.Stamp(time.Now().UnixMicro())
-	call := &runner.Call{
-		Partition: p.edges.PartitionOfUser(p.viewer), Function: screenUsers, Cost: len(users) * screenCost / edge.RowsPerWrite,
-		Args: slices.Concat([]string{string(p.viewer), runner.Number(now)}, textsOf(users)),
-	}
-	if err := p.edges.DoCostly(ctx, call); err != nil {
-		return nil, err
-	}
-	p.spent += int(call.Reply.Int(0))
-	users = idsOf(call.Reply.List(1))
-	records, err := p.records(ctx, users)
-	for i, record := range records {
-		dismissed := social.Stamp(call.Reply.List(2).Int(i)) > record.RestoredAt
-		if !dismissed && record.SuspendedUntil <= now && p.edges.Require(p.edges.Types.User(users[i]), record.Status) == nil {
-			allowed = append(allowed, users[i])
+// screen keeps the users who may be suggested, in their order. It drops those whom the viewer follows, has asked,
+// has muted, has blocked, is blocked by or has dismissed, and those who are suspended or gone.
+func (p *picker) screen(ctx context.Context, users []social.ID) (allowed []social.ID, _ error) {
+	me := p.store.Types.User(p.viewer)
+	home, now := p.store.PartitionOf(me), social.StampOf(time.Now())
+	if p.excluded == nil {
+		var reads store.Reads
+		all := []list.List{
+			p.listOf(follows, me.ID), p.lists.Targets(social.Request, me.ID, me.Type), p.lists.Targets(social.Mute, me.ID, me.Type),
+			p.lists.Targets(social.Block, me.ID, me.Type), p.lists.Fans(social.Block, me),
+		}
+		lengths := make([]store.Value, len(all))
+		for i, l := range all {
+			lengths[i] = l.Length(&reads)
+		}
+		if err := p.store.Costly(ctx)(reads.Calls...); err != nil {
+			return nil, err
+		}
+		p.excluded = []list.List{}
+		for i, l := range all {
+			if lengths[i].Int() > 0 {
+				p.excluded = append(p.excluded, l)
+			}
 		}
 	}
-	return allowed, err
+
+	var lookups, reads store.Reads
+	scores := make([][]store.Value, len(users))
+	for i, id := range users {
+		for _, l := range p.excluded {
+			scores[i] = append(scores[i], l.Score(&lookups, id))
+		}
+	}
+	if err := p.store.Costly(ctx)(lookups.Calls...); err != nil {
+		return nil, err
+	}
+	var left []social.ID
+	var records, dismissals []store.Value
+	for i, id := range users {
+		if !slices.ContainsFunc(scores[i], store.Value.Exists) {
+			left, records = append(left, id), append(records, p.store.ReadRecord(&reads, p.store.Types.User(id)))
+			dismissals = append(dismissals, reads.Score(home, home.Dismissed(me.ID), string(id)))
+		}
+	}
+	if err := p.store.Costly(ctx)(reads.Calls...); err != nil {
+		return nil, err
+	}
+	p.spent += len(users)*len(p.excluded) + 2*len(left)
+
+	for i, id := range left {
+		record := records[i].Record()
+		if !stillDismissed(dismissals[i], record, now) && record.SuspendedUntil <= now && p.gate.Require(p.store.Types.User(id), record.Status) == nil {
+			allowed = append(allowed, id)
+		}
+	}
+	return allowed, nil
 }
 
 func setOf(ids []social.ID) map[social.ID]bool {

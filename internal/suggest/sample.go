@@ -18,6 +18,8 @@ const (
 	peerLists, peerMembers         = 40, 7000  // whom peers follow
 	friendLists, friendMembers     = 80, 2500  // whom friends follow, with whatever the peers have left
 
+	// openCost is the most members that it takes to learn whether the viewer may read a user's lists.
+	openCost = 3
 	// maxTried bounds the search for lists of one sort that are open and not empty.
 	maxTried = 200
 	// newestFriends are always in the sample, so that a new follow changes the suggestions.
@@ -26,8 +28,8 @@ const (
 
 // neighbourhood is the sample of the graph from which one viewer's suggestions are made.
 type neighbourhood struct {
-	follows, followers list   // the viewer's own
-	voters             []list // whom some peers and friends follow
+	follows, followers excerpt   // the viewer's own
+	voters             []excerpt // whom some peers and friends follow
 }
 
 func explore(ctx context.Context, g *graph) (n neighbourhood, err error) {
@@ -38,18 +40,18 @@ func explore(ctx context.Context, g *graph) (n neighbourhood, err error) {
 		return n, err
 	}
 	friends := sample(n.follows.members)
-	audiences, err := g.lists(ctx, followers, friends, audienceLists, audienceMembers)
+	audiences, err := g.excerpts(ctx, followers, friends, audienceLists, audienceMembers)
 	if err != nil {
 		return n, err
 	}
 	end := g.spent + peerMembers + friendMembers
-	if n.voters, err = g.lists(ctx, follows, likelyPeers(g.viewer, audiences), peerLists, peerMembers); err != nil {
+	if n.voters, err = g.excerpts(ctx, follows, likelyPeers(g.viewer, audiences), peerLists, peerMembers); err != nil {
 		return n, err
 	}
 	friends = slices.DeleteFunc(friends, func(friend social.ID) bool {
-		return slices.ContainsFunc(n.voters, func(peer list) bool { return peer.user == friend })
+		return slices.ContainsFunc(n.voters, func(peer excerpt) bool { return peer.user == friend })
 	})
-	more, err := g.lists(ctx, follows, friends, friendLists, end-g.spent)
+	more, err := g.excerpts(ctx, follows, friends, friendLists, end-g.spent)
 	n.voters = append(n.voters, more...)
 	return n, err
 }
@@ -65,7 +67,7 @@ func sample(friends []social.ID) []social.ID {
 
 // likelyPeers orders those who follow the viewer's friends by how many of them they follow. A friend with
 // few followers says more than one with many.
-func likelyPeers(viewer social.ID, audiences []list) []social.ID {
+func likelyPeers(viewer social.ID, audiences []excerpt) []social.ID {
 	shared := map[social.ID]float64{}
 	for _, audience := range audiences {
 		weight := 1 / math.Log(float64(2+audience.total))
@@ -87,7 +89,7 @@ func (n neighbourhood) followedBy(ctx context.Context, g *graph, users []social.
 	}
 	var unsure []social.ID
 	for _, friend := range n.follows.members {
-		if g.isPublic(follows) && !isWhole[friend] && (len(unsure)+1)*len(users) <= ceiling-g.spent {
+		if !isWhole[friend] && (len(unsure)+1)*(len(users)+openCost) <= ceiling-g.spent {
 			unsure = append(unsure, friend)
 		}
 	}

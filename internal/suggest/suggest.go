@@ -1,16 +1,16 @@
 // Package suggest finds users whom someone might follow, from a bounded sample of the follow lists that
-// it may read, and keeps the suggestions that it has dismissed.
+// they may read, and keeps the suggestions that they have dismissed.
 package suggest
 
 import (
 	"context"
 	"slices"
 
+	"socialsvc/internal/access"
 	"socialsvc/internal/board"
-	"socialsvc/internal/edge"
-	"socialsvc/internal/follow"
-	"socialsvc/internal/pages"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 	maxRead = 20_000
 	// shownFollowers is how many users a suggestion's FollowedBy has at most.
 	shownFollowers = 3
-	// rowCost is the members that pages.Users reads for one user.
+	// rowCost is the members that list.Reader.Users reads for one user.
 	rowCost = 8
 	// fillReserve is kept from the ranked candidates for those who fill up, and for FollowedBy.
 	fillReserve = 1000
@@ -31,33 +31,36 @@ const (
 
 // Service suggests.
 type Service struct {
-	edges  *edge.Repository
-	pages  *pages.Reader
+	store  *store.Store
+	gate   *access.Gate
+	lists  *list.Reader
 	boards *board.Service
+	// listsArePublic is whether the settings let users read whom each other follows.
+	listsArePublic bool
 }
 
 // New returns a Service.
-func New(edges *edge.Repository, pages *pages.Reader, boards *board.Service) *Service {
-	return &Service{edges, pages, boards}
+func New(s *store.Store, gate *access.Gate, lists *list.Reader, boards *board.Service, listsArePublic bool) *Service {
+	return &Service{s, gate, lists, boards, listsArePublic}
 }
 
 // Suggestion is a user to follow.
 type Suggestion struct {
-	pages.User
+	list.User
 	// FollowedBy are the first few of those whom the viewer follows and who follow this user, the most
 	// recently followed first. For a viewer who follows very many, the count is of those that were examined.
-	FollowedBy      []pages.User
+	FollowedBy      []list.User
 	FollowedByCount int
 }
 
 // Suggest returns up to limit users, best first. The limit is at most 100.
 func (s *Service) Suggest(ctx context.Context, viewer social.ID, limit int) ([]Suggestion, error) {
-	g := &graph{edges: s.edges, viewer: viewer}
-	records, err := g.records(ctx, []social.ID{viewer})
+	g := &graph{Service: s, viewer: viewer, isOpen: map[social.ID]bool{}}
+	records, err := s.store.Records(s.store.Types.User(viewer))
 	if err != nil {
 		return nil, err
 	}
-	if err := s.requireCaller(viewer, records[0].Status); err != nil {
+	if err := s.gate.RequireCaller(viewer, records[0].Status); err != nil {
 		return nil, err
 	}
 	n, err := explore(ctx, g)
@@ -86,12 +89,12 @@ func (s *Service) Suggest(ctx context.Context, viewer social.ID, limit int) ([]S
 // fillFromBoard picks among the most followed, if the viewer may read that board, and goes further down
 // while too many of them are passed over.
 func (s *Service) fillFromBoard(ctx context.Context, p *picker, ceiling int) error {
-	spare := boardPartitionCost * len(s.edges.Partitions)
+	spare := boardPartitionCost * len(s.store.Partitions)
 	for rows, before := 2*p.limit, 0; !p.isFull(); rows, before = 4*rows, rows {
 		if rows = min(rows, maxBoardRows, (ceiling-p.spent-spare)/(boardRowCost+screenCost)); rows <= before {
 			return nil
 		}
-		ids, more, err := s.boards.PublicAmong(ctx, social.Viewer{User: p.viewer}, follow.Follow, s.edges.Types.User("").Type, rows)
+		ids, more, err := s.boards.PublicAmong(ctx, social.Viewer{User: p.viewer}, social.Follow, s.store.Types.UserType(), rows)
 		if social.CodeOf(err) == social.Forbidden {
 			return nil
 		} else if err != nil {
@@ -111,14 +114,9 @@ func (s *Service) describe(viewer social.ID, picked []social.ID, followedBy map[
 	for _, id := range picked {
 		ids = append(ids, shown(id)...)
 	}
-	slices.Sort(ids)
-	users, err := s.pages.Users(social.Viewer{User: viewer}, slices.Compact(ids))
+	byID, err := s.lists.Users(social.Viewer{User: viewer}, ids)
 	if err != nil {
 		return nil, err
-	}
-	byID := make(map[social.ID]pages.User, len(users))
-	for _, user := range users {
-		byID[user.ID] = user
 	}
 	suggestions := make([]Suggestion, len(picked))
 	for i, id := range picked {
@@ -128,8 +126,4 @@ func (s *Service) describe(viewer social.ID, picked []social.ID, followedBy map[
 		}
 	}
 	return suggestions, nil
-}
-
-func (s *Service) requireCaller(user social.ID, status edge.Status) error {
-	return edge.AsCaller(user, s.edges.Require(s.edges.Types.User(user), status))
 }

@@ -6,9 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"socialsvc/internal/edge"
-	"socialsvc/internal/registry"
-	"socialsvc/internal/runner"
+	"socialsvc/internal/account"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -16,21 +15,22 @@ import (
 // listsAtOnce is how many lists' first pages share a round trip.
 const listsAtOnce = 64
 
-// export writes registrations, edges in the order of their kinds, then deletion markers. So an import hides
+// export writes registrations, edges in the order of their kinds, then tombstones. So an import hides
 // what it must before there is anything to see, and a block refuses no edge that came before it. It leaves out what a running deletion
 // has yet to remove. The same data gives the same items in the same order, on any kind of store.
 type export struct {
-	edges   *edge.Repository
+	store   *store.Store
+	lists   *list.Reader
 	write   func(Item) error
-	records map[social.Entity]edge.Record
+	records map[social.Entity]social.Record
 }
 
 // Export writes a whole store. It holds in memory every registration, and the id of every entity
 // with one kind of edge.
-func Export(ctx context.Context, edges *edge.Repository, write func(Item) error) error {
-	x := export{edges, write, map[social.Entity]edge.Record{}}
-	err := edges.ScanRecords(ctx, func(p *store.Partition, e social.Entity, record edge.Record) error {
-		if edges.PartitionOf(e) == p {
+func Export(ctx context.Context, s *store.Store, lists *list.Reader, write func(Item) error) error {
+	x := export{s, lists, write, map[social.Entity]social.Record{}}
+	err := s.ScanRecords(ctx, func(p *store.Partition, e social.Entity, record social.Record) error {
+		if s.PartitionOf(e) == p {
 			x.records[e] = record
 		}
 		return nil
@@ -38,53 +38,53 @@ func Export(ctx context.Context, edges *edge.Repository, write func(Item) error)
 	if err != nil {
 		return err
 	}
-	return x.run(func(kind *edge.Kind) error { return x.writeHomes(ctx, kind.Name) })
+	return x.run(func(kind social.KindInfo) error { return x.writeHomes(ctx, kind.Name) })
 }
 
-// ExportUser writes one person's data: its registration or marker, what it owns, and the edges
-// that it made.
-func ExportUser(ctx context.Context, edges *edge.Repository, id social.ID, write func(Item) error) error {
-	user := edges.Types.User(id)
-	found, err := edges.Records(user)
+// ExportUser writes one person's data: their registration or tombstone, what they own, and the edges
+// that they made.
+func ExportUser(ctx context.Context, s *store.Store, lists *list.Reader, id social.ID, write func(Item) error) error {
+	user := s.Types.User(id)
+	found, err := s.Records(user)
 	if err != nil {
 		return err
 	}
-	x := export{edges, write, map[social.Entity]edge.Record{user: found[0]}}
+	x := export{s, lists, write, map[social.Entity]social.Record{user: found[0]}}
 	for after := ""; !x.deleted(user); {
-		owned, err := edges.Owned(edges.Types, id, after, edge.MaxPage)
+		owned, err := account.Owned(s, s.Types, id, after, list.MaxPage)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		if len(owned) == 0 {
 			break
 		}
-		records, err := edges.Records(owned...)
+		records, err := s.Records(owned...)
 		if err != nil {
 			return err
 		}
 		for i, e := range owned {
-			if after = e.Ref(); records[i].Status == edge.Registered && records[i].Owner == id {
+			if after = e.Ref(); records[i].Status == social.StatusRegistered && records[i].Owner == id {
 				x.records[e] = records[i]
 			}
 		}
 	}
-	return x.run(func(kind *edge.Kind) error {
-		var mirrors []edge.List
-		for _, t := range kind.Targets(edges.Types) {
-			mirrors = append(mirrors, edges.MirrorOf(kind.Name, id, t))
+	return x.run(func(kind social.KindInfo) error {
+		var mirrors []list.List
+		for _, t := range kind.Targets(s.Types) {
+			mirrors = append(mirrors, list.Targets(s, kind.Name, id, t))
 		}
 		return x.writeLists(ctx, mirrors)
 	})
 }
 
-func (x export) run(writeEdges func(*edge.Kind) error) error {
+func (x export) run(writeEdges func(social.KindInfo) error) error {
 	entities := slices.SortedFunc(maps.Keys(x.records), compareEntities)
-	for chunk := range slices.Chunk(entities, edge.MaxPage) {
+	for chunk := range slices.Chunk(entities, list.MaxPage) {
 		if err := x.writeRegistrations(chunk); err != nil {
 			return err
 		}
 	}
-	for _, kind := range x.edges.Kinds {
+	for _, kind := range social.AllKinds {
 		if err := writeEdges(kind); err != nil {
 			return err
 		}
@@ -107,18 +107,18 @@ func (x export) writeRegistrations(entities []social.Entity) error {
 			users = append(users, e.ID)
 		}
 	}
-	cards, err := registry.Users(x.edges, users)
+	cards, err := x.lists.Users(social.Viewer{}, users)
 	for i := 0; err == nil && i < len(entities); i++ {
 		e, record := entities[i], x.records[entities[i]]
 		item := Item{Edge: social.Edge{Kind: entityKind, Entity: e}, Audience: record.Audience}
-		if owner := x.records[x.edges.Types.User(record.Owner)]; e.Type.IsUser() {
+		if owner := x.records[x.store.Types.User(record.Owner)]; e.Type.IsUser() {
 			item.Kind, item.Card, item.Private, item.SuspendedUntil = userKind, cards[e.ID].Card, record.Private, record.SuspendedUntil
-		} else if owner.Status != edge.Deleted {
+		} else if owner.Status != social.StatusDeleted {
 			item.Owner = record.Owner
 		} else if owner.Private { // As its owner's deletion will leave it.
 			item.Audience = cmp.Or(item.Audience, social.OwnerOnly)
 		}
-		if record.Status == edge.Registered {
+		if record.Status == social.StatusRegistered {
 			err = x.write(item)
 		}
 	}
@@ -127,7 +127,7 @@ func (x export) writeRegistrations(entities []social.Entity) error {
 
 func (x export) writeHomes(ctx context.Context, kind social.Kind) error {
 	var entities []social.Entity
-	err := x.edges.ScanHomes(ctx, kind, func(home edge.List) error {
+	err := list.ScanFans(ctx, x.store, kind, func(home list.List) error {
 		entities = append(entities, home.Subject)
 		return nil
 	})
@@ -136,9 +136,9 @@ func (x export) writeHomes(ctx context.Context, kind social.Kind) error {
 	}
 	slices.SortFunc(entities, compareEntities)
 	for chunk := range slices.Chunk(slices.Compact(entities), listsAtOnce) {
-		homes := make([]edge.List, len(chunk))
+		homes := make([]list.List, len(chunk))
 		for i, e := range chunk {
-			homes[i] = x.edges.HomeOf(kind, e)
+			homes[i] = list.Fans(x.store, kind, e)
 		}
 		if err := x.writeLists(ctx, homes); err != nil {
 			return err
@@ -148,29 +148,25 @@ func (x export) writeHomes(ctx context.Context, kind social.Kind) error {
 }
 
 // writeLists reads the lists' first pages together, and the rest of each in turn.
-func (x export) writeLists(ctx context.Context, lists []edge.List) error {
-	calls := make([]*runner.Call, len(lists))
-	for i, list := range lists {
-		calls[i] = edge.PageCall(list, social.PageRequest{Limit: edge.MaxPage, OldestFirst: true})
-	}
-	if err := cmp.Or(ctx.Err(), x.edges.Do(calls...)); err != nil {
+func (x export) writeLists(ctx context.Context, lists []list.List) error {
+	firsts, err := list.ReadParts(x.store.Do, social.PageRequest{Limit: list.MaxPage, OldestFirst: true}, lists...)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}
-	for i, list := range lists {
-		first := edge.PageOf(calls[i].Reply, edge.MaxPage)
-		if first.Status == edge.Deleted {
+	for i, l := range lists {
+		first := firsts[i]
+		if first.Record.IsDeleted() {
 			continue
 		}
-		valued := list.Kind.Valued && first.Valued
-		if err := x.writeRows(list, first.Rows, valued); err != nil {
+		if err := x.writeRows(l, first.Rows, first.Partition); err != nil {
 			return err
 		}
 		if !first.More {
 			continue
 		}
-		for rows, err := range x.edges.Walk(list, first.Rows[len(first.Rows)-1], edge.MaxPage) {
+		for rows, err := range list.Walk(x.store, l, first.Rows[len(first.Rows)-1], list.MaxPage) {
 			if err = cmp.Or(err, ctx.Err()); err == nil {
-				err = x.writeRows(list, rows, valued)
+				err = x.writeRows(l, rows, first.Partition)
 			}
 			if err != nil {
 				return err
@@ -180,20 +176,17 @@ func (x export) writeLists(ctx context.Context, lists []edge.List) error {
 	return nil
 }
 
-func (x export) writeRows(list edge.List, rows []social.Row, valued bool) (err error) {
-	values := make([]string, len(rows))
-	if valued {
-		values, err = x.edges.Values(list, rows)
-	}
+func (x export) writeRows(l list.List, rows []social.Row, partition store.Status) error {
+	reactions, err := l.Reactions(x.store, rows, partition)
 	for i := 0; err == nil && i < len(rows); i++ {
-		if e := list.Edge(rows[i].ID); !x.deleted(x.edges.Types.User(e.User)) {
-			err = x.write(Item{Edge: e, Time: rows[i].Time, Timed: true, Value: values[i]})
+		if e := l.Edge(rows[i].ID); !x.deleted(x.store.Types.User(e.User)) {
+			err = x.write(Item{Edge: e, Time: rows[i].Time, Timed: true, Value: reactions[i]})
 		}
 	}
 	return err
 }
 
-func (x export) deleted(e social.Entity) bool { return x.records[e].Status == edge.Deleted }
+func (x export) deleted(e social.Entity) bool { return x.records[e].Status == social.StatusDeleted }
 
 func compareEntities(a, b social.Entity) int {
 	return cmp.Or(cmp.Compare(a.Type.Name, b.Type.Name), cmp.Compare(a.ID, b.ID))

@@ -6,26 +6,21 @@ import (
 	"fmt"
 	"time"
 
-	"socialsvc/internal/deletion"
-	"socialsvc/internal/edge"
-	"socialsvc/internal/relay"
-	"socialsvc/internal/runner"
+	"socialsvc/internal/account"
 	"socialsvc/internal/social"
 )
 
 const (
 	// batchSize is how many items are written while the next ones are read.
 	batchSize = 1024
-	// drainEvery bounds, in batches, what waits in the outboxes of a store with several partitions.
+	// drainEvery bounds, in batches, what the writes leave for drain.
 	drainEvery = 64
 )
 
 // Importer loads items with the rules of any write, but with their own times, no limits and no
 // events. Loading the same items again adds those that the store lacks by then.
 type Importer struct {
-	Edges     *edge.Repository
-	Relay     *relay.Relay
-	Deletions *deletion.Service
+	*account.Service
 
 	// DryRun judges each item against the store as it is, and writes nothing.
 	DryRun bool
@@ -85,7 +80,7 @@ func (im Importer) Import(ctx context.Context, source Source) (summary Summary, 
 // phaseOf groups items whose order among themselves does not matter. One phase has reached every
 // partition before the next begins, so that a block, say, refuses only the edges after it.
 func (im Importer) phaseOf(item Item) social.Kind {
-	if item.Fault != nil || (item.isEdge() && !im.Edges.Kind(item.Kind).Forbids) {
+	if item.Fault != nil || (item.isEdge() && item.Kind != social.Block) {
 		return "edges"
 	}
 	return item.Kind
@@ -126,18 +121,19 @@ func (im Importer) read(ctx context.Context, source Source, batches chan<- batch
 	}
 }
 
+// drain finishes what the writes so far have left: their other halves, and the counts of trending.
 func (im Importer) drain() error {
 	if im.DryRun {
 		return nil
 	}
-	return im.Relay.Drain()
+	return cmp.Or(im.Relay.Drain(), im.Boards.CountUnlogged(im.Store.Partitions...))
 }
 
 // tally counts a batch's outcomes, and returns a failure of the store, which ends the import.
 func (im Importer) tally(summary *Summary, items []Item, outcomes []outcome) (failure error) {
 	for i, item := range items {
 		switch o := outcomes[i]; {
-		case item.Fault == nil && runner.IsFailure(o.err):
+		case item.Fault == nil && social.IsFailure(o.err):
 			failure = cmp.Or(failure, fmt.Errorf("%s: %w; run the import again to finish it", item.place(), o.err))
 		case item.Fault != nil || o.err != nil:
 			summary.Refused++

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"iter"
 
-	"socialsvc/internal/registry"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 )
 
@@ -14,10 +14,10 @@ import (
 const (
 	userKind     social.Kind = "user"     // a registration, with its name, picture, privacy and suspension
 	entityKind   social.Kind = "entity"   // a registration, with its owner and audience
-	deletionKind social.Kind = "deletion" // a marker
+	deletionKind social.Kind = "deletion" // a tombstone
 )
 
-// Item is one edge, registration or deletion marker. Only an edge has a User.
+// Item is one edge, registration or tombstone. Only an edge has a User.
 type Item struct {
 	social.Edge
 	Time  social.Stamp
@@ -25,7 +25,7 @@ type Item struct {
 	Value string // an edge's reaction, as written
 
 	// A registration has these. What it lacks, an import keeps as the store has it.
-	Card           registry.Card
+	Card           list.Card
 	Private        bool
 	SuspendedUntil social.Stamp
 	Owner          social.ID

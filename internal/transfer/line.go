@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"socialsvc/internal/registry"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
 	"socialsvc/internal/transfer/edgelist"
 )
@@ -97,7 +97,7 @@ func (l line) item(options edgelist.Options) (item Item, err error) {
 	}
 	switch item.Kind {
 	case userKind:
-		item.Card, item.Private = registry.Card{Name: l.Name, AvatarURL: l.AvatarURL}, l.IsPrivate
+		item.Card, item.Private = list.Card{Name: l.Name, AvatarURL: l.AvatarURL}, l.IsPrivate
 		if item.Entity, err = options.Types.Entity("user", string(l.UserID)); err == nil && l.SuspendedUntil != "" {
 			item.SuspendedUntil, err = social.ParseStamp("suspendedUntil", l.SuspendedUntil)
 		}

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"socialsvc/internal/store"
+	"socialsvc/internal/social"
 	"socialsvc/internal/transfer/edgelist"
 )
 
@@ -15,13 +15,13 @@ type Output struct {
 	End   func() error
 }
 
-// JSONLines starts an export that loses nothing. That of a store of format 1 is one that its own release loads.
-func JSONLines(w io.Writer, s *store.Store) Output {
+// JSONLines starts an export that loses nothing.
+func JSONLines(w io.Writer, types social.Types) Output {
 	buffer := bufio.NewWriter(w)
 	encoder := json.NewEncoder(buffer)
 	encoder.SetEscapeHTML(false)
 	// The buffer keeps its first error, so a later write or the flush returns it.
-	_ = encoder.Encode(line{Kind: headerKind, Format: min(exportFormat, s.Partitions[0].Format), EntityTypes: s.Types.String()})
+	_ = encoder.Encode(line{Kind: headerKind, Format: exportFormat, EntityTypes: types.String()})
 	return Output{
 		Write: func(item Item) error { return encoder.Encode(lineOf(item)) },
 		End: func() error {

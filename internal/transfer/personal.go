@@ -5,12 +5,17 @@ import (
 	"io"
 
 	"socialsvc/internal/access"
-	"socialsvc/internal/edge"
+	"socialsvc/internal/list"
 	"socialsvc/internal/social"
+	"socialsvc/internal/store"
 )
 
 // Exporter exports for callers of the API.
-type Exporter struct{ Edges *edge.Repository }
+type Exporter struct {
+	Store *store.Store
+	Gate  *access.Gate
+	Lists *list.Reader
+}
 
 // User writes one person's data as JSON Lines, for that person or the backend. It writes nothing if it
 // refuses the viewer, or the user is gone.
@@ -18,16 +23,16 @@ func (x Exporter) User(ctx context.Context, viewer social.Viewer, id social.ID, 
 	if err := access.RequireSelf(viewer, id); err != nil {
 		return err
 	}
-	user := x.Edges.Types.User(id)
-	records, err := x.Edges.Records(user)
+	user := x.Store.Types.User(id)
+	records, err := x.Store.Records(user)
 	if err == nil {
-		err = x.Edges.Require(user, records[0].Status)
+		err = x.Gate.Require(user, records[0].Status)
 	}
 	if err != nil {
 		return err
 	}
-	output := JSONLines(w, x.Edges.Store)
-	if err := ExportUser(ctx, x.Edges, id, output.Write); err != nil {
+	output := JSONLines(w, x.Store.Types)
+	if err := ExportUser(ctx, x.Store, x.Lists, id, output.Write); err != nil {
 		return err
 	}
 	return output.End()

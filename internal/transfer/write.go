@@ -4,8 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"socialsvc/internal/edge"
-	"socialsvc/internal/registry"
+	"socialsvc/internal/account"
 	"socialsvc/internal/social"
 )
 
@@ -32,20 +31,20 @@ func (im Importer) write(ctx context.Context, items []Item) []outcome {
 }
 
 func (im Importer) writeEdges(items []Item) []outcome {
-	action := edge.Add
+	action := social.Add
 	if im.DryRun {
-		action = edge.Try
+		action = social.Try
 	}
-	changes := make([]*edge.Change, len(items))
+	changes := make([]*social.Change, len(items))
 	for i, item := range items {
-		changes[i] = &edge.Change{Edge: item.Edge, Action: action, Value: given(item.Value), Imported: true, Time: item.Time, Err: item.Fault}
+		changes[i] = &social.Change{Edge: item.Edge, Action: action, Reaction: given(item.Value), NoEvent: true, Time: item.Time, Err: item.Fault}
 	}
 	im.Edges.Apply(changes...)
 
-	var again []*edge.Change
+	var again []*social.Change
 	for i, c := range changes {
 		if im.Lenient && social.CodeOf(c.Err) == social.UnknownReaction {
-			changes[i] = &edge.Change{Edge: c.Edge, Action: action, Imported: true, Time: c.Time}
+			changes[i] = &social.Change{Edge: c.Edge, Action: action, NoEvent: true, Time: c.Time}
 			again = append(again, changes[i])
 		}
 	}
@@ -59,33 +58,32 @@ func (im Importer) writeEdges(items []Item) []outcome {
 }
 
 func (im Importer) writeRecord(ctx context.Context, item Item) (changed bool, err error) {
-	records, err := im.Edges.Records(item.Entity)
+	records, err := im.Store.Records(item.Entity)
 	if err != nil {
 		return false, err
 	}
 	status := records[0].Status
 	switch {
-	case item.Kind == deletionKind && status == edge.Registered:
+	case item.Kind == deletionKind && status == social.StatusRegistered:
 		// It may have been restored since, and an old export must not wipe it.
 		return false, social.Errorf(social.InvalidRequest,
 			"%s is deleted in the file but registered in this store; if it should go, delete it through the API", item.Entity)
 	case item.Kind == deletionKind && im.DryRun:
-		return status != edge.Deleted, nil
+		return status != social.StatusDeleted, nil
 	case item.Kind == deletionKind:
-		return im.Deletions.Import(ctx, item.Entity)
-	case status == edge.Deleted:
-		return false, im.Edges.Require(item.Entity, status)
+		return im.ImportDeletion(ctx, item.Entity)
+	case status == social.StatusDeleted:
+		return false, im.Gate.Require(item.Entity, status)
 	case im.DryRun:
-		return status == edge.Unknown, nil
+		return status == social.StatusUnknown, nil
 	}
 
-	service := registry.New(im.Edges, im.Relay)
 	if item.Kind == userKind {
-		return service.PutUser(item.Entity.ID, registry.UserUpdate{
+		return im.PutUser(item.Entity.ID, account.UserUpdate{
 			Name: given(item.Card.Name), AvatarURL: given(item.Card.AvatarURL), Private: given(item.Private), SuspendedUntil: given(item.SuspendedUntil),
 		})
 	}
-	registration, err := service.PutEntity(item.Entity, registry.EntityUpdate{Owner: given(item.Owner), Audience: given(item.Audience)})
+	registration, err := im.PutEntity(item.Entity, account.EntityUpdate{Owner: given(item.Owner), Audience: given(item.Audience)})
 	return registration.Changed, err
 }
 

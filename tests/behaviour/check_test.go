@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	. "socialsvc/internal/servicetest"
+	"socialsvc/internal/store/storetest"
 )
 
 // damages each do one kind of harm to the world that damageable builds. A fault line must name the
@@ -234,4 +235,30 @@ func TestCheckRaisesNoFalseAlarmBesideTraffic(t *testing.T) {
 		stop()
 		s.RequireClean()
 	}, "--dislikes", "post")
+}
+
+func TestRepairsAtOnceCorrectASumOnce(t *testing.T) {
+	t.Parallel()
+	server := storetest.Redis(t)
+	s := site{redis: server.Client()}.with(Start(t, Options{Store: server.Flags()}))
+	s.backend.SetOwner(post, "bob").OK()
+	s.likeInTurn(post, "ann", "cy")
+	s.do(t, "HINCRBY", "socialsvc:received", "bob", 5)
+	s.awaitQuiet(t)
+
+	// Each repair measures the excess, and is then held at its first write until all have.
+	s.Stop()
+	s.do(t, "CLIENT", "PAUSE", Patience.Milliseconds(), "WRITE")
+	var repairs []*Process
+	for range 3 {
+		repairs = append(repairs, s.Command("check", "--repair", "--redis-url", server.URL()+"?read_timeout=60s").Start(t))
+	}
+	Eventually(t, "the repairs to be held", func() bool { return server.Info("blocked_clients") == "3" })
+	s.do(t, "CLIENT", "UNPAUSE")
+	for _, repair := range repairs {
+		Eventually(t, "a repair to end", func() bool { return !repair.Running() })
+		mentions(t, repair.Stdout(), "faults repaired")
+	}
+	s.Restart()
+	same(t, "likes received", s.visitor.Profile("bob").OK().LikesReceived, 2)
 }

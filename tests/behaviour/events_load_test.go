@@ -30,7 +30,8 @@ func TestAThousandLongPollsAllWait(t *testing.T) {
 	})
 }
 
-var scriptCalls = regexp.MustCompile(`cmdstat_evalsha_ro:calls=(\d+)`)
+// Every look at a partition reads its meta hash twice: for what it wants, and to see that no data was lost.
+var metaReads = regexp.MustCompile(`cmdstat_hmget:calls=(\d+)`)
 
 // A busy machine can only lower these counts, which are bounded by the time that has passed.
 func TestWaitingConsumersShareAReaderThatStopsWithThem(t *testing.T) {
@@ -39,8 +40,8 @@ func TestWaitingConsumersShareAReaderThatStopsWithThem(t *testing.T) {
 	s := site{}.with(Start(t, Options{Store: append(server.Flags(), "--partitions", "8")}))
 	perSecond := func(during func()) float64 {
 		count := func() float64 {
-			calls, _ := strconv.ParseFloat(scriptCalls.FindStringSubmatch(server.Client().Info(t.Context(), "commandstats").Val())[1], 64)
-			return calls
+			calls, _ := strconv.ParseFloat(metaReads.FindStringSubmatch(server.Client().Info(t.Context(), "commandstats").Val())[1], 64)
+			return calls / 2
 		}
 		started, before := time.Now(), count()
 		during()
@@ -52,12 +53,12 @@ func TestWaitingConsumersShareAReaderThatStopsWithThem(t *testing.T) {
 	must(t, socket.Conn.CloseNow())
 	s.awaitWatchers(t, 0)
 
-	// Each poll's arrival may cost a look, and ten a second serve them all. Apart, they would run 4,000 scripts a second.
+	// Each poll's arrival may cost a look, and ten a second serve them all. Apart, they would take 4,000 looks a second.
 	if rate := perSecond(func() { Together(50, func(int) Page[Event] { return s.backend.Events(query).OK() }) }); rate > 250 {
-		t.Errorf("50 long polls ran %.0f scripts a second", rate)
+		t.Errorf("50 long polls took %.0f looks a second", rate)
 	}
-	// The monitor runs 16, and a tail or the shared reader would add 32 or 80.
+	// The monitor takes 16, and a tail or the shared reader would add 32 or 80.
 	if rate := perSecond(func() { time.Sleep(3 * time.Second) }); rate > 30 {
-		t.Errorf("with nobody waiting, %.0f scripts a second ran", rate)
+		t.Errorf("with nobody waiting, %.0f looks a second were taken", rate)
 	}
 }

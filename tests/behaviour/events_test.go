@@ -139,6 +139,7 @@ func TestAConsumerBehindRetentionIsTold(t *testing.T) {
 			s.likeInTurn(post, user)
 			cursors = append(cursors, s.latest())
 		}
+		Eventually(t, "the log to be trimmed", func() bool { return s.backend.Events("after="+url.QueryEscape(cursors[14])).Status == 410 })
 		for i, cursor := range cursors {
 			reply := s.backend.Events("after=" + url.QueryEscape(cursor))
 			if behind := len(users) - i; behind > 5 {

@@ -106,7 +106,7 @@ func TestLenientLoadsWhatTheReleaseLoaded(t *testing.T) {
 	} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
-			then, now := Options{DataDir: t.TempDir(), Program: Release(t)}, Options{DataDir: t.TempDir()}
+			then, now := Options{DataDir: t.TempDir(), Program: Release(t, 1)}, Options{DataDir: t.TempDir()}
 			released := importInto(t, then, sampleFile(t, file), strings.Fields(flags)...)
 			lenient := importInto(t, now, sampleFile(t, file), strings.Fields(flags+" --lenient")...)
 			same(t, "the totals", lenient.Stdout, released.Stdout)

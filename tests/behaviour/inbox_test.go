@@ -180,7 +180,7 @@ func TestImportsAndLikesWithNotificationsOffMakeNoNews(t *testing.T) {
 func TestAnUpgradeMakesNoNewsOfOldEdges(t *testing.T) {
 	onEach(t, everyStore, func(t *testing.T, kind store) {
 		options, s := kind.reserve(t)
-		options.Program = Release(t)
+		options.Program = Release(t, 1)
 		s = s.with(Start(t, options))
 		s.backend.SetOwner(post, "ann").OK()
 		s.likeInTurn(post, "bob")

@@ -60,7 +60,12 @@ func awaitInbox(t T, user Client, want ...string) {
 func (s site) awaitQuiet(t *testing.T) {
 	t.Helper()
 	if _, isCluster := s.redis.(*redis.ClusterClient); isCluster {
-		Eventually(t, "the queues to empty", func() bool { return len(s.keys(t, "socialsvc:news"))+len(s.keys(t, "socialsvc:outbox")) == 0 })
+		for _, key := range s.keys(t, "socialsvc:partition") {
+			Eventually(t, "the log to be followed", func() bool {
+				positions := s.redis.HMGet(t.Context(), key, "followed", "last").Val()
+				return positions[0] == positions[1] || positions[1] == nil
+			})
+		}
 		return
 	}
 	witness := rand.Text()

@@ -114,3 +114,19 @@ func TestACSVExportHasReactionsOnlyOnRequest(t *testing.T) {
 	to.load(t, exported)
 	same(t, "the likers", to.visitor.Walk(Likers(post)), from.visitor.Walk(Likers(post)))
 }
+
+func TestAnImportGivesAnEntityAtMostFiftyReactions(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s site) {
+		file := "kind,userId,entityType,entityId,reaction\n"
+		for _, n := range numbered("", 52) {
+			file += "like,u" + n + ",post,42,r" + n + "\n"
+		}
+		result := s.Run(file+"like,again,post,42,r0000\n", "import", "-")
+		mentions(t, result.Stdout, "51 created, 0 already there, 2 refused")
+		mentions(t, result.Stderr, "at most 50 different reactions")
+
+		state := s.User("ann").React(post, "love").OK()
+		same(t, "likes and reactions, with one of the setting's", []int{state.LikeCount, len(state.Reactions)}, []int{52, 51})
+		s.RequireClean()
+	})
+}

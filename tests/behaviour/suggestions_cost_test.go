@@ -1,16 +1,10 @@
 package behaviour
 
 import (
-	"bufio"
 	"fmt"
-	"io"
-	"net"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/redis/go-redis/v9"
 
 	. "socialsvc/internal/servicetest"
 	"socialsvc/internal/store/storetest"
@@ -38,7 +32,7 @@ func TestSuggestionsReadAtMostTwentyThousandMembers(t *testing.T) {
 		s.load(t, file.String())
 		measure := func(board string) {
 			for _, query := range []string{"limit=1", "limit=20", "limit=100"} {
-				if members := s.membersRead(t, func() { s.User("ann").Suggestions(query).OK() }); members > 20_000 || members < 10_000 {
+				if members := membersRead(t, server, func() { s.User("ann").Suggestions(query).OK() }); members > 20_000 || members < 10_000 {
 					t.Errorf("with %s and a %s board a call read %d members, want most of 20,000 and no more", query, board, members)
 				}
 			}
@@ -55,23 +49,9 @@ func TestSuggestionsReadAtMostTwentyThousandMembers(t *testing.T) {
 }
 
 // membersRead counts the members and fields that Redis is asked for while read runs.
-func (s site) membersRead(t *testing.T, read func()) (members int) {
-	conn, err := net.Dial("tcp", s.redis.(*redis.Client).Options().Addr)
-	must(t, err)
-	defer func() { _ = conn.Close() }()
-	must(t, conn.SetDeadline(time.Now().Add(Patience)))
-	_, err = io.WriteString(conn, "MONITOR\r\n")
-	must(t, err)
-	lines := bufio.NewScanner(conn)
-	lines.Buffer(nil, 1<<20) // One line may have a whole script.
-	lines.Scan()
-	read()
-	s.do(t, "ECHO", "end")
-	for lines.Scan() {
-		words := strings.Fields(strings.ReplaceAll(lines.Text(), `"`, ""))[3:]
-		switch words[0] {
-		case "ECHO":
-			return members
+func membersRead(t *testing.T, server *storetest.Server, read func()) (members int) {
+	for _, words := range monitor(t, server, read) {
+		switch words = words[1:]; words[0] {
 		case "ZMSCORE", "HMGET", "HGET", "ZSCORE":
 			if !strings.HasSuffix(words[1], "socialsvc:partition") {
 				members += len(words) - 2
@@ -79,9 +59,8 @@ func (s site) membersRead(t *testing.T, read func()) (members int) {
 		case "ZRANGE", "ZREVRANGE":
 			last, err := strconv.Atoi(words[3])
 			must(t, err)
-			members += min(last+1, int(s.redis.ZCard(t.Context(), words[1]).Val()))
+			members += min(last+1, int(server.Client().ZCard(t.Context(), words[1]).Val()))
 		}
 	}
-	t.Fatalf("MONITOR ended early: %v", lines.Err())
-	return 0
+	return members
 }

@@ -117,13 +117,12 @@ func TestAPublicBoardExaminesAThousandRows(t *testing.T) {
 func TestBoardsAreFilledForWhatTheReleaseStored(t *testing.T) {
 	onEach(t, everyStore, func(t *testing.T, kind store) {
 		options, s := kind.reserve(t)
-		options.Program = Release(t)
+		options.Program = Release(t, 1)
 		s = s.with(Start(t, options))
 		s.Stop()
 		same(t, "the release's import", s.Run(history(), "import", "-").Status, 0)
 
 		s.Options.Program = ""
-		s.RequireClean()
 		same(t, "the import that migrates", s.Run("kind,userId,entityType,entityId\nlike,ann,comment,1\n", "import", "-").Status, 0)
 		s.RequireClean()
 

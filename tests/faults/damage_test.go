@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"strings"
@@ -22,6 +23,12 @@ func edgeData(t *testing.T, redis *storetest.Server) map[string]string {
 		}
 	}
 	return data
+}
+
+// isFollowed reports whether a partition's events have all been handed to notifications and trending.
+func isFollowed(t *testing.T, server *storetest.Server, prefix string) bool {
+	positions, err := server.Client().HMGet(t.Context(), prefix+"socialsvc:partition", "followed", "last").Result()
+	return err == nil && positions[0] == positions[1]
 }
 
 func TestAWriteThatMeetsAKeyOfAnotherTypeChangesNothing(t *testing.T) {
@@ -98,7 +105,7 @@ func TestAMissingPermissionStopsTheStartAndSpoilsNoWrite(t *testing.T) {
 	ann.Follow(servicetest.User("bob")).OK()
 
 	servicetest.Eventually(t, "the follow's jobs", func() bool {
-		return redis.Client().Exists(t.Context(), "socialsvc:news", "socialsvc:changed").Val() == 0
+		return isFollowed(t, redis, "")
 	})
 	before := edgeData(t, redis)
 	for denied, named := range map[string]string{"@stream": "xadd|xlen", "zrem": "zrem", "hset": "hset"} {
@@ -115,4 +122,26 @@ func TestAMissingPermissionStopsTheStartAndSpoilsNoWrite(t *testing.T) {
 	do(t, redis, "ACL", "SETUSER", "social", "+@all")
 	ann.Block("bob").OK()
 	svc.RequireClean()
+}
+
+func TestAWriteIsWholeOrNothingWhicheverCommandTheACLLoses(t *testing.T) {
+	t.Parallel()
+	for _, partitions := range []string{"1", "4"} {
+		redis := storetest.Redis(t)
+		do(t, redis, "ACL", "SETUSER", "social", "on", ">password", "~*", "+@all")
+		svc := servicetest.Start(t, servicetest.Options{Store: []string{"--redis-url", "redis://social:password@" + redis.Addr(), "--partitions", partitions}})
+		svc.Backend().SetOwner(post(0), "bob").OK()
+		liked := 0
+		for i, denied := range strings.Fields("hget hmget hlen hset hincrby zcard zscore zrange zadd zrem exists time xlen xadd hexists ping") {
+			do(t, redis, "ACL", "SETUSER", "social", "-"+denied)
+			if svc.User(fmt.Sprint("fan", i)).With("Idempotency-Key", strings.Repeat("k", i%2)).React(post(0), "love").Status == 200 {
+				liked++
+			}
+			do(t, redis, "ACL", "SETUSER", "social", "+@all")
+			events, _ := svc.Backend().EventsAfter("")
+			same(t, "likes and events without "+denied, []int{svc.Visitor().Likes(post(0)).OK().LikeCount, len(events)}, []int{liked, liked})
+		}
+		same(t, "some writes failed and some did not", liked > 0 && liked < 10, true)
+		svc.RequireClean()
+	}
 }

@@ -66,7 +66,7 @@ func TestLossIsLoud(t *testing.T) {
 			must(t, os.Remove(filepath.Join(redis.Client().ConfigGet(t.Context(), "dir").Val()["dir"], "dump.rdb")))
 			must(t, redis.Restart())
 		}},
-		"eviction": {"evict", func(t *testing.T, redis *storetest.Server) {
+		"eviction": {"evicted keys", func(t *testing.T, redis *storetest.Server) {
 			limitMemory(t, redis, -50_000)
 			servicetest.Eventually(t, "an eviction", func() bool { return redis.Info("evicted_keys") != "0" })
 			do(t, redis, "CONFIG", "SET", "maxmemory", 0)

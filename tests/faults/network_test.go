@@ -9,19 +9,22 @@ import (
 	"socialsvc/internal/store/storetest"
 )
 
+// changedEdge matches a version and "changed", so the reply to a write and not to background work.
+const changedEdge = `\$16\r\n\d{16}\r\n:1\r\n`
+
 func TestAToggleWhoseReplyIsLostFlipsOnce(t *testing.T) {
 	t.Parallel()
 	proxy := storetest.Proxied(t, storetest.Redis(t))
 	svc, l := serve(t, proxy), newLedger(t)
 	l.expect(acknowledged, svc, write{"ann", toggle, post(0)}) // Redis now has the script.
 
-	proxy.LoseNextCommit()
+	proxy.LoseNextCommit(changedEdge)
 	l.expect(unknown, svc, write{"bob", toggle, post(0)})
 	if state := svc.User("bob").Likes(post(0)).OK(); !state.HasLiked || state.LikeCount != 2 {
 		t.Errorf("after one toggle, bob reads %+v", state)
 	}
 
-	proxy.LoseNextCommit()
+	proxy.LoseNextCommit(changedEdge)
 	l.insist(write{"cy", toggle, post(0)}, svc)
 	if lost := l.count(unknown); lost != 2 {
 		t.Errorf("two replies were lost, and callers were told of %d", lost)
@@ -39,7 +42,7 @@ func TestRepliesLostUnderLoad(t *testing.T) {
 		if lost == 400 {
 			t.Fatal("400 replies were lost, and no caller was told")
 		}
-		proxy.LoseNextCommit()
+		proxy.LoseNextCommit(changedEdge)
 		l.await(3+dice.IntN(8), acknowledged)
 	}
 	l.finish(svc)

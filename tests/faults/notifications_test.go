@@ -94,27 +94,22 @@ func TestNewsArrivesOnceThroughKills(t *testing.T) {
 	})
 }
 
-// The queue is made as a job leaves it when it is killed after the first of its steps.
-func TestAnotherInstanceGoesOnWhereADispatchStopped(t *testing.T) {
+// The position is put back to where a round leaves it if it is killed after it has written its rows.
+func TestARoundThatIsRepeatedMakesNoNewsTwice(t *testing.T) {
 	t.Parallel()
 	redis := storetest.Redis(t)
 	n := &newsroom{t, redis.Flags(), map[string]int{}}
-	svc := n.serve("--no-notifications")
-	n.like(svc, "ann", post(0), post(1), post(2))
-	svc.Stop()
-	for i := range 3 {
-		at := int64(redis.Client().ZScore(t.Context(), "like:fans:1:"+post(i).ID, "fan").Val())
-		do(t, redis, "ZADD", "socialsvc:news", i+1, fmt.Sprintf("like\tann\t1:%s\tfan\t%d", post(i).ID, at))
-	}
-	do(t, redis, "HSET", "socialsvc:partition", "dispatched", "0 2 1")
-	n.acts["ann"]--
+	svc := n.serve()
+	n.like(svc, "ann", post(0), post(1))
+	n.awaitRows(svc)
+	before := svc.User("ann").Notifications("").OK().Items
+	svc.Kill()
+	do(t, redis, "HSET", "socialsvc:partition", "followed", "0-0")
 
 	heir := n.serve()
-	servicetest.Eventually(t, "the queue to empty", func() bool { return redis.Client().Exists(t.Context(), "socialsvc:news").Val() == 0 })
+	n.like(heir, "ann", post(2))
 	n.verify(heir)
-	if rows := heir.User("ann").Notifications("").OK().Items; rows[0].Entity != post(2) || rows[1].Entity != post(1) {
-		t.Errorf("the rows are %+v, and should be the two that had not been sent", rows)
-	}
+	same(t, "the earlier rows", heir.User("ann").Notifications("").OK().Items[1:], before)
 }
 
 func TestNewsWaitsOutTheOutageOfItsInbox(t *testing.T) {
@@ -131,10 +126,7 @@ func TestNewsWaitsOutTheOutageOfItsInbox(t *testing.T) {
 	holdWrites(t, down)
 	svc.User(fan.ID).Like(liked).OK()
 	n.acts[owner.ID]++
-	servicetest.Eventually(t, "the news to leave its queue", func() bool {
-		left, err := cluster.Masters[1].Client().Exists(t.Context(), where.prefix(liked)+"socialsvc:news").Result()
-		return err == nil && left == 0
-	})
+	servicetest.Eventually(t, "the news to be put aside", func() bool { return isFollowed(t, cluster.Masters[1], where.prefix(liked)) })
 	down.Kill()
 	svc.Kill()
 	must(t, down.Restart())
@@ -150,7 +142,5 @@ func TestTrimmingTheLogLosesNoNews(t *testing.T) {
 	svc := n.serve("--event-retention", "1")
 	n.likeMany(svc, 10)
 	n.awaitRows(svc)
-	if kept := redis.Client().XLen(t.Context(), "socialsvc:log").Val(); kept > 2 {
-		t.Errorf("the log has kept %d entries", kept)
-	}
+	servicetest.Eventually(t, "the log to be trimmed", func() bool { return redis.Client().XLen(t.Context(), "socialsvc:log").Val() <= 2 })
 }

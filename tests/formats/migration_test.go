@@ -3,6 +3,7 @@ package formats
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -53,12 +54,13 @@ func TestRivalInstancesMigrateOneStore(t *testing.T) {
 }
 
 // One Redis can hold the cluster's data set too, and so shows every step between partitions.
-func TestAMigrationKilledAfterEachWrite(t *testing.T) {
-	t.Parallel()
+func TestAMigrationKilledAfterEachWrite(t *testing.T) { onEachOldFormat(t, killAfterEachWrite) }
+
+func killAfterEachWrite(t *testing.T, _ int, folder string) {
 	for _, name := range []string{"redis", "cluster"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			server, file := storetest.Redis(t), filepath.Join(formatOne, name)
+			server, file := storetest.Redis(t), filepath.Join(folder, name)
 			for steps, finished := 1, false; !finished && !t.Failed(); steps++ {
 				must(t, server.Client().FlushAll(t.Context()).Err())
 				load(t, server.Client(), file)
@@ -75,17 +77,18 @@ func TestAMigrationKilledAfterEachWrite(t *testing.T) {
 	}
 }
 
-func TestAnEmbeddedMigrationCutAtEachRecord(t *testing.T) {
-	t.Parallel()
-	file := filepath.Join(formatOne, "journal")
+func TestAnEmbeddedMigrationCutAtEachRecord(t *testing.T) { onEachOldFormat(t, cutAtEachRecord) }
+
+func cutAtEachRecord(t *testing.T, _ int, folder string) {
+	file := filepath.Join(folder, "journal")
 	options := dataSet{}.restore(t, file)
 	Start(t, options).Kill()
 	path := filepath.Join(options.DataDir, "journal")
 	journal, cuts := []byte(read(t, path)), 0
 	// A record has a header of 12 bytes, which starts with the length of the rest.
-	for end := bytes.IndexByte(journal, '\n') + 1; end+12 <= len(journal) && cuts < 4; {
+	for end := bytes.IndexByte(journal, '\n') + 1; end+12 <= len(journal) && cuts < 5; {
 		end = min(len(journal), end+12+int(binary.BigEndian.Uint32(journal[end:])))
-		if bytes.Contains(journal[:end], []byte("socialsvc:partition")) {
+		if bytes.Contains(journal[:end], []byte(" migrating")) {
 			cuts++
 			for _, length := range []int{end - 1, end} {
 				must(t, os.WriteFile(path, journal[:length], 0o600))
@@ -114,4 +117,53 @@ func TestAMigrationWithoutRenameChangesNothing(t *testing.T) {
 	Start(t, options).Stop()
 	allow("-rename")
 	requireWhole(t, options, file)
+}
+
+// The release is killed with news in its queue and, with several partitions, perhaps in its outboxes.
+func TestInboxesKeepTheirRowsAndTheirWaitingNews(t *testing.T) {
+	t.Parallel()
+	for _, partitions := range []string{"1", "4"} {
+		t.Run(partitions, func(t *testing.T) {
+			t.Parallel()
+			svc := Start(t, Options{Store: append(storetest.Redis(t).Flags(), "--partitions", partitions), Program: Release(t, 2)})
+			inbox := func() []Notification { return svc.User("ann").Notifications("").OK().Items }
+			like := func(id string) {
+				svc.Backend().SetOwner(Post(id), "ann").OK()
+				svc.User("bob").With("Idempotency-Key", id).React(Post(id), "love").OK()
+			}
+			like("read")
+			Eventually(t, "the first row", func() bool { return len(inbox()) == 1 })
+			svc.User("ann").MarkRead("").OK()
+			read := inbox()[0]
+			first := svc.User("bob").With("Idempotency-Key", "read").React(Post("read"), "love").OK()
+			for i := range 8 {
+				like(fmt.Sprint(i))
+			}
+			svc.Kill()
+
+			svc.Options.Program = ""
+			svc.Restart()
+			Eventually(t, "the waiting news", func() bool { return len(inbox()) == 9 })
+			same(t, "the row that had been read", inbox()[8], read)
+			same(t, "unread rows", svc.User("ann").Unread().OK().UnreadCount, 8)
+			same(t, "a replayed reaction", svc.User("bob").With("Idempotency-Key", "read").React(Post("read"), "love").OK(), first)
+			svc.RequireClean()
+		})
+	}
+}
+
+func TestARunningInstanceMigratesABackupOfAnOlderFormatAndReportsTheLoss(t *testing.T) {
+	onEachOldFormat(t, func(t *testing.T, _ int, folder string) {
+		server, file := storetest.Redis(t, "--save", ""), filepath.Join(folder, "redis")
+		load(t, server.Client(), file)
+		must(t, server.Client().Save(t.Context()).Err())
+		svc := Start(t, Options{Store: server.Flags()})
+		svc.User("new").Like(post).OK()
+		must(t, server.Restart())
+
+		Eventually(t, "the loss to be reported", func() bool { return svc.Metric("socialsvc_repair_needed") == 1 })
+		run(t, svc.Options, nil, "check", "--repair")
+		settle(t, svc)
+		requireContents(t, svc, file)
+	})
 }

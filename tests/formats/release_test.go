@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -8,27 +9,43 @@ import (
 	"testing"
 
 	. "socialsvc/internal/servicetest"
+	"socialsvc/internal/store"
 	"socialsvc/internal/store/storetest"
 )
 
-// oldStore is a store that holds a data set of format 1.
+// oldStore is a store that holds a data set of an older format.
 type oldStore struct {
 	Options
+	format  int
 	file    string
 	masters []*storetest.Server // none for the embedded store
 }
 
 func onEachOldStore(t *testing.T, test func(*testing.T, oldStore)) {
+	onEachOldFormat(t, func(t *testing.T, format int, folder string) { onEachStoreOf(t, format, folder, test) })
+}
+
+func onEachOldFormat(t *testing.T, test func(t *testing.T, format int, folder string)) {
 	t.Parallel()
+	for format := 1; format < store.Format; format++ {
+		name := fmt.Sprint("format-", format)
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, format, filepath.Join("testdata", name))
+		})
+	}
+}
+
+func onEachStoreOf(t *testing.T, format int, folder string, test func(*testing.T, oldStore)) {
 	onRedis := func(t *testing.T, name string, deployment storetest.Deployment, masters ...*storetest.Server) oldStore {
-		file := filepath.Join(formatOne, name)
+		file := filepath.Join(folder, name)
 		load(t, deployment.Client(), file)
-		return oldStore{Options{Store: deployment.Flags()}, file, masters}
+		return oldStore{Options{Store: deployment.Flags()}, format, file, masters}
 	}
 	for name, open := range map[string]func(*testing.T) oldStore{
 		"embedded": func(t *testing.T) oldStore {
-			file := filepath.Join(formatOne, "journal")
-			return oldStore{Options: dataSet{}.restore(t, file), file: file}
+			file := filepath.Join(folder, "journal")
+			return oldStore{Options: dataSet{}.restore(t, file), format: format, file: file}
 		},
 		"redis": func(t *testing.T) oldStore {
 			server := storetest.Redis(t)
@@ -52,7 +69,7 @@ func onEachOldStore(t *testing.T, test func(*testing.T, oldStore)) {
 
 // released gives the options that run the released program on the store.
 func (s oldStore) released(t *testing.T) Options {
-	s.Program = Release(t)
+	s.Program = Release(t, s.format)
 	return s.Options
 }
 
@@ -63,13 +80,15 @@ func TestOnlyServeAndImportStopTheRelease(t *testing.T) {
 		if s.masters == nil {
 			old.Stop()
 		}
-		exported := read(t, s.file+".export")
-		same(t, "the export", run(t, s.Options, nil, "export").Stdout, exported)
-		same(t, "one person's export", run(t, s.Options, nil, "export", "--user", "ann").Stdout, run(t, s.released(t), nil, "export", "--user", "ann").Stdout)
-		same(t, "check's report", run(t, s.Options, nil, "check").Stdout, run(t, s.released(t), nil, "check").Stdout)
-		run(t, s.Options, nil, "check", "--repair")
 		newLike := `{"kind":"like","userId":"new","entityType":"video","entityId":"007"}` + "\n"
-		same(t, "a dry run found the new like", strings.Contains(run(t, s.Options, strings.NewReader(newLike), "import", "--dry-run", "-").Stdout, "1 "), true)
+		for _, args := range []string{"export", "export --user ann", "check", "check --repair", "import --dry-run -"} {
+			command := s.Command(strings.Fields(args)...)
+			command.Stdin = strings.NewReader(newLike)
+			if result := command.Run(t); result.Status != 1 || result.Stdout != "" || !strings.Contains(result.Stderr, "Start socialsvc serve once") {
+				t.Errorf("%s gave %+v", args, result)
+			}
+		}
+		same(t, "the release's export", run(t, s.released(t), nil, "export").Stdout, read(t, s.file+".export"))
 
 		if s.masters == nil {
 			old.Restart()
@@ -91,7 +110,7 @@ func TestOnlyServeAndImportStopTheRelease(t *testing.T) {
 		}
 		for _, command := range []string{"serve --listen 127.0.0.1:0", "export", "check --repair"} {
 			if result := s.released(t).Command(strings.Fields(command)...).Run(t); result.Status == 0 {
-				t.Errorf("the release ran %s on format 2: %+v", command, result)
+				t.Errorf("the release ran %s on the migrated store: %+v", command, result)
 			}
 		}
 

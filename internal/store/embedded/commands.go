@@ -7,7 +7,8 @@ type role int
 
 const (
 	refused    role = iota // would change something that the journal does not keep
-	harmless               // reads, or changes only its connection
+	harmless               // changes only its connection, or tells of the server
+	reading                // reads keys
 	login                  // starts a client's connection
 	script                 // runs or queues Lua
 	execute                // runs a transaction
@@ -27,8 +28,9 @@ func roleOf(name string) role {
 		"ZRANGE", "ZRANGEBYLEX", "ZRANGEBYSCORE", "ZRANK", "ZREVRANGE", "ZREVRANGEBYLEX",
 		"ZREVRANGEBYSCORE", "ZREVRANK", "ZSCAN", "ZSCORE", "ZUNION",
 		"XINFO", "XLEN", "XRANGE", "XREAD", "XREVRANGE",
-		"DBSIZE", "EXISTS", "KEYS", "SCAN", "TYPE", "TIME", "INFO",
-		"CLIENT", "COMMAND", "ECHO", "PING", "QUIT", "SCRIPT", "WAIT", "MULTI", "DISCARD":
+		"DBSIZE", "EXISTS", "KEYS", "SCAN", "TYPE":
+		return reading
+	case "TIME", "INFO", "CLIENT", "COMMAND", "ECHO", "PING", "QUIT", "SCRIPT", "WAIT", "MULTI", "DISCARD":
 		return harmless
 	case "AUTH", "HELLO":
 		return login

@@ -130,6 +130,11 @@ func (e *Engine) intercept(peer *server.Peer, name string, args ...string) (hand
 	switch roleOf(name) {
 	case harmless:
 		return false
+	case reading:
+		if peer.ClientName != connected { // The script that calls it holds the lock.
+			return false
+		}
+		peer.WriteRaw(e.read(peer, whole()))
 	case login:
 		peer.ClientName = connected
 		return false
@@ -151,7 +156,7 @@ func (e *Engine) refuse(peer *server.Peer, why string) string {
 	return "-ERR the embedded store " + why + "\r\n"
 }
 
-// read runs a script outside a transaction, where it cannot write, or queues it in one.
+// read runs a read or a script outside a transaction, where it cannot write, or queues it in one.
 func (e *Engine) read(peer *server.Peer, c command) string {
 	e.mu.RLock()
 	defer e.mu.RUnlock()

@@ -1,7 +1,7 @@
 package storetest
 
 import (
-	"bytes"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -44,8 +44,10 @@ func (p *Proxy) URL() string { return "redis://" + p.Addr() }
 // Flags point the service at the proxy.
 func (p *Proxy) Flags() []string { return []string{"--redis-url", p.URL()} }
 
-// LoseNextCommit closes the connection of the next transaction in place of passing on its reply.
-func (p *Proxy) LoseNextCommit() { p.replies.loseNext.Store(true) }
+// LoseNextCommit closes the connection of the next transaction whose reply matches a pattern, in place of passing that on.
+func (p *Proxy) LoseNextCommit(pattern string) {
+	p.replies.loseNext.Store(regexp.MustCompile(`(?s)\+QUEUED.*` + pattern))
+}
 
 // Silence makes each connection that carries a reply go quiet for good, though it stays open.
 // Turned off, it leaves those connections as they are, and spares the rest.
@@ -53,7 +55,8 @@ func (p *Proxy) Silence(on bool) { p.replies.silence.Store(on) }
 
 // replyFaults is a toxic that all of a proxy's connections share.
 type replyFaults struct {
-	loseNext, silence atomic.Bool
+	loseNext atomic.Pointer[regexp.Regexp]
+	silence  atomic.Bool
 }
 
 // Pipe carries one connection's replies.
@@ -61,9 +64,9 @@ func (f *replyFaults) Pipe(stub *toxics.ToxicStub) {
 	silent := false
 	for chunk := range stub.Input {
 		silent = silent || f.silence.Load()
-		switch {
+		switch lose := f.loseNext.Load(); {
 		case silent:
-		case bytes.Contains(chunk.Data, []byte("+QUEUED")) && f.loseNext.CompareAndSwap(true, false):
+		case lose != nil && lose.Match(chunk.Data) && f.loseNext.CompareAndSwap(lose, nil):
 			stub.Close()
 			silent = true
 		default:

@@ -58,7 +58,7 @@ func TestProxyLosesOneReplyAfterTheWrite(t *testing.T) {
 		_, err := tx.Exec(t.Context())
 		return count.Val(), err
 	}
-	proxy.LoseNextCommit()
+	proxy.LoseNextCommit("")
 	if _, err := increment(); err == nil {
 		t.Error("the first reply arrived")
 	}

@@ -1,0 +1,43 @@
+// Package account keeps what the backend says of users and entities: that they exist, their names and owners,
+// and the settings that say who may see them and who may act. It also reads profiles, moderates, and deletes.
+package account
+
+import (
+	"socialsvc/internal/access"
+	"socialsvc/internal/board"
+	"socialsvc/internal/edge"
+	"socialsvc/internal/events"
+	"socialsvc/internal/jobs"
+	"socialsvc/internal/notify"
+	"socialsvc/internal/relay"
+	"socialsvc/internal/store"
+)
+
+// maxDeletions run at once on one instance, so that a large deletion does not hold up small ones.
+const maxDeletions = 4
+
+// Parts are what a Service works with.
+type Parts struct {
+	Store   *store.Store
+	Gate    *access.Gate
+	Relay   *relay.Relay
+	Edges   edge.Writer
+	Boards  *board.Service
+	Inboxes *notify.Service
+	// Follower is nil for a command, which does not run one.
+	Follower *events.Follower
+}
+
+// Service registers, describes, moderates and deletes users and entities.
+type Service struct {
+	Parts
+	// Deleting is the queue of running deletions, whichever instance began them.
+	Deleting *jobs.Queue
+}
+
+// New returns a Service.
+func New(parts Parts) *Service {
+	s := &Service{Parts: parts}
+	s.Deleting = jobs.NewQueue(parts.Store, "deletions", store.Deletions, maxDeletions, s.runDeletion)
+	return s
+}

@@ -1,0 +1,217 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"socialsvc/internal/list"
+	"socialsvc/internal/social"
+	"socialsvc/internal/store"
+	"socialsvc/internal/suggest"
+)
+
+// sweepStep is how many edges one step of a deletion removes, which bounds how long it holds Redis.
+const sweepStep = 50
+
+// runDeletion is the job of a deletion.
+func (s *Service) runDeletion(ctx context.Context, _ *store.Partition, ref string) error {
+	types, err := s.Store.LoadTypes(ctx)
+	if err != nil {
+		return err
+	}
+	e, err := types.ParseRef(ref)
+	if err != nil {
+		return err
+	}
+	return s.finish(ctx, e)
+}
+
+// finish runs an entity's deletion until it is done. Every step may be repeated, or run by several
+// instances at once, so a job that failed is simply started again.
+func (s *Service) finish(ctx context.Context, e social.Entity) error {
+	for {
+		d, u, err := s.readDeletion(e)
+		switch {
+		case err != nil || !d.Running:
+			return err
+		case d.IsDeleted():
+			err = s.sweep(ctx, d, u)
+		default: // Its tombstone has been lost.
+			u.Write("ZREM", u.Partition.Key(store.Deletions), e.Ref())
+			err = s.Store.Do(u.Call())
+		}
+		if err != nil && !errors.Is(err, store.ErrConflict) && social.CodeOf(err) != superseded {
+			return err
+		}
+	}
+}
+
+// sweep removes all that is kept of a deleted entity, and then ends the job with the update `last`.
+func (s *Service) sweep(ctx context.Context, d Deletion, last *store.Update) error {
+	if err := s.awaitEarlierWrites(ctx, d); err != nil {
+		return err
+	}
+	types, err := s.Store.LoadTypes(ctx)
+	if err != nil {
+		return err
+	}
+	lists := s.listsOf(d.Entity, types)
+	for _, l := range lists {
+		if err := s.empty(ctx, d, l); err != nil {
+			return err
+		}
+	}
+
+	if d.Entity.Type.IsUser() {
+		err = s.disownAll(ctx, d, types)
+	} else if d.Owner != "" {
+		if err = s.Inboxes.EraseLikeRow(d.Owner, d.Entity); err == nil {
+			err = s.Disown(d, d.Owner, d.Entity)
+		}
+	}
+	if err == nil {
+		err = s.Relay.Drain()
+	}
+	if err == nil {
+		err = s.Boards.Recount(d.Entity)
+	}
+	if err != nil {
+		return err
+	}
+	return s.end(d, lists, last)
+}
+
+// awaitEarlierWrites returns once no edge of the entity can be made any more, and those that were made have
+// both their halves and have had their news.
+func (s *Service) awaitEarlierWrites(ctx context.Context, d Deletion) error {
+	// The first drain takes a user's tombstone everywhere, which stops new edges. The second brings in
+	// the user's halves of those made before it arrived.
+	for range 2 {
+		if err := s.Relay.Drain(); err != nil {
+			return err
+		}
+	}
+	if s.Follower == nil { // A later follower drops the news of what has been deleted.
+		return nil
+	} else if d.Entity.Type.IsUser() {
+		return s.Follower.Await(ctx, s.Store.Partitions)
+	}
+	return s.Follower.Await(ctx, []*store.Partition{s.Store.PartitionOf(d.Entity)})
+}
+
+// listsOf returns every list that an entity is the subject of.
+func (s *Service) listsOf(e social.Entity, types social.Types) (lists []list.List) {
+	for _, kind := range social.AllKinds {
+		lists = append(lists, list.Fans(s.Store, kind.Name, e))
+		for _, t := range kind.Targets(types) {
+			if e.Type.IsUser() {
+				lists = append(lists, list.Targets(s.Store, kind.Name, e.ID, t))
+			}
+		}
+	}
+	return lists
+}
+
+func (s *Service) empty(ctx context.Context, d Deletion, l list.List) error {
+	for rows, err := range list.Walk(s.Store, l, social.Row{}, sweepStep) {
+		if err = cmp.Or(err, ctx.Err()); err == nil {
+			err = s.Inboxes.EraseEdges(l, rows) // It comes first, while the edges still lead to the rows.
+		}
+		if err != nil {
+			return err
+		}
+		edges := make([]social.Edge, len(rows))
+		for i, row := range rows {
+			edges[i] = l.Edge(row.ID)
+		}
+		if err := s.RemoveDeleted(d, d.hasNoEvents(), edges...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// RemoveDeleted removes some edges of what a deletion deletes.
+func (s *Service) RemoveDeleted(d Deletion, noEvent bool, edges ...social.Edge) error {
+	changes := make([]*social.Change, len(edges))
+	for i, e := range edges {
+		changes[i] = &social.Change{Edge: e, Action: social.Remove, Reason: "deletion", Deletion: d.Step(), NoEvent: noEvent}
+	}
+	s.Edges.Apply(changes...)
+	for _, c := range changes {
+		if c.Err != nil {
+			return c.Err
+		}
+	}
+	return nil
+}
+
+func (s *Service) disownAll(ctx context.Context, d Deletion, types social.Types) error {
+	for ctx.Err() == nil {
+		owned, err := Owned(s.Store, types, d.Entity.ID, "", sweepStep)
+		if err != nil || len(owned) == 0 {
+			return err
+		}
+		if err := cmp.Or(s.Disown(d, d.Entity.ID, owned...), s.Relay.Drain()); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// Disown takes entities from an owner, when a deletion deletes them or the owner. What a private owner had given
+// no audience stays hidden. It fails with store.ErrConflict if one of them changes meanwhile.
+func (s *Service) Disown(d Deletion, owner social.ID, entities ...social.Entity) error {
+	var reads store.Reads
+	stored, calls := make([]store.Value, len(entities)), make([]*store.Call, len(entities))
+	for i, e := range entities {
+		stored[i] = s.Store.ReadRecord(&reads, e)
+	}
+	if err := s.Store.Do(reads.Calls...); err != nil {
+		return err
+	}
+	for i, e := range entities {
+		w := entityWrite{entity: e, stored: stored[i].Text(), record: stored[i].Text(), former: owner, expect: d.Step()}
+		if record := stored[i].Record(); record.Owner == owner {
+			if record.Owner = ""; d.Private && record.Audience == "" {
+				record.Audience = social.OwnerOnly
+			}
+			w.record = record.Encode()
+		}
+		calls[i] = s.entityCall(w)
+	}
+	return s.Store.Do(calls...)
+}
+
+// end erases what is left of a user and removes the job, if the entity's lists are empty and it owns nothing.
+func (s *Service) end(d Deletion, lists []list.List, u *store.Update) error {
+	var reads store.Reads
+	var lengths []store.Value
+	p, id := u.Partition, d.Entity.ID
+	for _, l := range lists {
+		lengths = append(lengths, l.Length(&reads))
+	}
+	if d.Entity.Type.IsUser() {
+		lengths = append(lengths, reads.Command(p, "ZLEXCOUNT", p.Key(store.Owned), "("+string(id)+"\t", "("+string(id)+"\n"))
+	}
+	if err := s.Store.Do(reads.Calls...); err != nil {
+		return err
+	}
+	for _, length := range lengths {
+		if length.Int() > 0 {
+			return store.ErrConflict
+		}
+	}
+
+	u.IfUnchanged(lengths...)
+	u.Write("ZREM", p.Key(store.Deletions), d.Entity.Ref())
+	if d.Entity.Type.IsUser() {
+		u.Write("HDEL", p.Key(store.Received), string(id))
+		suggest.EraseDismissals(u, id)
+		if err := s.Inboxes.EraseInbox(u, id); err != nil {
+			return err
+		}
+	}
+	return s.Store.Do(u.Call())
+}

@@ -1,0 +1,92 @@
+package events
+
+import (
+	_ "embed"
+	"log/slog"
+	"slices"
+	"time"
+
+	"socialsvc/internal/jobs"
+	"socialsvc/internal/social"
+	"socialsvc/internal/store"
+)
+
+//go:embed trim.lua
+var trimLua string
+
+var trimScript = store.WriteScript("trim.lua", trimLua)
+
+// trimToRetention removes the events that are past the retention. It keeps one more, to mark the position of a
+// consumer who has read it. A log that is far too long, as after the retention was lowered, takes several rounds.
+func (f *Follower) trimToRetention(stretches []*Stretch) error {
+	var calls []*store.Call
+	for _, s := range stretches {
+		newest := s.Newest().Number()
+		if len(s.Entries) > 0 {
+			newest = max(newest, s.Entries[len(s.Entries)-1].Number())
+		}
+		if last := newest - int64(f.retention) - 1; f.retention > 0 && last >= 0 {
+			calls = append(calls, &store.Call{Partition: s.Partition, Script: trimScript, Args: []string{store.Number(last)}, Rows: store.MaxMembers})
+		}
+	}
+	for step := 0; len(calls) > 0 && step < 4*maxPerRound/store.MaxMembers; step++ {
+		if err := f.store.Do(calls...); err != nil {
+			return err
+		}
+		calls = slices.DeleteFunc(calls, func(call *store.Call) bool { return !call.Reply.At(0).Bool() })
+	}
+	return nil
+}
+
+// NoteRetention stores how many events this instance keeps, and warns if the last one kept another
+// number, since the lowest among running instances trims everyone's log.
+func (f *Follower) NoteRetention() {
+	first := f.store.Partitions[0]
+	before, err := f.store.Read(first, "HGET", first.Key(store.Meta), "retention")
+	if err == nil && before.Int() != int64(f.retention) {
+		u := store.Update{Partition: first}
+		u.Write("HSET", first.Key(store.Meta), "retention", store.Number(f.retention))
+		err = f.store.Do(u.Call())
+	}
+	if err != nil {
+		slog.Warn("cannot compare --event-retention with the store's last", "error", err)
+	} else if before.Exists() && before.Int() != int64(f.retention) {
+		slog.Warn("--event-retention differs from the store's last; the lowest among running instances trims the log",
+			"now", f.retention, "last", before.Int())
+	}
+}
+
+// OldEvents removes events as they pass an age. It leaves a partition alone until its oldest event is due, and
+// for at least a hundredth of that age, from a second to a minute. The last event to go is kept as the log's
+// floor, so that a consumer who has read it keeps their place.
+func OldEvents(s *store.Store, age time.Duration) *jobs.Expiry {
+	pause, dueAt := min(max(age/100, time.Second), time.Minute), map[*store.Partition]social.Stamp{}
+	return &jobs.Expiry{Name: "events", Step: func(p *store.Partition, now social.Stamp) (bool, error) {
+		if now < dueAt[p] {
+			return false, nil
+		}
+		dueAt[p] = now.Add(pause)
+		var reads store.Reads
+		progress, oldest := ReadProgress(&reads, p), ReadEntries(&reads, p, Position{}, store.MaxMembers)
+		if err := s.Do(reads.Calls...); err != nil {
+			return false, err
+		}
+		entries := EntriesOf(oldest)
+		old := slices.IndexFunc(entries, func(e Entry) bool { return e.Stamp.Add(age) > now || progress.Followed().Before(e.Position) })
+		more := old < 0 && len(entries) == store.MaxMembers
+		switch {
+		case old >= 0:
+			dueAt[p], entries = max(dueAt[p], min(entries[old].Stamp, now).Add(age)), entries[:old]
+		case more:
+			dueAt[p] = 0
+		default:
+			dueAt[p] = max(dueAt[p], now.Add(age))
+		}
+		// The entry that marks the start goes only with the first event.
+		if len(entries) == 0 || entries[len(entries)-1].Type == "" {
+			return false, nil
+		}
+		last := entries[len(entries)-1]
+		return more, s.Do(&store.Call{Partition: p, Script: trimScript, Args: []string{store.Number(last.Number()), last.String()}, Rows: len(entries)})
+	}}
+}

@@ -1,0 +1,86 @@
+// Package jobs has two of the background loops: one runs long jobs, and one expires old things. Any instance
+// can do that work, and another takes over when one stops.
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"socialsvc/internal/store"
+)
+
+const (
+	// retryAfter is how long a job that failed keeps its lease.
+	retryAfter = time.Second
+	// maxLookedAt bounds the search of a queue for a job that nobody is doing.
+	maxLookedAt = 100
+)
+
+// Queue is one sort of long job, such as a deletion. Each partition has a sorted set of them. The write that
+// makes the work adds the job, and the write that ends the work removes it, so none is lost.
+type Queue struct {
+	Key store.Key
+
+	store   *store.Store
+	name    string
+	atOnce  int
+	do      func(ctx context.Context, p *store.Partition, job string) error
+	wakeups *store.Wakeups[*store.Partition]
+}
+
+// NewQueue returns a Queue of which one instance runs so many jobs at once. do does a job and removes it, or else
+// leaves it to be run again. It must bear being repeated, and being run by two instances at once.
+func NewQueue(s *store.Store, name string, key store.Key, atOnce int, do func(context.Context, *store.Partition, string) error) *Queue {
+	return &Queue{key, s, name, atOnce, do, store.NewWakeups[*store.Partition]()}
+}
+
+// Wake has this instance look for jobs in a partition now. Otherwise some instance does within seconds.
+func (q *Queue) Wake(p *store.Partition) { q.wakeups.Add(p) }
+
+// Run works until ctx ends, and then gives up its leases.
+func (q *Queue) Run(ctx context.Context) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	for slots := make(chan struct{}, q.atOnce); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-q.wakeups.C:
+		}
+		for _, p := range q.wakeups.Take() {
+			slots <- struct{}{}
+			running.Go(func() {
+				defer func() { <-slots }()
+				q.runOne(ctx, p)
+			})
+		}
+	}
+}
+
+// runOne does the first of a partition's jobs whose lease is free.
+func (q *Queue) runOne(ctx context.Context, p *store.Partition) {
+	listed, err := q.store.Read(p, "ZRANGE", p.Key(q.Key), "0", store.Number(maxLookedAt-1))
+	ran := false
+	for i := 0; i < listed.Len() && !ran && err == nil && ctx.Err() == nil; i++ {
+		job := listed.At(i).Text()
+		leaseErr := WithLease(ctx, q.store, q.name+"\t"+job, []*store.Partition{p}, func(ctx context.Context, _ []*store.Partition) {
+			var waiting store.Reply // Another instance may have finished it since it was listed.
+			if waiting, err = q.store.Read(p, "ZSCORE", p.Key(q.Key), job); err != nil || !waiting.Exists() {
+				return
+			}
+			q.Wake(p) // There may be another for the next slot.
+			if ran, err = true, q.do(ctx, p, job); err != nil {
+				Sleep(ctx, retryAfter)
+			}
+		})
+		err = cmp.Or(err, leaseErr)
+	}
+	if err != nil && ctx.Err() == nil {
+		slog.Warn("a background job was interrupted and will be resumed", "queue", q.name, "partition", p.Index, "error", err)
+	} else if ran {
+		q.Wake(p)
+	}
+}

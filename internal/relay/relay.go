@@ -1,0 +1,216 @@
+// Package relay carries messages between partitions, such as the user's half of an edge. A script puts a
+// message in its partition's outbox, in one step with the change that it tells of. Each message is then
+// applied once, and each route's in order, whoever delivers them.
+package relay
+
+import (
+	"cmp"
+	_ "embed"
+	"slices"
+	"sync"
+	"time"
+
+	"socialsvc/internal/social"
+	"socialsvc/internal/store"
+)
+
+const (
+	// patience is how long a request waits for its own changes to reach the other partitions.
+	patience = time.Second
+	// parcelSize is the most messages that one step takes from an outbox for one route.
+	parcelSize = 100
+	// routesAtOnce keeps a flush of every route of a large store from flooding the queues.
+	routesAtOnce = 1024
+	// maxDelivered bounds the delivered messages that wait to be removed from one outbox.
+	maxDelivered = 500
+)
+
+//go:embed outbox.lua
+var outboxLua string
+
+var outboxScript = store.WriteScript("outbox.lua", outboxLua)
+
+// Route is the way that messages take from one partition to another.
+type Route struct{ From, To *store.Partition }
+
+// Relay delivers messages. Any number of them can work on one store.
+type Relay struct {
+	store *store.Store
+
+	mu        sync.Mutex
+	delivered map[*store.Partition][]string // by Send, and still in that outbox
+}
+
+// New returns a Relay.
+func New(s *store.Store) *Relay { return &Relay{store: s, delivered: map[*store.Partition][]string{}} }
+
+// Send delivers the messages that a write has just posted, and any that those cause. It waits for a second at
+// most, and cannot fail: a Sweeper, on any instance, delivers what is left and reports the failure.
+func (r *Relay) Send(messages []store.Message) {
+	if len(messages) == 0 {
+		return
+	}
+	deadline := time.Now().Add(patience)
+	do := func(calls ...*store.Call) error { return r.store.Within(time.Until(deadline))(calls...) }
+	for len(messages) > 0 && time.Now().Before(deadline) {
+		var caused []store.Message
+		var behind []Route
+		for i, call := range r.deliver(do, messages, nil) {
+			m := messages[i]
+			caused = append(caused, call.Messages...)
+			switch route := (Route{m.From, m.To}); {
+			case call.Err != nil:
+			case call.Reply.At(0).Text() == stampOf(m):
+				r.noteDelivered(m)
+			case !slices.Contains(behind, route): // An earlier message has yet to arrive, or some were lost.
+				behind = append(behind, route)
+			}
+		}
+		more, _ := r.flush(do, behind)
+		messages = append(caused, more...)
+	}
+}
+
+// deliver is the one way in which messages reach their destinations. after has the position that each must wait
+// for, or is nil if each waits for the one that was posted before it. It returns the call of each.
+func (r *Relay) deliver(do store.Doer, messages []store.Message, after []string) []*store.Call {
+	calls, valid := make([]*store.Call, len(messages)), make([]*store.Call, 0, len(messages))
+	for i, m := range messages {
+		var position string
+		if after != nil {
+			position = after[i]
+		}
+		call, err := delivery(m, position)
+		if err != nil {
+			call = &store.Call{Err: err}
+		} else {
+			valid = append(valid, call)
+		}
+		calls[i] = call
+	}
+	_ = do(valid...) // Each call keeps its own error.
+	return calls
+}
+
+// Flush returns once everything now waiting on the routes has arrived. A route that fails does not stop the others.
+func (r *Relay) Flush(routes ...Route) (failure error) {
+	for some := range slices.Chunk(routes, routesAtOnce) {
+		caused, err := r.flush(r.store.Do, some)
+		r.Send(caused)
+		failure = cmp.Or(failure, err)
+	}
+	return failure
+}
+
+// Enforce is Flush for a write that must not be acknowledged until the other partitions obey it.
+func (r *Relay) Enforce(routes ...Route) error {
+	if err := r.Flush(routes...); err != nil {
+		return &social.Error{Code: social.OutcomeUnknown, Detail: "the change is stored but not yet enforced everywhere; repeat it", Cause: err}
+	}
+	return nil
+}
+
+// From returns every route that leaves a partition.
+func (r *Relay) From(p *store.Partition) []Route {
+	var routes []Route
+	for _, other := range r.store.Partitions {
+		if other != p {
+			routes = append(routes, Route{From: p, To: other})
+		}
+	}
+	return routes
+}
+
+// parcel is the progress of one route's flush.
+type parcel struct {
+	Route
+	until    int64    // the source's clock at the start; later messages need not be waited for
+	messages []string // taken from the outbox, and not yet removed there
+	position int64    // the destination's, after those messages
+	finished bool     // whether they are the last, so that only their removal is left
+}
+
+// flush takes parcels from the outboxes and delivers them, until each route is done or has failed. It returns
+// the messages that this has caused.
+func (r *Relay) flush(do store.Doer, routes []Route) (caused []store.Message, failure error) {
+	parcels := make([]*parcel, len(routes))
+	for i, route := range routes {
+		parcels[i] = &parcel{Route: route}
+	}
+	for len(parcels) > 0 {
+		var err error
+		parcels, err = take(do, parcels)
+		failure = cmp.Or(failure, err)
+
+		// The outbox has every message that is still to arrive, so each waits only for the one before it there.
+		// If that is not the one that was posted before it, the destination knows that some were lost.
+		var messages []store.Message
+		var after []string
+		for _, p := range parcels {
+			position := "0"
+			for _, text := range p.messages {
+				m := store.Message{From: p.From, To: p.To, Text: text}
+				messages, after, position = append(messages, m), append(after, position), cmp.Or(stampOf(m), "0")
+			}
+		}
+		calls := r.deliver(do, messages, after)
+		parcels = slices.DeleteFunc(parcels, func(p *parcel) (failed bool) {
+			for _, call := range calls[:len(p.messages)] {
+				caused, failure, failed = append(caused, call.Messages...), cmp.Or(failure, call.Err), failed || call.Err != nil
+				p.position = call.Reply.At(0).Int()
+			}
+			calls = calls[len(p.messages):]
+			if last := (store.Message{Text: p.messages[len(p.messages)-1]}); store.Number(p.position) < stampOf(last) {
+				p.messages = nil // A failover took back the first of them, so they stay and are read again.
+			} else {
+				p.finished = len(p.messages) < parcelSize || p.position >= p.until
+			}
+			return failed
+		})
+	}
+	return caused, failure
+}
+
+// take removes each parcel's messages from its outbox and reads the next. It returns the parcels that have any.
+func take(do store.Doer, parcels []*parcel) (filled []*parcel, err error) {
+	calls := make([]*store.Call, len(parcels))
+	for i, p := range parcels {
+		limit := parcelSize
+		if p.finished {
+			limit = 0
+		}
+		args := append([]string{store.Number(p.To.Index), store.Number(limit), store.Number(p.position)}, p.messages...)
+		calls[i] = &store.Call{Partition: p.From, Script: outboxScript, Args: args, Rows: limit}
+	}
+	err = do(calls...)
+	for i, p := range parcels {
+		p.until, p.messages = cmp.Or(p.until, calls[i].Reply.At(0).Int()), calls[i].Reply.At(1).Texts()
+		if len(p.messages) > 0 {
+			filled = append(filled, p)
+		}
+	}
+	return filled, err
+}
+
+func (r *Relay) noteDelivered(m store.Message) {
+	r.mu.Lock()
+	r.delivered[m.From] = append(r.delivered[m.From], m.Text)
+	full := len(r.delivered[m.From]) == maxDelivered
+	r.mu.Unlock()
+	if full {
+		r.removeDelivered()
+	}
+}
+
+// removeDelivered takes out of the outboxes what Send has delivered. Any that it fails to remove are
+// delivered again later, which changes nothing.
+func (r *Relay) removeDelivered() {
+	var calls []*store.Call
+	r.mu.Lock()
+	for from, messages := range r.delivered {
+		calls = append(calls, &store.Call{Partition: from, Script: outboxScript, Args: append([]string{"0", "0", "0"}, messages...)})
+	}
+	clear(r.delivered)
+	r.mu.Unlock()
+	_ = r.store.Do(calls...)
+}

@@ -1,0 +1,107 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"socialsvc/internal/social"
+)
+
+var (
+	// errLost says that a call found that its partition has lost data. It wrote nothing.
+	errLost = errors.New("the partition has lost data")
+
+	errTooSlow = unavailable(errors.New("the server did not answer in time"))
+)
+
+func unavailable(cause error) error {
+	return &social.Error{Code: social.Unavailable, Detail: "the store is unavailable, and nothing was written", Cause: cause}
+}
+
+func outcomeUnknown(cause error) error {
+	return &social.Error{Code: social.OutcomeUnknown, Detail: "the store did not answer, and the write may have happened", Cause: cause}
+}
+
+// AfterWrite rewords the failure of a read that follows a write, since social.Unavailable would
+// tell the caller that nothing was written.
+func AfterWrite(err error) error {
+	if social.CodeOf(err) == social.Unavailable {
+		return outcomeUnknown(err)
+	}
+	return err
+}
+
+// turnedAway reports whether a batch's failure must have come before any write. NOTRUN is write.lua's.
+func turnedAway(err error) bool {
+	return NotSent(err) || redirected(err) || refusesWrites(err) ||
+		hasPrefix(err, "NOTRUN", "EXECABORT", "NOPERM", "CROSSSLOT", "NOSCRIPT", "LOADING", "CLUSTERDOWN", "MASTERDOWN", "BUSY")
+}
+
+// refusesWrites reports whether Redis takes no writes for now. A script meets that at its first one.
+func refusesWrites(err error) bool { return hasPrefix(err, "OOM", "READONLY", "MISCONF", "NOREPLICAS") }
+
+// redirected reports whether a cluster turned a call away because its slot is elsewhere or moving.
+func redirected(err error) bool { return hasPrefix(err, "MOVED", "ASK", "TRYAGAIN") }
+
+func hasPrefix(err error, prefixes ...string) bool {
+	return err != nil && slices.ContainsFunc(prefixes, func(prefix string) bool { return redis.HasErrorPrefix(err, prefix) })
+}
+
+func timedOut(err error) bool {
+	failure, ok := errors.AsType[net.Error](err)
+	return ok && failure.Timeout()
+}
+
+// scriptFailure describes the error that one call of a script has raised.
+func scriptFailure(script *Script, err error) error {
+	if err = fmt.Errorf("%s failed: %w", script.name, err); refusesWrites(err) {
+		return unavailable(err)
+	}
+	return err
+}
+
+// commandFailure describes the failure of a plain read. A key of another type is no passing trouble.
+func commandFailure(call *Call, err error) error {
+	if err = call.wrap(err); hasPrefix(err, "WRONGTYPE") {
+		return err
+	}
+	return unavailable(err)
+}
+
+// nameMistypedKeys adds to a script's WRONGTYPE the keys that caused it, which Redis does not say.
+func (s *Store) nameMistypedKeys(call *Call) error {
+	faults, _ := s.Mistyped(context.Background(), map[*Partition][]string{call.Partition: keysOf(call)}) // The call's own error is the one to report.
+	return fmt.Errorf("%w: %s", call.Err, strings.Join(faults, ", "))
+}
+
+// Mistyped describes each of some partitions' keys that is one of ours by its name, but has another type.
+func (s *Store) Mistyped(ctx context.Context, keys map[*Partition][]string) (faults []string, _ error) {
+	type length struct {
+		*redis.Cmd
+		key, typeName string
+	}
+	var lengths []length
+	pipe := s.client.Pipeline()
+	for p, names := range keys {
+		for _, key := range names {
+			if t, ours := typeOf(strings.TrimPrefix(key, p.Prefix)); ours {
+				lengths = append(lengths, length{pipe.Do(ctx, t.length, key), key, t.name})
+			}
+		}
+	}
+	_, _ = pipe.Exec(ctx) // Each command keeps its own error.
+	for _, l := range lengths {
+		if hasPrefix(l.Err(), "WRONGTYPE") {
+			faults = append(faults, fmt.Sprintf("the key %q is not a %s", l.key, l.typeName))
+		} else if l.Err() != nil {
+			return faults, unavailable(l.Err())
+		}
+	}
+	return faults, nil
+}

@@ -1,0 +1,135 @@
+// Package migrate brings a store of format 1 or 2 to format 3. No other package knows those formats. It
+// spells out every key itself, so that a later change elsewhere cannot alter what it does.
+//
+// Each partition is first fenced, which stops the older release, then converted in small steps, and then
+// opened. Every step may be repeated, so a migration is safe to kill, and to run twice at once.
+package migrate
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"socialsvc/internal/social"
+)
+
+var (
+	//go:embed fence.lua
+	fenceLua string
+	//go:embed step.lua
+	stepLua string
+)
+
+const (
+	meta       = "socialsvc:partition"
+	formatMeta = "socialsvc:meta" // format 1's meta hash; from format 2 on, a sorted set with a copy of the format record
+	// unfinished ends the identity of a partition that is fenced and not yet converted, so that nothing runs there.
+	unfinished = " migrating"
+)
+
+// ErrRival says that another program has begun to migrate the store under another identity.
+var ErrRival = errors.New("another program is migrating the store")
+
+// Found is what Look saw in a partition.
+type Found struct {
+	Old     bool   // whether it needs a migration
+	Record  string // the format record, if it is where only format 1 keeps it
+	format1 bool
+}
+
+// Look queues a read of a partition. The function that it returns takes the identity that the partition
+// has, or "", and says what was found.
+func Look(ctx context.Context, pipe redis.Pipeliner, prefix string) func(identity string) Found {
+	fields := pipe.HMGet(ctx, prefix+formatMeta, "format", "clock")
+	return func(identity string) Found {
+		if stored := fields.Val(); identity == "" && len(stored) == 2 && (stored[0] != nil || stored[1] != nil) {
+			record, _ := stored[0].(string)
+			return Found{Old: true, Record: record, format1: true}
+		}
+		return Found{Old: strings.HasPrefix(identity, "2 ") || strings.HasSuffix(identity, unfinished)}
+	}
+}
+
+// Partition is one partition of the store.
+type Partition struct {
+	Master *redis.Client
+	Prefix string
+	Found
+}
+
+// Migration is a store and what it is to become.
+type Migration struct {
+	Partitions       []Partition
+	Identity, Record string
+	Types            social.Types
+	PartitionOf      func(user string) int
+	Restored         bool // whether the old partitions have come back from a backup, and must be flagged
+}
+
+// Run migrates every partition that needs it. The first is fenced first and opened last, so for as long
+// as that one is old, the migration is under way.
+func (m Migration) Run(ctx context.Context) error {
+	if slices.ContainsFunc(m.Partitions, func(p Partition) bool { return p.format1 }) {
+		if err := m.requireRename(ctx); err != nil {
+			return err
+		}
+	}
+	slog.Info("migrating the store to format 3; instances of older releases stop serving now")
+	for i, p := range m.Partitions {
+		if err := m.fence(ctx, p, i == 0); err != nil {
+			return fmt.Errorf("migrating partition %d: %w", i, err)
+		}
+	}
+	for i, p := range slices.Backward(m.Partitions) {
+		if err := (conversion{m, p}).run(ctx); err != nil {
+			return fmt.Errorf("migrating partition %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (m Migration) fence(ctx context.Context, p Partition, first bool) error {
+	keys := []string{meta, formatMeta, "socialsvc:entities", "socialsvc:records", "socialsvc:fill"}
+	for _, t := range m.Types {
+		keys = append(keys, "socialsvc:board:like:"+t.Code, "socialsvc:leaderboard:"+t.Code)
+	}
+	reply, err := p.eval(ctx, fenceLua, keys, m.Identity, m.Record, first, m.Restored)
+	if reply == "rival" {
+		return ErrRival
+	}
+	return err
+}
+
+// requireRename fails, before anything has changed, if a migration from format 1 could not finish.
+func (m Migration) requireRename(ctx context.Context) error {
+	const probe = "local reply = redis.pcall('RENAME', KEYS[1], KEYS[1]) return reply.err or ''"
+	for _, p := range m.Partitions {
+		reply, err := p.eval(ctx, probe, []string{"socialsvc:absent"})
+		if text := fmt.Sprint(reply); err != nil || !strings.Contains(text, "no such key") {
+			return fmt.Errorf("the migration from format 1 changed nothing; it needs every master, and the permission +rename: %w",
+				cmp.Or(err, errors.New(text)))
+		}
+	}
+	return nil
+}
+
+// eval runs a script on some of the partition's keys. The embedded store takes writes only in a transaction.
+func (p Partition) eval(ctx context.Context, source string, names []string, args ...any) (any, error) {
+	keys := make([]string, len(names))
+	for i, name := range names {
+		keys[i] = p.Prefix + name
+	}
+	var cmd *redis.Cmd
+	_, err := p.Master.TxPipelined(ctx, func(tx redis.Pipeliner) error {
+		cmd = tx.Eval(ctx, source, keys, args...)
+		return nil
+	})
+	return cmd.Val(), err
+}

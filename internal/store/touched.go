@@ -1,0 +1,22 @@
+package store
+
+import (
+	"crypto/sha1"
+	"encoding/hex"
+)
+
+// KeptTouches is how many entities Touched keeps. A reader who finds that many new ones may have missed some.
+const KeptTouches = 64
+
+// Digest stands for a TYPE:ID in Touched, which so names no deleted user. Several may share one.
+func Digest(ref string) string {
+	sum := sha1.Sum([]byte(ref))
+	return hex.EncodeToString(sum[:4])
+}
+
+// Touch notes a change to who may see TYPE:ID, or what it owns. Such a change has no event, and this tells
+// live connections to read just that again.
+func (u *Update) Touch(ref string) {
+	u.Write("ZADD", u.Partition.Key(Touched), u.NewStamp(), Digest(ref))
+	u.Write("ZREMRANGEBYRANK", u.Partition.Key(Touched), "0", Number(-KeptTouches-1))
+}

@@ -1,0 +1,233 @@
+-- The start of every script that writes. The script passes a function to `run`, which calls it for each call
+-- in the batch, with that call's keys and arguments. An empty argument is passed as false.
+--
+-- Redis does not undo a script that fails. So each function first reads, then refuses, and only then writes.
+-- Before its first write it has read every key that it will write, or passed it to `checkType`, and has called
+-- `tick` or `checkPermissions`. After that nothing can fail halfway.
+--
+-- Keys:  the five below; the script's own shared keys; then the keys of each call
+-- Args:  the store's identity; the highest clock that the caller has seen here; the number of shared keys; the
+--        four below; then for each call the number of its keys, the number of its arguments, and those arguments
+-- Reply: 'lost' if the partition has lost data. Else its clock; its privacy, repair and reactions flags; the
+--        messages that were posted, each as its call, its destination and its text; then each call's reply or error
+local call, format = redis.call, string.format
+local META, RECORDS, LOG, OUTBOX, UNCOUNTED = unpack(KEYS, 1, 5)
+local HERE = ARGV[4] -- this partition's number
+local USER = ARGV[5] .. ':' -- goes before a user's id, to make it TYPE:ID
+local NONCE = ARGV[6] -- four random digits, which tell an event from one with the same number that a failover lost
+local AWAITED = ARGV[7] ~= '' -- whether a WAIT follows
+
+local meta = redis.pcall('HMGET', META, 'store', 'clock', 'events', 'privacy', 'repair', 'reactions')
+if meta.err then
+  return redis.error_reply('NOTRUN ' .. META .. ': ' .. meta.err)
+end
+local clock, events = tonumber(meta[2] or 0), tonumber(meta[3] or 0)
+local privacyEnabled, damaged, hasReactions = meta[4], meta[5], meta[6]
+local changedFields, checked, posted, callNumber, time = {}, {}, {}, 0, nil
+
+-- Fails now if the key has another type than the one whose length this command gives.
+local function checkType(length, key)
+  checked[key] = checked[key] or call(length, key)
+end
+
+-- Fails now if the ACL has lost a command that writes. The embedded store has no ACL.
+local function checkPermissions()
+  local may = not checked.permissions and redis.acl_check_cmd
+  local denied = may and (not may('ZADD', META, '0', 'm') and 'ZADD' or not may('ZREM', META, 'm') and 'ZREM'
+    or not may('HSET', META, 'f', 'v') and 'HSET' or not may('HDEL', META, 'f') and 'HDEL'
+    or not may('HINCRBY', META, 'f', '1') and 'HINCRBY' or not may('XADD', META, '*', 'f', 'v') and 'XADD')
+  if denied then
+    error('the ACL denies this user ' .. denied)
+  end
+  checked.permissions = true
+end
+
+-- Reads a field of the meta hash. One that is set in changedFields is written at the end of the batch.
+local function getMeta(field)
+  return changedFields[field] or call('HMGET', META, field)[1]
+end
+
+-- Returns Redis's time in microseconds.
+local function now()
+  if not time then
+    local parts = call('TIME')
+    time = parts[1] * 1000000 + parts[2]
+  end
+  return time
+end
+
+-- Returns a new stamp: the present time, or else one more than the last stamp and than `after`. It is text,
+-- because Lua prints only 14 digits of a number.
+local function tick(after)
+  if not changedFields.clock then
+    checkPermissions()
+    checkType('XLEN', LOG)
+    checkType('ZCARD', OUTBOX)
+  end
+  clock = math.max(now(), clock + 1, (after or 0) + 1)
+  changedFields.clock = format('%d', clock)
+  return changedFields.clock
+end
+
+-- Appends an event to the log. Its id is STAMP-NUMBER and then the nonce. The first entry only marks the start.
+local function log(stamp, event)
+  if events == 0 and checked[LOG] == 0 then
+    call('XADD', LOG, '1-' .. NONCE, 'e', '')
+  end
+  events = events + 1
+  changedFields.events = format('%d', events)
+  changedFields.last = stamp .. '-' .. changedFields.events .. NONCE
+  call('XADD', LOG, changedFields.last, 'e', event)
+end
+
+-- Puts a message for another partition in the outbox. It starts with its stamp and the stamp of the message
+-- before it, which lets the destination keep them in order and notice a loss. See relay.Message for the body.
+local function post(to, body)
+  local stamp, sent = tick(), 'sent:' .. to
+  local message = stamp .. '\t' .. (getMeta(sent) or '0') .. '\t' .. body
+  call('ZADD', OUTBOX, to, message)
+  changedFields[sent] = stamp
+  posted[#posted + 1], posted[#posted + 2], posted[#posted + 3] = callNumber, to, message
+end
+
+-- As Update.Touch: notes a change to who may see an entity, and keeps the latest 64.
+local function touch(touched, digest)
+  call('ZADD', touched, tick(), digest)
+  redis.pcall('ZREMRANGEBYRANK', touched, '0', '-65')
+end
+
+-- Describes the entity TYPE:ID from its stored social.Record, or false if it has none. A user owns themselves.
+local function parseRecord(ref, stored)
+  local code, id = string.match(ref, '^(%d+:)(.*)')
+  local tombstone, ownerPartition, owner, audience = string.match(stored or '\t\t', '^([^\t]*)\t([^\t]*)\t([^\t]*)\t?([^\t]*)')
+  return {
+    ref = ref, id = id, isUser = code == USER, stored = stored, deleted = tombstone ~= '' and tombstone,
+    owner = code == USER and id or owner, ownerPartition = ownerPartition, audience = audience,
+  }
+end
+
+-- Reports whether a stored record has a tombstone.
+local function isDeleted(stored)
+  return stored and string.byte(stored) ~= 9
+end
+
+-- Reports whether TYPE:ID, if one is given, no longer has this tombstone. A step of its deletion is then too late.
+local function isSuperseded(ref, tombstone)
+  return ref and parseRecord(ref, call('HMGET', RECORDS, ref)[1]).deleted ~= (tombstone or false)
+end
+
+-- Reads an edge whose entity lives here. `fans` and `targets` are its two sorted sets, but `targets` is nil
+-- if the user lives in another partition. `board` is the leaderboard, for a kind that has one. `actor` has the
+-- user's `id` and `partition`, and `noEvent` for an import or a repair.
+local function readEdge(kind, actor, entity, fans, targets, board)
+  local count = call('ZCARD', fans)
+  if board then
+    checkType('ZCARD', board)
+  end
+  if actor.noEvent then
+    checkType('ZCARD', UNCOUNTED)
+  end
+  return {
+    kind = kind, actor = actor, entity = entity, fans = fans, targets = targets, board = board,
+    count = count, score = count > 0 and call('ZSCORE', fans, actor.id),
+  }
+end
+
+-- Tells the user's partition the score of its half of an edge, or with '' that the edge has gone.
+local function postMirror(edge, score)
+  local actor = edge.actor
+  post(actor.partition, edge.kind .. '\t' .. actor.id .. '\t' .. edge.entity.ref .. '\t' .. score .. (actor.noEvent and '\tnoEvent' or '\t'))
+end
+
+-- Follows every change to an edge: moves its entity on the leaderboard, and logs the event. Trending and
+-- notifications learn of it from the log. A change with no event is listed for trending instead, unless the
+-- edge is over eight days old, and its stamp tells live connections to read again.
+local function announce(edge, stamp, what, reason, reaction)
+  local entity, count = edge.entity, format('%d', edge.count)
+  if edge.board and (edge.count == 0 or entity.deleted) then
+    call('ZREM', edge.board, entity.id)
+  elseif edge.board then
+    call('ZADD', edge.board, '-' .. count, entity.id)
+  end
+  if edge.actor.noEvent then
+    changedFields.unlogged = stamp
+    if edge.board and edge.score + 8 * 86400000000 >= now() then
+      call('ZADD', UNCOUNTED, stamp, edge.kind .. ':' .. entity.ref)
+    end
+    return
+  end
+  local event = edge.kind .. '.' .. what .. '\t' .. edge.actor.id .. '\t' .. entity.ref .. '\t' .. entity.owner .. '\t' .. count
+  log(stamp, (reason or reaction) and event .. '\t' .. (reason or '') .. '\t' .. (reaction or '') or event)
+end
+
+-- Removes both halves of an edge, and returns the stamp; or nil if there is no such edge. A job that found the
+-- edge in the user's list passes `clearMirror`, which removes that half even if the other has been lost.
+local function unlink(edge, reason, reaction, clearMirror)
+  if not (edge.score or clearMirror) then
+    return nil
+  end
+  local stamp = tick()
+  if edge.targets then
+    call('ZREM', edge.targets, edge.entity.id)
+  else
+    postMirror(edge, '')
+  end
+  if not edge.score then
+    return nil
+  end
+  call('ZREM', edge.fans, edge.actor.id)
+  edge.count = edge.count - 1
+  announce(edge, stamp, 'deleted', reason, reaction)
+  edge.score = false
+  return stamp
+end
+
+-- Returns the first reply to an idempotency token, for an hour; or nil.
+local function recall(replies, expiries, token)
+  local stored, expiry = call('HGET', replies, token), call('ZSCORE', expiries, token)
+  if stored and expiry and expiry + 0 > now() then
+    local reply = {}
+    for field in string.gmatch(stored .. '\t', '([^\t]*)\t') do
+      reply[#reply + 1] = field
+    end
+    return reply
+  end
+end
+
+local function remember(replies, expiries, token, reply)
+  checkPermissions()
+  call('ZADD', expiries, format('%d', now() + 3600000000), token)
+  call('HSET', replies, token, table.concat(reply, '\t'))
+end
+
+local function run(write)
+  if (meta[1] or '') ~= ARGV[1] or clock < tonumber(ARGV[2]) or privacyEnabled and redis.pcall('HEXISTS', RECORDS, '') == 0 then
+    return 'lost'
+  end
+  local replies, k, a = { 0, privacyEnabled, damaged, hasReactions, posted }, tonumber(ARGV[3]), 8
+  while ARGV[a] do
+    local keys, args, keyCount, argCount = {}, {}, tonumber(ARGV[a]), tonumber(ARGV[a + 1])
+    for i = 1, keyCount do
+      keys[i] = KEYS[k + i]
+    end
+    for i = 1, argCount do
+      args[i] = ARGV[a + 1 + i] ~= '' and ARGV[a + 1 + i]
+    end
+    callNumber = callNumber + 1
+    local ok, reply = pcall(write, keys, args)
+    replies[#replies + 1] = (ok or type(reply) == 'table') and reply or { err = tostring(reply) }
+    k, a = k + keyCount, a + 2 + argCount
+  end
+
+  -- WAIT can confirm falsely after a batch that wrote nothing, so one that is awaited always writes.
+  local words = AWAITED and { 'clock', format('%d', clock) } or {}
+  for field, value in pairs(changedFields) do
+    words[#words + 1], words[#words + 2] = field, value
+  end
+  if #words > 0 then
+    call('HSET', META, unpack(words))
+  end
+  replies[1] = clock
+  return replies
+end
+
