@@ -93,7 +93,7 @@ func (o *openStore) wire(options featureOptions) {
 		Boards: board.New(s, gate, options.publicBoards), Inboxes: notify.New(s, gate, o.lists, options.news),
 	}
 	if options.retention > 0 {
-		parts.Follower = events.NewFollower(s, options.retention, parts.Boards.Follow, parts.Inboxes.Follow)
+		parts.Follower = events.NewFollower(s, options.retention, parts.Boards.HandleEvents, parts.Inboxes.HandleEvents)
 	}
 	o.accounts = account.New(parts)
 }

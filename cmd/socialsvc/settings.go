@@ -20,7 +20,7 @@ type storeSettings struct {
 	Partitions     int        `placeholder:"N" help:"Partitions, fixed when the store is first used: 64 on a cluster, else 1."`
 	WaitReplicas   int        `default:"0" help:"Replicas that must hold a write before it is acknowledged."`
 	EntityTypes    string     `placeholder:"NAME=CODE,..." help:"Entity types to add. A new store that is given none has post=1,comment=2,user=3,question=4."`
-	EventRetention int        `placeholder:"N" help:"Events that serve keeps in each partition: 1000000; 100000 on a cluster; 10000 embedded."`
+	EventRetention int        `placeholder:"N" help:"Events that serve keeps in each partition, at least: 1000000; 100000 on a cluster; 10000 embedded."`
 
 	// Commands set these. See store.Config.
 	offeredTypes social.Types

@@ -12,20 +12,23 @@ local function isSuspended(stored)
 end
 
 -- Gathers what Gate.Keys and Facts.Args give, which start at keys[k] and args[a]. There are either three sets
--- to look in, or else what Go has read about `owner` in another partition.
+-- to look in, or else what Go has read in another partition: the actor's `standing` to `owner`, and whether
+-- they are `blocked`. That is 'yes', or 'by nobody' if they are in no block at all, so that any owner will do.
 local function readFacts(keys, k, args, a)
-  return {
-    follows = keys[k], blocks = keys[k + 1], blockers = keys[k + 2],
-    registration = args[a], owner = args[a + 1], standing = args[a + 2], blocked = args[a + 3],
-  }
+  if keys[k] then
+    return { registration = args[a], follows = keys[k], blocks = keys[k + 1], blockers = keys[k + 2] }
+  end
+  return { registration = args[a], owner = args[a + 1], standing = args[a + 2], blocked = args[a + 3] }
 end
 
 -- Reports whether Go must fetch facts about the entity's owner before the change can be judged.
 local function lacksFacts(actor, entity, facts, needsBlocks)
   if facts.follows or entity.owner == '' or entity.owner == actor.id then
     return false
+  elseif privacyEnabled then
+    return facts.owner ~= entity.owner or not facts.standing
   end
-  return (needsBlocks or privacyEnabled) and facts.owner ~= entity.owner or privacyEnabled and not facts.standing
+  return needsBlocks and facts.owner ~= entity.owner and facts.blocked ~= 'by nobody'
 end
 
 -- Returns how the actor stands to the entity's owner: 'follower'; else whether the owner is 'public' or
@@ -66,7 +69,7 @@ local function refuseBlocked(actor, entity, facts)
   if entity.owner == '' or entity.owner == actor.id then
     return nil
   elseif not facts.blocks then
-    return facts.standing == 'unknown' and 'unavailable' or facts.blocked and 'blocked' or nil
+    return facts.standing == 'unknown' and 'unavailable' or facts.blocked == 'yes' and 'blocked' or nil
   end
   local other = entity.isUser and actor.id or entity.owner
   if call('EXISTS', facts.blocks, facts.blockers) > 0 and (call('ZSCORE', facts.blocks, other) or call('ZSCORE', facts.blockers, other)) then

@@ -14,9 +14,9 @@ import (
 //go:embed access.lua
 var Lua string
 
-// undoPatience is how long an undo waits for the owner's partition. It needs that only to know whether its reply
-// may show counts, so it goes ahead without.
-const undoPatience = 500 * time.Millisecond
+// patience is how long a change waits for facts that it can do without. An undo needs the owner's only to know
+// whether its reply may show counts, and the owner's partition can stand in for the acting user's.
+const patience = 500 * time.Millisecond
 
 // Facts are what access.lua needs to judge one change.
 //
@@ -30,7 +30,7 @@ type Facts struct {
 	asked    bool      // whether the script has named that owner
 	fetched  bool      // whether the next two are about that owner
 	standing standing  // "" if it was not read, because the store hides nothing
-	blocked  bool
+	blocked  string    // as access.lua describes
 
 	registration string // of the acting user: "" if it does not matter, or else as access.lua describes
 	failure      error  // of a read that the script may turn out to need
@@ -64,10 +64,10 @@ func (g *Gate) Fetch(all ...*Facts) {
 	}
 	var reads store.Reads
 	var takers []func()
-	do := g.store.Within(undoPatience)
+	do := g.store.Within(patience)
 	for _, f := range all {
 		c, before := f.change, len(takers)
-		f.failure = nil
+		f.failure, f.blocked = nil, ""
 		if f.registration != "" && g.store.PartitionOfUser(c.User) != g.store.PartitionOf(c.Entity) {
 			takers = append(takers, g.readRegistration(&reads, f))
 		}
@@ -77,6 +77,9 @@ func (g *Gate) Fetch(all ...*Facts) {
 		}
 		if len(takers) > before && c.Action != social.Remove {
 			do = g.store.Do
+		}
+		if !f.fetched && mayBeBlocked && !f.asked && !c.Entity.Type.IsUser() && !g.store.PrivacyEnabled() {
+			takers = append(takers, g.readOwnBlocks(&reads, f))
 		}
 	}
 	_ = do(reads.Calls...) // Each change keeps its own failure.
@@ -99,7 +102,19 @@ func (g *Gate) readRegistration(reads *store.Reads, f *Facts) (take func()) {
 	}
 }
 
-// readOwner reads the owner's partition, which has both halves of a block and is the home of their followers.
+// readOwnBlocks finds out whether the acting user is in any block. Most are not, and then the owner does not matter.
+func (g *Gate) readOwnBlocks(reads *store.Reads, f *Facts) (take func()) {
+	user := g.store.Types.User(f.change.User)
+	p := g.store.PartitionOf(user)
+	blocks := reads.Exists(p, p.Targets(social.Block, user.ID, user.Type), p.Fans(social.Block, user))
+	return func() {
+		if blocks.Err() == nil && blocks.Int() == 0 {
+			f.blocked = "by nobody"
+		}
+	}
+}
+
+// readOwner reads the owner's partition, which has their blocks in both directions and is the home of their followers.
 func (g *Gate) readOwner(reads *store.Reads, f *Facts) (take func()) {
 	owner, user := g.store.Types.User(f.owner), string(f.change.User)
 	p, first := g.store.PartitionOf(owner), len(reads.Calls)
@@ -110,7 +125,9 @@ func (g *Gate) readOwner(reads *store.Reads, f *Facts) (take func()) {
 	}
 	own := reads.Calls[first:]
 	return func() {
-		f.standing, f.blocked = standingNow(), blocks.Exists() || isBlocked.Exists()
+		if f.standing = standingNow(); blocks.Exists() || isBlocked.Exists() {
+			f.blocked = "yes"
+		}
 		for _, call := range own {
 			if call.Err != nil {
 				f.standing, f.failure = standingUnknown, call.Err
@@ -135,9 +152,9 @@ func (g *Gate) Keys(p *store.Partition, c *social.Change) []string {
 // Args returns the four arguments that access.lua's readFacts takes.
 func (f *Facts) Args() []string {
 	if !f.fetched {
-		return []string{f.registration, "", "", ""}
+		return []string{f.registration, "", "", f.blocked}
 	}
-	return []string{f.registration, string(f.owner), string(f.standing), store.Flag(f.blocked)}
+	return []string{f.registration, string(f.owner), string(f.standing), f.blocked}
 }
 
 // Explain puts a script's refusal of the change into words. It returns any other error as it is.

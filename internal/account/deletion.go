@@ -9,6 +9,7 @@ import (
 )
 
 // noEventSuffix ends the tombstone of an imported deletion, whose job logs no events whoever runs it.
+// The letter means nothing, but stored tombstones have it.
 const noEventSuffix = "q"
 
 // Deletion is one deletion of one entity. It gives the entity a tombstone at once, which refuses new edges.

@@ -20,22 +20,22 @@ const (
 	recountsField = "recounts"
 )
 
-// Follow is the follower's handler. It counts each entity that a round's events have changed, once.
-func (s *Service) Follow(stretches []*events.Stretch) {
+// HandleEvents is an events.Handler. It counts each entity that a round's events have changed, once.
+func (s *Service) HandleEvents(segments []*events.Segment) {
 	work := map[*store.Partition][]subject{}
-	for _, stretch := range stretches {
+	for _, segment := range segments {
 		seen := map[subject]bool{}
-		for _, e := range stretch.Entries {
+		for _, e := range segment.Entries {
 			if changed := (subject{e.Kind(), social.EntityOfRef(e.Entity)}); isRanked(changed.kind) && !seen[changed] {
-				seen[changed], work[stretch.Partition] = true, append(work[stretch.Partition], changed)
+				seen[changed], work[segment.Partition] = true, append(work[segment.Partition], changed)
 			}
 		}
 	}
 	failures := s.recountAll(s.store.Do, work)
-	for _, stretch := range stretches {
-		stretch.Failure = cmp.Or(stretch.Failure, failures[stretch.Partition])
-		if stretch.Failure == nil && stretch.HasUncounted() {
-			stretch.Failure = s.CountUnlogged(stretch.Partition)
+	for _, segment := range segments {
+		segment.Failure = cmp.Or(segment.Failure, failures[segment.Partition])
+		if segment.Failure == nil && segment.HasUncounted() {
+			segment.Failure = s.CountUnlogged(segment.Partition)
 		}
 	}
 }

@@ -47,7 +47,7 @@ func open(t *testing.T, config store.Config) *site {
 		Likes:   like.New(like.NewRepository(opened, gate, messages, reactions), lists, like.Options{}),
 		Follows: follow.New(follow.NewRepository(opened, gate, messages, 0), lists, nil),
 	}}
-	s.now, s.follower = func() time.Time { return s.clock }, events.NewFollower(opened, 0, s.Follow)
+	s.now, s.follower = func() time.Time { return s.clock }, events.NewFollower(opened, 0, s.HandleEvents)
 	return s
 }
 

@@ -25,8 +25,8 @@ var (
 	lengths = [...]time.Duration{time.Hour, 24 * time.Hour, 7 * 24 * time.Hour}
 )
 
-// lateAfter is how long after it was due an entity may still be shown with its old count. With the 24th of a
-// window in stay, that is less than the twelfth by which a window may start early.
+// lateAfter is how long after it was due an entity may still be shown with its old count. A window may start
+// early by a twelfth of its length: half of that is the slack in stay, and this fits in the other half.
 const lateAfter = 2 * time.Minute
 
 // stay is how long after its time an edge may still be counted in a window. The slack lets many edges leave at once.

@@ -1,4 +1,4 @@
-// Package check verifies a store beside live traffic, and can repair it. An edge's home is the truth.
+// Package check verifies a store beside live traffic, and can repair it. An edge's home is the authority.
 //
 // Plain reads find suspects. A write between two of those reads can make something right look wrong, so each
 // suspect is confirmed by a store.Update that depends on all of them, and the same update repairs it.

@@ -48,7 +48,7 @@ func (c *checker) recordCopies(ctx context.Context) error {
 				u := &store.Update{Partition: c.Store.PartitionOf(it.user)}
 				u.IfUnchanged(originals[i])
 				probes = append(probes, probe{u, it.partition, relay.Message{Topic: relay.Record, User: it.user.ID, Ref: it.user.Ref(), Value: value}, func(string) {
-					c.fault("partition %d has the wrong deletion or suspension marker for %s", it.partition.Index, it.user)
+					c.fault("partition %d has the wrong tombstone or suspension for %s", it.partition.Index, it.user)
 				}})
 			}
 		}

@@ -39,7 +39,7 @@ func (c *checker) keys(ctx context.Context) error {
 	for _, p := range c.Store.WithoutMetaCopy(ctx) {
 		c.fault("the key %q, a copy of the store's format record, is missing", p.Key(store.MetaCopy))
 		if c.Repair && err == nil {
-			err = c.Store.Restore(ctx, p)
+			err = c.Store.Reclaim(ctx, p)
 		}
 	}
 	return err

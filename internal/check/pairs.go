@@ -165,7 +165,7 @@ func (c *checker) requests(ctx context.Context) error {
 	})
 }
 
-// blocks checks that no follow or request stands beside a block. Both halves of a block are at that edge's home.
+// blocks checks that no follow or request stands beside a block. That edge's home has the blocks in both directions.
 func (c *checker) blocks(ctx context.Context) error {
 	return c.eachEdge(ctx, social.Block, list.ScanFans, func(blocks []social.Edge) error {
 		type tie struct {

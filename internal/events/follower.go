@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"math"
 	"slices"
 	"time"
 
@@ -16,11 +17,12 @@ import (
 )
 
 const (
-	// maxPerRound is about the most events that one round takes.
-	maxPerRound = 20_000
-	// After a round the follower pauses, for longer the more events it had. A busy entity is then written
-	// once for many events, and on a quiet site news shows almost at once.
-	minPause, maxPause, pausePerEvent = 20 * time.Millisecond, time.Second, 5 * time.Millisecond
+	// maxPerRound is about the most events that one round takes, which bounds its memory.
+	maxPerRound = 15_000
+	// minPause and maxPause bound pauseAfter.
+	minPause, maxPause = 20 * time.Millisecond, time.Second
+	// retryPause follows a failure, and rivalPause a round that found another instance at work.
+	retryPause, rivalPause = time.Second, 100 * time.Millisecond
 	// patience is how long a round waits to hear whether a partition has work, so that a stalled one cannot hold it up.
 	patience = time.Second
 )
@@ -61,8 +63,8 @@ func (p Progress) HasWork() bool { return p.IsBehind() || p.HasUncounted() || p.
 // Err returns the failure of the reads.
 func (p Progress) Err() error { return cmp.Or(p.followed.Err(), p.uncounted.Err(), p.waiting.Err()) }
 
-// Stretch is the events that one round takes from one partition's log.
-type Stretch struct {
+// Segment is the events that one round takes from one partition's log.
+type Segment struct {
 	Progress
 	Entries []Entry
 	// Update moves the follower's position past them. A handler may add writes that must be made with that.
@@ -73,7 +75,7 @@ type Stretch struct {
 
 // Handler derives something from a round's events. It may be given the same events again, after a crash or
 // by two instances at once, and that must change nothing.
-type Handler func(stretches []*Stretch)
+type Handler func(segments []*Segment)
 
 // Follower is the loop that follows the log. Writes know nothing of notifications and trending: this loop
 // works them out a moment later. It also trims the log, which never loses an event that it has yet to read.
@@ -84,7 +86,7 @@ type Follower struct {
 	failures  rate.Sometimes
 }
 
-// NewFollower returns a Follower that keeps so many events in each log, or with 0 all of them.
+// NewFollower returns a Follower that keeps so many events in each log. With 0 it trims nothing.
 func NewFollower(s *store.Store, retention int, handlers ...Handler) *Follower {
 	return &Follower{s, retention, handlers, rate.Sometimes{Interval: 10 * time.Second}}
 }
@@ -98,21 +100,28 @@ func (f *Follower) Run(ctx context.Context) {
 			stopping = true
 		case <-f.store.Written.C:
 		}
-		events, err := f.Round(context.WithoutCancel(ctx), f.store.Written.Take())
+		pause, err := f.Round(context.WithoutCancel(ctx), f.store.Written.Take())
 		if err != nil && !stopping {
 			f.failures.Do(func() { slog.Warn("notifications and trending are held up, and will catch up", "error", err) })
+			pause = retryPause
 		}
-		if err != nil {
-			jobs.Sleep(ctx, maxPause)
-		} else if events < maxPerRound {
-			jobs.Sleep(ctx, min(minPause+time.Duration(events)*pausePerEvent, maxPause))
-		}
+		jobs.Sleep(ctx, pause)
 	}
 }
 
+// pauseAfter is longer the more events a round had. On a quiet site news then shows almost at once, and on a busy
+// one an entity is written once for many events. It settles at 0.2 s for 500 events a second, and 1 s for 2,500.
+func pauseAfter(events int) time.Duration {
+	if events >= maxPerRound {
+		return 0
+	}
+	return min(time.Duration(math.Sqrt(float64(1+events)))*minPause, maxPause)
+}
+
 // Round handles the next events of those among some partitions that have work, and that no other instance is
-// working on. It returns how many events that was.
-func (f *Follower) Round(ctx context.Context, partitions []*store.Partition) (events int, failure error) {
+// working on. It returns how long to wait before the next round.
+func (f *Follower) Round(ctx context.Context, partitions []*store.Partition) (pause time.Duration, failure error) {
+	var events int
 	var busy []*store.Partition
 	all, _ := f.progress(f.store.Within(patience), partitions) // The monitor reports a partition that does not answer.
 	for _, p := range all {
@@ -127,10 +136,10 @@ func (f *Follower) Round(ctx context.Context, partitions []*store.Partition) (ev
 	for _, p := range busy { // The other instance's round may have begun before this one's writes.
 		f.store.Written.Add(p)
 	}
-	if len(busy) > 0 {
-		events = max(events, 20) // So the next look is a tenth of a second away.
+	if pause = pauseAfter(events); len(busy) > 0 && events < maxPerRound {
+		pause = max(pause, rivalPause)
 	}
-	return events, cmp.Or(failure, err)
+	return pause, cmp.Or(failure, err)
 }
 
 // progress returns that of each partition that answers.
@@ -145,13 +154,13 @@ func (f *Follower) progress(do store.Doer, partitions []*store.Partition) ([]Pro
 }
 
 func (f *Follower) follow(partitions []*store.Partition) (events int, failure error) {
-	stretches, failure := f.read(partitions)
+	segments, failure := f.read(partitions)
 	for _, handle := range f.handlers {
-		handle(stretches)
+		handle(segments)
 	}
 
 	var calls []*store.Call
-	for _, s := range stretches {
+	for _, s := range segments {
 		if failure = cmp.Or(failure, s.Failure); s.Failure != nil {
 			continue
 		}
@@ -169,16 +178,16 @@ func (f *Follower) follow(partitions []*store.Partition) (events int, failure er
 	if err := f.store.Do(calls...); !errors.Is(err, store.ErrConflict) {
 		failure = cmp.Or(failure, err)
 	}
-	return events, cmp.Or(failure, f.trimToRetention(stretches))
+	return events, cmp.Or(failure, f.trimToRetention(segments))
 }
 
-// read returns a stretch for each partition that answers.
-func (f *Follower) read(partitions []*store.Partition) (stretches []*Stretch, failure error) {
+// read returns a segment for each partition that answers.
+func (f *Follower) read(partitions []*store.Partition) (segments []*Segment, failure error) {
 	all, failure := f.progress(f.store.Do, partitions)
-	var unfinished []*Stretch
+	var unfinished []*Segment
 	for _, p := range all {
-		s := &Stretch{Progress: p, Update: &store.Update{Partition: p.Partition}}
-		if stretches = append(stretches, s); p.IsBehind() {
+		s := &Segment{Progress: p, Update: &store.Update{Partition: p.Partition}}
+		if segments = append(segments, s); p.IsBehind() {
 			unfinished = append(unfinished, s)
 		}
 	}
@@ -192,8 +201,8 @@ func (f *Follower) read(partitions []*store.Partition) (stretches []*Stretch, fa
 			}
 			pages[i] = ReadEntries(&reads, s.Partition, after, size)
 		}
-		_ = f.store.Do(reads.Calls...) // Each stretch keeps its own error.
-		var more []*Stretch
+		_ = f.store.Do(reads.Calls...) // Each segment keeps its own error.
+		var more []*Segment
 		for i, s := range unfinished {
 			entries := EntriesOf(pages[i])
 			s.Entries, s.Failure, total = append(s.Entries, entries...), pages[i].Err(), total+len(entries)
@@ -203,7 +212,7 @@ func (f *Follower) read(partitions []*store.Partition) (stretches []*Stretch, fa
 		}
 		unfinished = more
 	}
-	return stretches, failure
+	return segments, failure
 }
 
 // Await returns once the events and the waiting news that some partitions have now have been handled, by

@@ -18,9 +18,9 @@ var trimScript = store.WriteScript("trim.lua", trimLua)
 
 // trimToRetention removes the events that are past the retention. It keeps one more, to mark the position of a
 // consumer who has read it. A log that is far too long, as after the retention was lowered, takes several rounds.
-func (f *Follower) trimToRetention(stretches []*Stretch) error {
+func (f *Follower) trimToRetention(segments []*Segment) error {
 	var calls []*store.Call
-	for _, s := range stretches {
+	for _, s := range segments {
 		newest := s.Newest().Number()
 		if len(s.Entries) > 0 {
 			newest = max(newest, s.Entries[len(s.Entries)-1].Number())

@@ -39,8 +39,8 @@ local function outcome(kind, follow, request)
   return isPrivate and not follow.score and (kind == 'request' or not follow.actor.noEvent) and request or follow
 end
 
--- Returns the refusal of a new follow of a user, or request. Both halves of a block are beside that user, so no
--- race gets past one.
+-- Returns the refusal of a new follow of a user, or request. That user's blocks, in both directions, are in this
+-- partition, so no race gets past one.
 local function refuseFollow(follow, request, facts, limit)
   local actor, entity = follow.actor, follow.entity
   if request.score then -- It was admitted as a request.

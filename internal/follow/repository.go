@@ -26,7 +26,8 @@ var followLua string
 var followScript = store.WriteScript("follow.lua", access.Lua+followLua, store.Replies, store.ReplyExpiries).CommittedBy(commit)
 
 // commit sends all the follows that are waiting for one server, in one round trip: MULTI, follow.lua once for
-// each partition, EXEC. The script decides each change and writes its pair of sorted sets.
+// each partition, EXEC. The script decides each change and writes its pair of sorted sets. A cluster refuses a
+// MULTI that spans slots, so there the store sends the same scripts in a plain pipeline.
 func commit(ctx context.Context, conn store.Conn, batches []*store.Batch) error {
 	_, err := conn.TxPipelined(ctx, func(tx redis.Pipeliner) error {
 		for _, batch := range batches {
@@ -162,10 +163,10 @@ func (r *Repository) call(a *attempt) *store.Call {
 // followKeys returns an entity's followers, its requests and its leaderboard; and then the user's follows and sent
 // requests if they are in the same partition, or else the number of theirs.
 func (r *Repository) followKeys(user social.ID, e social.Entity) (keys []string, userPartition string) {
-	p, home := r.store.PartitionOf(e), r.store.PartitionOfUser(user)
+	p, mirror := r.store.PartitionOf(e), r.store.PartitionOfUser(user)
 	keys = []string{p.Fans(social.Follow, e), p.Fans(social.Request, e), p.Board(social.Follow, e.Type)}
-	if home != p {
-		return keys, store.Number(home.Index)
+	if mirror != p {
+		return keys, store.Number(mirror.Index)
 	}
 	return append(keys, p.Targets(social.Follow, user, e.Type), p.Targets(social.Request, user, e.Type)), ""
 }

@@ -13,6 +13,7 @@
 local CREDITS, RECEIVED, REPLIES, EXPIRIES = unpack(KEYS, 6, 9)
 local MAX_IMPORTED_REACTIONS = 50 -- as in repository.go
 local FIRST_REACTION = 16 -- among the arguments
+local NO_DISLIKES = { count = 0 } -- the usual case, which need not be read as an edge
 
 -- An owner's partition keeps each of their entities' count of likes, and the sum: their likes received.
 local function credit(like, difference)
@@ -128,7 +129,8 @@ return run(function(keys, args)
   end
   local k = 5 + math.max(0, #args - FIRST_REACTION + 1) -- the first key after the reactions' lists
   local like = readEdge('like', actor, entity, keys[1], not userPartition and keys[k], keys[4])
-  local dislike = readEdge('dislike', actor, entity, keys[2], not userPartition and keys[k + 1])
+  local dislike = kind == 'like' and call('ZCARD', keys[2]) == 0 and NO_DISLIKES
+    or readEdge('dislike', actor, entity, keys[2], not userPartition and keys[k + 1])
   local edge, other = like, dislike
   if kind == 'dislike' then
     edge, other = dislike, like
@@ -174,7 +176,9 @@ return run(function(keys, args)
   if removes then
     stamp = remove(edge, reactions, reason, reason)
   elseif not edge.score then
-    remove(other, reactions, 'replaced')
+    if other.score then
+      remove(other, reactions, 'replaced')
+    end
     stamp = add(edge, time, reactions, wanted)
   elseif changesReaction then
     stamp = tick()

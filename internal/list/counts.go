@@ -47,29 +47,37 @@ func (r *Reader) States(viewer social.Viewer, entities ...social.Entity) ([]soci
 
 // count is the read of one entity.
 type count struct {
-	store.Call
 	entity    social.Entity
-	wanted    Counts
 	reactions []string // whose lists it reads
+
+	group *countGroup
+	item  int // its place among the group's entities
+	list  int // the place of its first list among the group's lists
+}
+
+// countGroup is one call of counts.lua, for some entities of one partition.
+type countGroup struct {
+	store.Call
+	counts []*count
+	lists  int
 }
 
 func (r *Reader) states(viewer social.Viewer, entities []social.Entity, wanted Counts) ([]social.State, []access.Subject, error) {
-	counts := make([]count, len(entities))
+	counts := make([]*count, len(entities))
 	for i, e := range entities {
-		counts[i].entity, counts[i].wanted = e, wanted
-		if wanted&Likes != 0 {
+		if counts[i] = (&count{entity: e}); wanted&Likes != 0 && r.hasReactions.Load() {
 			counts[i].reactions = r.Reactions.Hint(e)
 		}
 	}
-	if err := r.count(viewer, counts); err != nil {
+	if err := r.count(viewer, counts, wanted); err != nil {
 		return nil, nil, err
 	}
 
 	subjects := make([]access.Subject, len(entities))
-	for i, e := range entities {
-		subjects[i] = access.Subject{Entity: e, Record: social.ParseRecord(counts[i].Reply.At(0).Text())}
-		if !e.Type.IsUser() { // Even a private user's counts are public.
-			subjects[i].Partition = counts[i].Status
+	for i, c := range counts {
+		subjects[i] = access.Subject{Entity: c.entity, Record: social.ParseRecord(c.group.Reply.At(c.item).Text())}
+		if !c.entity.Type.IsUser() { // Even a private user's counts are public.
+			subjects[i].Partition = c.group.Status
 		}
 	}
 	refusals, err := r.gate.Refusals(r.store.Do, viewer, subjects...)
@@ -77,76 +85,96 @@ func (r *Reader) states(viewer social.Viewer, entities []social.Entity, wanted C
 		return nil, nil, err
 	}
 	states := make([]social.State, len(entities))
-	for i, e := range entities {
-		states[i] = social.State{Entity: e, Version: social.Stamp(counts[i].Status.Clock), Hidden: refusals[i] != ""}
-		if r.gate.Require(e, subjects[i].Record.Status) == nil {
-			counts[i].fill(&states[i], r.Reactions)
+	for i, c := range counts {
+		states[i] = social.State{Entity: c.entity, Version: social.Stamp(c.group.Status.Clock), Hidden: refusals[i] != ""}
+		if r.gate.Require(c.entity, subjects[i].Record.Status) == nil {
+			c.fill(&states[i], wanted, r.Reactions)
 		}
 	}
 	return states, subjects, nil
 }
 
-// count runs the script, and runs it again for an entity that has a reaction whose list it was not given.
-func (r *Reader) count(viewer social.Viewer, counts []count) error {
-	calls := make([]*store.Call, 0, len(counts))
-	for attempt := range maxAttempts {
-		calls = calls[:0]
-		for i := range counts {
-			c := &counts[i]
-			if inUse := c.Reply.At(1).Texts(); slices.ContainsFunc(inUse, func(name string) bool { return !slices.Contains(c.reactions, name) }) {
-				c.reactions = slices.Compact(slices.Sorted(slices.Values(append(inUse, c.reactions...))))
-				r.Reactions.SetHint(c.entity, inUse)
-			} else if attempt > 0 {
-				continue
-			}
-			c.prepare(r.store.PartitionOf(c.entity), viewer)
-			calls = append(calls, &c.Call)
-		}
-		if len(calls) == 0 {
-			return nil
-		} else if err := r.store.Do(calls...); err != nil {
+// count runs the script, and runs it again for an entity that may have a reaction whose list it was not given.
+func (r *Reader) count(viewer social.Viewer, pending []*count, wanted Counts) error {
+	for range maxAttempts {
+		withNames := wanted&Likes != 0 && r.hasReactions.Load()
+		if err := r.store.Do(r.countCalls(viewer, pending, wanted, withNames)...); err != nil {
 			return err
+		}
+		var again []*count
+		for _, c := range pending {
+			g := c.group
+			inUse := g.Reply.At(len(g.counts) + 2*g.lists + c.item).Texts()
+			if wanted&Likes != 0 && g.Status.HasReactions && !withNames {
+				r.hasReactions.Store(true)
+				again = append(again, c)
+			} else if slices.ContainsFunc(inUse, func(name string) bool { return !slices.Contains(c.reactions, name) }) {
+				c.reactions = slices.Compact(slices.Sorted(slices.Values(slices.Concat(inUse, c.reactions))))
+				r.Reactions.SetHint(c.entity, inUse)
+				again = append(again, c)
+			}
+		}
+		if pending = again; len(pending) == 0 {
+			return nil
 		}
 	}
 	return social.Errorf(social.Unavailable, "an entity's reactions kept changing")
 }
 
-// prepare names the lists in the order in which fill reads them.
-func (c *count) prepare(p *store.Partition, viewer social.Viewer) {
-	e, keys := c.entity, make([]string, 0, 5+len(c.reactions))
-	if c.wanted&Follows != 0 {
-		if keys = append(keys, p.Fans(social.Follow, e)); e.Type.IsUser() {
-			keys = append(keys, p.Fans(social.Request, e))
+// countCalls puts each count in a group, and returns the groups' calls.
+func (r *Reader) countCalls(viewer social.Viewer, counts []*count, wanted Counts, withNames bool) (calls []*store.Call) {
+	var groups []*countGroup
+	for _, c := range counts {
+		p := r.store.PartitionOf(c.entity)
+		i := slices.IndexFunc(groups, func(g *countGroup) bool { return g.Partition == p && len(g.Keys) < store.MaxMembers })
+		if i < 0 {
+			call := store.Call{Partition: p, Script: countsScript, Keys: make([]string, 0, 4), Args: append(make([]string, 0, 3), string(viewer.User), "")}
+			i, groups = len(groups), append(groups, &countGroup{Call: call})
+		}
+		g := groups[i]
+		c.group, c.item, c.list = g, len(g.counts), len(g.Keys)
+		g.counts, g.Keys, g.Args = append(g.counts, c), c.appendLists(g.Keys, p, wanted), append(g.Args, c.entity.Ref())
+	}
+	for _, g := range groups {
+		g.lists, g.Args[1], calls = len(g.Keys), store.Number(len(g.Keys)), append(calls, &g.Call)
+		for i := 0; withNames && i < len(g.counts); i++ {
+			g.Keys = append(g.Keys, g.Partition.ReactionNames(g.counts[i].entity))
 		}
 	}
-	if c.wanted&Likes != 0 {
-		keys = append(keys, p.Fans(social.Like, e), p.Fans(social.Dislike, e))
+	return calls
+}
+
+// appendLists names the entity's lists in the order in which fill reads them.
+func (c *count) appendLists(keys []string, p *store.Partition, wanted Counts) []string {
+	if wanted&Follows != 0 {
+		if keys = append(keys, p.Fans(social.Follow, c.entity)); c.entity.Type.IsUser() {
+			keys = append(keys, p.Fans(social.Request, c.entity))
+		}
+	}
+	if wanted&Likes != 0 {
+		keys = append(keys, p.Fans(social.Like, c.entity), p.Fans(social.Dislike, c.entity))
 		for _, name := range c.reactions {
-			keys = append(keys, p.Reactors(e, name))
+			keys = append(keys, p.Reactors(c.entity, name))
 		}
 	}
-	lists := len(keys)
-	if c.wanted&Likes != 0 {
-		keys = append(keys, p.ReactionNames(e))
-	}
-	c.Call = store.Call{Partition: p, Script: countsScript, Keys: keys, Args: []string{e.Ref(), store.Number(lists), string(viewer.User)}}
+	return keys
 }
 
 // fill completes a state. One that is hidden gets only the viewer's own edges.
-func (c *count) fill(s *social.State, spelling *Reactions) {
-	at := 0
+func (c *count) fill(s *social.State, wanted Counts, spelling *Reactions) {
+	reply, at := c.group.Reply, len(c.group.counts)+2*c.list
 	next := func() (count int64, has bool) {
 		if at += 2; !s.Hidden {
-			count = c.Reply.At(at).Int()
+			count = reply.At(at - 2).Int()
 		}
-		return count, c.Reply.At(at + 1).Bool()
+		return count, reply.At(at - 1).Bool()
 	}
-	if c.wanted&Follows != 0 {
+	if wanted&Follows != 0 {
 		if s.FollowerCount, s.HasFollowed = next(); c.entity.Type.IsUser() {
 			_, s.HasRequested = next()
 		}
 	}
-	if c.wanted&Likes != 0 {
+	if wanted&Likes != 0 {
 		s.LikeCount, s.HasLiked = next()
 		s.DislikeCount, s.HasDisliked = next()
 		for _, name := range c.reactions {

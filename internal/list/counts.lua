@@ -1,15 +1,18 @@
--- Reads an entity's counts at one moment. Each is the length of a list.
+-- Reads some entities' counts at one moment. Each is the length of a list.
 --
--- Keys:  some lists of the entity's users; and last, if they are wanted, the names of its reactions
--- Args:  TYPE:ID; the number of lists; the viewer, if that is a user
--- Reply: the entity's record; the reactions in use, or nil; then for each list its length, and whether it has the viewer
+-- Keys:  the lists of each entity's users; then, if they are wanted, the names of each entity's reactions
+-- Args:  the viewer, if that is a user; the number of lists; each TYPE:ID
+-- Reply: each entity's record; for each list its length, and whether it has the viewer; each entity's reactions in use
 -- Cost:  constant for each list
 return run(function(keys, args)
-  local lists, viewer = tonumber(args[2]), args[3]
-  local reply = { call('HGET', RECORDS, args[1]), hasReactions and keys[lists + 1] and call('ZRANGE', keys[lists + 1], '0', '-1') or false }
+  local viewer, lists = args[1], tonumber(args[2])
+  local reply = call('HMGET', RECORDS, unpack(args, 3))
   for i = 1, lists do
-    local count = call('ZCARD', keys[i])
-    reply[1 + 2 * i], reply[2 + 2 * i] = count, count > 0 and viewer and call('ZSCORE', keys[i], viewer) and 1 or 0
+    local count, at = call('ZCARD', keys[i]), #reply
+    reply[at + 1], reply[at + 2] = count, count > 0 and viewer and call('ZSCORE', keys[i], viewer) and 1 or 0
+  end
+  for i = lists + 1, #keys do
+    reply[#reply + 1] = hasReactions and call('ZRANGE', keys[i], '0', '-1') or false
   end
   return reply
 end)

@@ -2,6 +2,7 @@ package list
 
 import (
 	"context"
+	"sync/atomic"
 
 	"socialsvc/internal/access"
 	"socialsvc/internal/social"
@@ -37,17 +38,19 @@ type Reader struct {
 
 	store *store.Store
 	gate  *access.Gate
+	// hasReactions is set once a partition has said that it has any. Until then counts are read without them.
+	hasReactions atomic.Bool
 }
 
 // NewReader returns a Reader.
 func NewReader(s *store.Store, gate *access.Gate, reactions *Reactions) *Reader {
-	return &Reader{reactions, s, gate}
+	return &Reader{Reactions: reactions, store: s, gate: gate}
 }
 
-// Fans is the function of that name, on the Reader's store.
+// Fans returns the list of an entity's users.
 func (r *Reader) Fans(kind social.Kind, e social.Entity) List { return Fans(r.store, kind, e) }
 
-// Targets is the function of that name, on the Reader's store.
+// Targets returns the list of a user's entities of one type.
 func (r *Reader) Targets(kind social.Kind, user social.ID, t social.Type) List {
 	return Targets(r.store, kind, user, t)
 }

@@ -1,5 +1,5 @@
 // Package live tells open connections of changes as they happen: the counts that each viewer may see,
-// a user's own edges, and its unread count. However many watch, an instance reads the log once.
+// a user's own edges, and their unread count. However many watch, an instance reads the log once.
 package live
 
 import (

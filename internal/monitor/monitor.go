@@ -1,4 +1,4 @@
-// Package monitor is an instance's one regular look at the store. It makes a loss of data loud, and wakes
+// Package monitor polls every partition. It reports a loss of data, and wakes
 // the background loops where they have work, which another instance may have left.
 package monitor
 
@@ -120,7 +120,7 @@ func (m *Monitor) lookEverywhere(ctx context.Context) {
 	var ahead time.Duration
 	for _, l := range looks {
 		if !l.hasRecords.Reply().Bool() {
-			err = cmp.Or(err, m.store.Restore(ctx, l.partition))
+			err = cmp.Or(err, m.store.Reclaim(ctx, l.partition))
 		}
 		if l.outbox.Int() > 0 {
 			sources, messages = append(sources, l.partition), messages+l.outbox.Int()

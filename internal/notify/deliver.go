@@ -27,9 +27,9 @@ type delivery struct {
 	entity  social.Entity
 
 	// The first reads.
-	stored, owner, entityRecord store.Value
-	actorRecords                []store.Value
-	row                         storedRow
+	stored, userRecord, entityRecord store.Value
+	actorRecords                     []store.Value
+	row                              storedRow
 
 	// The second, each only if it is needed.
 	silenced     map[social.ID]func() bool
@@ -44,6 +44,7 @@ type step struct {
 	deliveries  []*delivery
 	inboxes     map[social.ID]*inboxWrite
 	anySilenced store.Value
+	details     []*store.Call // the second reads
 	conflicts   int
 }
 
@@ -106,12 +107,14 @@ func (s *Service) take(steps []*step) map[*step]error {
 	}
 	_ = s.store.Do(first.Calls...) // Each step finds its own errors.
 	for _, st := range steps {
+		var details store.Reads
 		for _, d := range st.deliveries {
-			s.readDetails(&second, &actors, st, d)
+			s.readDetails(&details, &actors, st, d)
 		}
+		st.details, second.Calls = details.Calls, append(second.Calls, details.Calls...)
 	}
 	_ = s.store.Within(actorPatience)(actors.Calls...)
-	detailsErr := s.store.Do(second.Calls...)
+	_ = s.store.Do(second.Calls...)
 
 	var calls []*store.Call
 	var written []*step
@@ -119,9 +122,12 @@ func (s *Service) take(steps []*step) map[*step]error {
 		u := &store.Update{Partition: st.partition}
 		outcomes[st] = st.anySilenced.Err()
 		for _, d := range st.deliveries {
-			outcomes[st] = cmp.Or(outcomes[st], d.stored.Err(), d.owner.Err(), d.entityRecord.Err())
+			outcomes[st] = cmp.Or(outcomes[st], d.stored.Err(), d.userRecord.Err(), d.entityRecord.Err())
 		}
-		if outcomes[st] = cmp.Or(outcomes[st], detailsErr); outcomes[st] != nil {
+		for _, call := range st.details {
+			outcomes[st] = cmp.Or(outcomes[st], call.Err)
+		}
+		if outcomes[st] != nil {
 			continue
 		}
 		for _, d := range st.deliveries {
@@ -153,7 +159,7 @@ func (s *Service) readRows(reads *store.Reads, st *step) {
 		st.inboxes[d.user].rows++
 
 		source := s.store.PartitionOf(d.entity)
-		d.stored, d.owner = reads.Field(p, store.Notifications, d.field()), reads.Field(p, store.Records, s.store.Types.User(d.user).Ref())
+		d.stored, d.userRecord = reads.Field(p, store.Notifications, d.field()), reads.Field(p, store.Records, s.store.Types.User(d.user).Ref())
 		d.entityRecord, d.actorRecords = reads.Field(source, store.Records, d.entity.Ref()), nil
 		for _, a := range d.latest { // Every partition has a deleted user's tombstone.
 			d.actorRecords = append(d.actorRecords, reads.Field(source, store.Records, s.store.Types.User(a.actor).Ref()))
@@ -209,7 +215,7 @@ func (d *delivery) isSilenced(actor social.ID) bool { return d.silenced != nil &
 
 // write adds the row to an update, if any of its acts is news.
 func (s *Service) write(u *store.Update, inbox *inboxWrite, d *delivery) {
-	user, entity, last := d.owner.Record(), d.entityRecord.Record(), d.acts[len(d.acts)-1].stamp
+	user, entity, last := d.userRecord.Record(), d.entityRecord.Record(), d.acts[len(d.acts)-1].stamp
 	changedOwner := d.entity.Type.Code != s.store.Types.UserType().Code && entity.Owner != d.user
 	if user.IsDeleted() || user.RestoredAt > last || entity.IsDeleted() || changedOwner {
 		return
@@ -227,7 +233,7 @@ func (s *Service) write(u *store.Update, inbox *inboxWrite, d *delivery) {
 		return
 	}
 
-	u.IfUnchanged(d.stored, d.owner)
+	u.IfUnchanged(d.stored, d.userRecord)
 	if s.options.Events {
 		if u.IfUnchanged(d.readPosition); !d.wasUnread(actors) {
 			u.Log(events.NotificationCreated(d.user, d.entity.Ref(), d.rowType, actors[len(actors)-1]))

@@ -27,7 +27,7 @@ type act struct {
 	subject string    // TYPE:ID
 	actor   social.ID
 
-	source  *events.Stretch
+	source  *events.Segment
 	waiting bool // whether it came from store.WaitingNews
 }
 
@@ -98,15 +98,15 @@ func group(acts []act) (all []*news) {
 	return all
 }
 
-// Follow is the follower's handler. It writes each row once, however many of a round's events are for it.
+// HandleEvents is an events.Handler. It writes each row once, however many of a round's events are for it.
 //
 // Acts for an inbox whose partition does not answer are put in store.WaitingNews, in the step that moves the
 // follower past their events, and later rounds try them again. So a dead shard holds up only its own inboxes.
-func (s *Service) Follow(stretches []*events.Stretch) {
+func (s *Service) HandleEvents(segments []*events.Segment) {
 	var acts []act
 	var erasures []act
-	for _, stretch := range stretches {
-		waiting, backlogged := s.readWaiting(stretch)
+	for _, segment := range segments {
+		waiting, backlogged := s.readWaiting(segment)
 		for _, a := range waiting {
 			if a.rowType == typeErase {
 				erasures = append(erasures, a)
@@ -114,12 +114,12 @@ func (s *Service) Follow(stretches []*events.Stretch) {
 				acts = append(acts, a)
 			}
 		}
-		if !s.options.On || stretch.Failure != nil {
+		if !s.options.On || segment.Failure != nil {
 			continue
 		}
-		for _, e := range stretch.Entries {
+		for _, e := range segment.Entries {
 			a, isNews := actOf(e, s.store.Types.UserType())
-			if a.source = stretch; isNews && backlogged[s.store.PartitionOfUser(a.user)] {
+			if a.source = segment; isNews && backlogged[s.store.PartitionOfUser(a.user)] {
 				s.settle(a, false) // It must not overtake those that still wait.
 			} else if isNews {
 				acts = append(acts, a)
@@ -167,18 +167,18 @@ func (s *Service) settle(a act, done bool) {
 }
 
 // readWaiting returns the first waiting acts of a partition for each destination, and the destinations that have more.
-func (s *Service) readWaiting(stretch *events.Stretch) (acts []act, backlogged map[*store.Partition]bool) {
-	if !stretch.HasWaitingNews() {
+func (s *Service) readWaiting(segment *events.Segment) (acts []act, backlogged map[*store.Partition]bool) {
+	if !segment.HasWaitingNews() {
 		return nil, nil
 	}
 	var reads store.Reads
-	p := stretch.Partition
+	p := segment.Partition
 	for _, to := range s.store.Partitions {
 		index := store.Number(to.Index)
 		reads.Command(p, "ZRANGEBYSCORE", p.Key(store.WaitingNews), index, index, "LIMIT", "0", store.Number(waitingStep))
 	}
 	if err := s.store.Do(reads.Calls...); err != nil {
-		stretch.Failure = err
+		segment.Failure = err
 		return nil, nil
 	}
 	backlogged = map[*store.Partition]bool{}
@@ -186,10 +186,10 @@ func (s *Service) readWaiting(stretch *events.Stretch) (acts []act, backlogged m
 		backlogged[s.store.Partitions[i]] = read.Reply.Len() == waitingStep
 		for _, text := range read.Reply.Texts() {
 			if f := strings.Split(text, "\t"); len(f) == 5 && store.Number(stampOf(f[0])) == f[0] {
-				acts = append(acts, act{stampOf(f[0]), f[1], social.ID(f[2]), f[3], social.ID(f[4]), stretch, true})
+				acts = append(acts, act{stampOf(f[0]), f[1], social.ID(f[2]), f[3], social.ID(f[4]), segment, true})
 			} else {
 				slog.Error("the waiting news has a damaged entry, which is dropped", "entry", text)
-				stretch.Update.Write("ZREM", p.Key(store.WaitingNews), text)
+				segment.Update.Write("ZREM", p.Key(store.WaitingNews), text)
 			}
 		}
 	}

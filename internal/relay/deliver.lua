@@ -71,7 +71,9 @@ return run(function(keys, args)
     return { position }
   end
 
-  checkPermissions()
+  if topic ~= 'mirror' or note then -- That is one write, which is safe to repeat if the position cannot be stored.
+    checkPermissions()
+  end
   if note and note ~= 'noEvent' then
     probe(topic, keys, user, member, value or false, note)
   elseif topic == 'block' and value then

@@ -3,6 +3,7 @@ package relay
 import (
 	_ "embed"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"socialsvc/internal/social"
@@ -94,7 +95,9 @@ func delivery(m store.Message, after string) (*store.Call, error) {
 	if message.Note != "" && message.Note != "noEvent" {
 		keys = append(keys, p.Key(store.Findings))
 	}
-	return &store.Call{Partition: p, Script: deliverScript, Keys: keys, Args: []string{
+	// Requests that shared a batch race to deliver its messages. The order of their stamps spares them from waiting.
+	order, _ := strconv.ParseInt(stamp, 10, 64) // The script fails on a damaged one.
+	return &store.Call{Partition: p, Script: deliverScript, Order: order, Keys: keys, Args: []string{
 		store.Number(m.From.Index), stamp, previous, after, handler, string(message.User), member, message.Value, message.Note,
 	}}, nil
 }

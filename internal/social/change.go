@@ -14,7 +14,7 @@ const (
 	Add    Action = "add"
 	Remove Action = "remove"
 	Toggle Action = "toggle" // only of a like
-	Try    Action = "try" // decides as Add does, and writes nothing
+	Try    Action = "try"    // decides as Add does, and writes nothing
 )
 
 // Change is one write to an edge. A repository's Apply sets its Result or its Err.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,7 +25,7 @@ type Batch struct {
 	clock int64
 }
 
-// batchesOf groups the calls of scripts, and keeps their order.
+// batchesOf groups the calls of scripts. Those with the same Order stay as they were given.
 func (s *Store) batchesOf(calls []*Call) (batches []*Batch) {
 	for _, call := range calls {
 		if call.Script == nil {
@@ -35,6 +36,9 @@ func (s *Store) batchesOf(calls []*Call) (batches []*Batch) {
 			i, batches = len(batches), append(batches, &Batch{store: s, partition: call.Partition, script: call.Script})
 		}
 		batches[i].calls = append(batches[i].calls, call)
+	}
+	for _, b := range batches {
+		slices.SortStableFunc(b.calls, func(x, y *Call) int { return cmp.Compare(x.Order, y.Order) })
 	}
 	return batches
 }

@@ -41,6 +41,9 @@ end
 
 record = #record >= #(present or '') and record or present -- Types are only ever added.
 call('HSET', META, 'store', identity, 'format', record)
+-- A value of over 64 bytes makes Redis keep the hash as a table. As a list, with two fields for every other
+-- partition, it is searched from the start by every call.
+call('HSET', META, 'padding', string.rep('-', 65))
 call('HSET', RECORDS, '', '')
 if first == '1' and building == '1' and not stored then
   call('HSET', META, 'building', '1')

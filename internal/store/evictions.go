@@ -29,13 +29,13 @@ func (e *Evictions) Check(ctx context.Context) (loss error) {
 	if e.store.Embedded {
 		return nil
 	}
-	held := map[*redis.Client][]*Partition{}
+	byMaster := map[*redis.Client][]*Partition{}
 	for _, p := range e.store.Partitions {
 		if master, err := e.store.MasterOf(ctx, p); err == nil {
-			held[master] = append(held[master], p)
+			byMaster[master] = append(byMaster[master], p)
 		}
 	}
-	for master, partitions := range held {
+	for master, partitions := range byMaster {
 		info := infoOf(ctx, master)
 		count, err := strconv.ParseInt(info["evicted_keys"], 10, 64)
 		if err != nil {

@@ -9,7 +9,8 @@ import (
 // Key is the name of a key that each partition has one of. Partition.Key adds the partition's prefix.
 type Key string
 
-// The keys that each partition has one of. An entity is written TYPE:ID.
+// The keys that each partition has one of. An entity is written TYPE:ID. Stored names cannot change without
+// a migration, so a few differ from their constants.
 const (
 	Meta     Key = "socialsvc:partition" // the store's identity and format, the clock, and small positions and flags
 	MetaCopy Key = "socialsvc:meta"      // a copy of the identity and format, for when Meta is lost

@@ -2,7 +2,6 @@ package store
 
 import (
 	"errors"
-	"sync"
 	"testing"
 
 	"socialsvc/internal/social"
@@ -10,8 +9,7 @@ import (
 
 // together returns calls as one Do gives them to a lane.
 func together(count int) []*Call {
-	done := &sync.WaitGroup{}
-	done.Add(count)
+	done := make(chan *Call, count)
 	calls := make([]*Call, count)
 	for i := range calls {
 		calls[i] = &Call{done: done}
@@ -81,7 +79,7 @@ func TestAPanicFailsItsBatchAndTheLaneGoesOn(t *testing.T) {
 			t.Fatal("an idle lane did not begin a batch")
 		}
 		l.drain()
-		if calls[0].done.Wait(); social.CodeOf(calls[0].Err) != want {
+		if <-calls[0].done; social.CodeOf(calls[0].Err) != want {
 			t.Errorf("the call got %v, want %q", calls[0].Err, want)
 		}
 	}

@@ -77,10 +77,10 @@ func LogLosses(losses []Loss) {
 	}
 }
 
-// Restore lets calls run again in each partition that has lost data: it gives the partition the
+// Reclaim lets calls run again in each partition that has lost data: it gives the partition the
 // store's identity, a clock that no version given so far is above, and the repair flag with the cause.
 // It fails if it could not do so for p.
-func (s *Store) Restore(ctx context.Context, p *Partition) error {
+func (s *Store) Reclaim(ctx context.Context, p *Partition) error {
 	return s.reclaim(ctx, "", []*Partition{p})
 }
 

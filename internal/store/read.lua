@@ -17,12 +17,10 @@ local function run(read)
   end
   local replies, k, a = { clock, privacyEnabled, damaged, hasReactions, {} }, 2, 3
   while ARGV[a] do
-    local keys, args, keyCount, argCount = {}, {}, tonumber(ARGV[a]), tonumber(ARGV[a + 1])
-    for i = 1, keyCount do
-      keys[i] = KEYS[k + i]
-    end
+    local keyCount, argCount = ARGV[a] + 0, ARGV[a + 1] + 0
+    local keys, args = { unpack(KEYS, k + 1, k + keyCount) }, { unpack(ARGV, a + 2, a + 1 + argCount) }
     for i = 1, argCount do
-      args[i] = ARGV[a + 1 + i] ~= '' and ARGV[a + 1 + i]
+      args[i] = args[i] ~= '' and args[i]
     end
     local ok, reply = pcall(read, keys, args)
     replies[#replies + 1] = (ok or type(reply) == 'table') and reply or { err = tostring(reply) }

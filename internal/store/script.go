@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -39,7 +40,7 @@ func newScript(name, source string, writes bool, shared ...Key) *Script {
 	return &Script{name: name, source: source, hash: redis.NewScript(source).Hash(), writes: writes, shared: shared}
 }
 
-// CommittedBy gives the script's calls a queue of their own, whose batches commit sends.
+// CommittedBy gives the script's calls a queue of their own, whose batches commit sends, except on a cluster.
 func (s *Script) CommittedBy(commit Commit) *Script {
 	s.commit = commit
 	return s
@@ -48,9 +49,11 @@ func (s *Script) CommittedBy(commit Commit) *Script {
 // Commit sends one server a round trip's worth of writes, with a Batch for each partition that has any.
 type Commit func(ctx context.Context, conn Conn, batches []*Batch) error
 
-// Conn is a connection to one server.
+// Conn is one server's client, or one connection of it.
 type Conn interface {
 	TxPipelined(ctx context.Context, queue func(redis.Pipeliner) error) ([]redis.Cmder, error)
+	Pipelined(ctx context.Context, queue func(redis.Pipeliner) error) ([]redis.Cmder, error)
+	Wait(ctx context.Context, replicas int, timeout time.Duration) *redis.IntCmd
 }
 
 // commitAll is the Commit of the scripts that have none of their own.
@@ -58,6 +61,18 @@ func commitAll(ctx context.Context, conn Conn, batches []*Batch) error {
 	_, err := conn.TxPipelined(ctx, func(tx redis.Pipeliner) error {
 		for _, batch := range batches {
 			batch.EvalSha(ctx, tx)
+		}
+		return nil
+	})
+	return err
+}
+
+// commitAcrossSlots is the Commit of every script on a cluster, which refuses a MULTI that spans slots. Each batch
+// is one script in one slot, and so is atomic by itself. All of a master's batches can then share a plain pipeline.
+func commitAcrossSlots(ctx context.Context, conn Conn, batches []*Batch) error {
+	_, err := conn.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+		for _, batch := range batches {
+			batch.EvalSha(ctx, pipe)
 		}
 		return nil
 	})

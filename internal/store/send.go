@@ -22,15 +22,11 @@ var errReplicasLate = fmt.Errorf("too few replicas are keeping up: %w", os.ErrDe
 // sendWrites commits one server's waiting writes, and waits for its replicas.
 func (s *Store) sendWrites(master *redis.Client, commit Commit, calls []*Call) error {
 	ctx, started := context.Background(), time.Now()
-	var server connection = master
+	var conn Conn = master
 	if s.WaitReplicas > 0 { // WAIT confirms only what was written on its own connection.
 		own := master.Conn()
 		defer func() { _ = own.Close() }()
-		server = own
-	}
-	var conn Conn = server
-	if s.isCluster() {
-		conn = clusterConn{server}
+		conn = own
 	}
 
 	batches := s.batchesOf(calls)
@@ -38,7 +34,7 @@ func (s *Store) sendWrites(master *redis.Client, commit Commit, calls []*Call) e
 	if err != nil {
 		s.reloadClusterState()
 	}
-	if s.WaitReplicas > 0 && !s.awaitReplicas(ctx, server, calls) {
+	if s.WaitReplicas > 0 && !s.awaitReplicas(ctx, conn, calls) {
 		return errReplicasLate
 	}
 	for _, b := range batches {
@@ -53,27 +49,12 @@ func (s *Store) sendWrites(master *redis.Client, commit Commit, calls []*Call) e
 	return err
 }
 
-// connection is a server's client, or one connection of it.
-type connection interface {
-	Conn
-	Pipelined(ctx context.Context, queue func(redis.Pipeliner) error) ([]redis.Cmder, error)
-	Wait(ctx context.Context, replicas int, timeout time.Duration) *redis.IntCmd
-}
-
-// clusterConn is a connection to a cluster's master, which refuses a MULTI that spans slots. Each batch is one
-// script in one slot, and so is atomic by itself, which lets all of a master's batches share a plain pipeline.
-type clusterConn struct{ server connection }
-
-func (c clusterConn) TxPipelined(ctx context.Context, queue func(redis.Pipeliner) error) ([]redis.Cmder, error) {
-	return c.server.Pipelined(ctx, queue)
-}
-
 // awaitReplicas reports whether enough replicas hold some calls' writes, and if not withdraws their success.
-func (s *Store) awaitReplicas(ctx context.Context, server connection, calls []*Call) bool {
+func (s *Store) awaitReplicas(ctx context.Context, conn Conn, calls []*Call) bool {
 	if !slices.ContainsFunc(calls, func(call *Call) bool { return !social.IsFailure(call.Err) }) {
 		return true
 	}
-	confirmed, err := server.Wait(ctx, s.WaitReplicas, replicaWait).Result()
+	confirmed, err := conn.Wait(ctx, s.WaitReplicas, replicaWait).Result()
 	if err == nil && confirmed >= int64(s.WaitReplicas) {
 		return true
 	}

@@ -18,39 +18,42 @@ local function joined(reply)
   return table.concat(reply, '\2')
 end
 
--- Replaces each placeholder of Update.NewStamp, which is a number between two bytes 255.
+-- Replaces each placeholder of Update.NewStamp, which is a number between two bytes 255. A pattern is slow, so it
+-- starts at the first.
 local function stamped(word, stamps)
-  return stamps['1'] and string.find(word, '\255', 1, true) and string.gsub(word, '\255(%d+)\255', stamps) or word
+  local at = string.find(word, '\255', 1, true)
+  return at and string.sub(word, 1, at - 1) .. string.gsub(string.sub(word, at), '\255(%d+)\255', stamps) or word
 end
 
 return run(function(keys, args)
   local reads, writes, at = tonumber(args[3]), {}, 5
   for i = 1, reads + tonumber(args[4]) do
-    local words = { args[at], keys[i] }
-    for j = 1, tonumber(args[at + 1]) do
-      words[2 + j] = args[at + 1 + j] or ''
+    local command, first, last = args[at], at + 2, at + 1 + args[at + 1]
+    for j = first, last do
+      args[j] = args[j] or ''
     end
-    at = at + #words
+    at = last + 1
     if i > reads then
       checkPermissions()
-      checkType(LENGTH[string.sub(words[1], 1, 1)], keys[i])
-      writes[#writes + 1] = words
-    elseif joined(call(unpack(words))) == (args[at] or '') then
+      checkType(LENGTH[string.sub(command, 1, 1)], keys[i])
+      writes[#writes + 1] = { command, keys[i], first, last }
+    elseif joined(call(command, keys[i], unpack(args, first, last))) == (args[at] or '') then
       at = at + 1
     else
       return 'conflict'
     end
   end
 
-  local stamps = {}
+  local stamps, after = {}, tonumber(args[2])
   for i = 1, math.max(tonumber(args[1]), args[at] and 1 or 0) do -- A tick also checks the log and the outbox.
-    stamps[format('%d', i)] = tick(tonumber(args[2]))
+    stamps[format('%d', i)] = tick(after)
   end
-  for _, words in ipairs(writes) do
-    for j = 3, #words do
-      words[j] = stamped(words[j], stamps)
+  for _, write in ipairs(writes) do
+    local command, key, first, last = unpack(write)
+    for j = first, stamps['1'] and last or 0 do
+      args[j] = stamped(args[j], stamps)
     end
-    call(unpack(words))
+    call(command, key, unpack(args, first, last))
   end
   for i = at, #args, 2 do
     if args[i] == 'log' then

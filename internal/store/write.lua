@@ -22,7 +22,8 @@ if meta.err then
   return redis.error_reply('NOTRUN ' .. META .. ': ' .. meta.err)
 end
 local clock, events = tonumber(meta[2] or 0), tonumber(meta[3] or 0)
-local privacyEnabled, damaged, hasReactions = meta[4], meta[5], meta[6]
+local privacyEnabled, hasReactions = meta[4], meta[6]
+local damaged = meta[5] -- the repair flag: data was lost here, and check --repair has yet to run
 local changedFields, checked, posted, callNumber, time = {}, {}, {}, 0, nil
 
 -- Fails now if the key has another type than the one whose length this command gives.
@@ -139,9 +140,9 @@ local function postMirror(edge, score)
   post(actor.partition, edge.kind .. '\t' .. actor.id .. '\t' .. edge.entity.ref .. '\t' .. score .. (actor.noEvent and '\tnoEvent' or '\t'))
 end
 
--- Follows every change to an edge: moves its entity on the leaderboard, and logs the event. Trending and
--- notifications learn of it from the log. A change with no event is listed for trending instead, unless the
--- edge is over eight days old, and its stamp tells live connections to read again.
+-- Is called after every change to an edge. It moves the entity on the leaderboard, and logs the event.
+-- Trending and notifications learn of it from the log. A change with no event is listed for trending instead,
+-- unless the edge is over eight days old, and its stamp tells live connections to read again.
 local function announce(edge, stamp, what, reason, reaction)
   local entity, count = edge.entity, format('%d', edge.count)
   if edge.board and (edge.count == 0 or entity.deleted) then
@@ -206,12 +207,11 @@ local function run(write)
   end
   local replies, k, a = { 0, privacyEnabled, damaged, hasReactions, posted }, tonumber(ARGV[3]), 8
   while ARGV[a] do
-    local keys, args, keyCount, argCount = {}, {}, tonumber(ARGV[a]), tonumber(ARGV[a + 1])
-    for i = 1, keyCount do
-      keys[i] = KEYS[k + i]
-    end
-    for i = 1, argCount do
-      args[i] = ARGV[a + 1 + i] ~= '' and ARGV[a + 1 + i]
+    local keyCount, argCount = ARGV[a] + 0, ARGV[a + 1] + 0
+    local keys, args = { unpack(KEYS, k + 1, k + keyCount) }, { unpack(ARGV, a + 2, a + 1 + math.min(argCount, 16)) }
+    for i = 1, argCount do -- An update can have more than unpack allows.
+      local arg = ARGV[a + 1 + i]
+      args[i] = arg ~= '' and arg
     end
     callNumber = callNumber + 1
     local ok, reply = pcall(write, keys, args)

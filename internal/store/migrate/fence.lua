@@ -50,6 +50,7 @@ local function convertMeta()
   end
   local last, guarded, quiet, uses, clock = unpack(call('HMGET', META, 'last', 'guarded', 'quiet', 'uses', 'clock'))
   call('HSET', META, 'format', record, 'followed', last or '0-0', 'unlogged', quiet or '0')
+  call('HSET', META, 'padding', string.rep('-', 65)) -- See claim.lua.
   if guarded then
     call('HSET', META, 'privacy', '1')
   end
