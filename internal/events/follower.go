@@ -129,6 +129,7 @@ func (f *Follower) Round(ctx context.Context, partitions []*store.Partition) (pa
 			busy = append(busy, p.Partition)
 		}
 	}
+	// A round is short and safe beside a rival's, so it finishes even if the lease is lost.
 	err := jobs.WithLease(ctx, f.store, "log", busy, func(_ context.Context, leased []*store.Partition) {
 		busy = slices.DeleteFunc(busy, func(p *store.Partition) bool { return slices.Contains(leased, p) })
 		events, failure = f.follow(leased)
@@ -175,8 +176,11 @@ func (f *Follower) follow(partitions []*store.Partition) (events int, failure er
 			f.store.Written.Add(p)
 		}
 	}
-	if err := f.store.Do(calls...); !errors.Is(err, store.ErrConflict) {
-		failure = cmp.Or(failure, err)
+	_ = f.store.Do(calls...) // Each call keeps its own error.
+	for _, call := range calls {
+		if !errors.Is(call.Err, store.ErrConflict) { // A conflict means that another instance has moved the position.
+			failure = cmp.Or(failure, call.Err)
+		}
 	}
 	return events, cmp.Or(failure, f.trimToRetention(segments))
 }

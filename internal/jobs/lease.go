@@ -12,7 +12,8 @@ import (
 	"socialsvc/internal/store"
 )
 
-// An instance that fails to renew a lease stops its work well before the term lets another begin.
+// A lease is renewed several times in each term. If a renewal fails, the work's context ends, and it is up to the
+// work to stop. Jobs and webhooks do. The log follower finishes its round, even if another instance has begun one.
 const (
 	leaseTerm  = 6 * time.Second
 	renewEvery = time.Second

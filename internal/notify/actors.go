@@ -1,3 +1,15 @@
+// How a row is read. A stored row says only who made news and when. Its names and count come from the edges
+// as they are now. For the row of a post's likes:
+//
+//  1. Read the post's like count, its newest few likers, and how far the log follower has got.
+//  2. If the follower has not processed some of those likes yet, read again without them.
+//  3. Leave out the owner's own like.
+//  4. Read whether each liker is deleted, muted or blocked.
+//  5. rowView.judge, in view.go, picks the names to show and decides whether the row is unread.
+//
+// If the few likers are not enough to decide, inboxReader.judge repeats this with the newest 50: a full read.
+// Follows and requests are read in the same way. The app's own rows have no edges, so their stored actors are used.
+
 package notify
 
 import (
@@ -16,37 +28,37 @@ import (
 type actorReads struct {
 	record                 store.Value
 	count, newest, ownEdge store.Value
-	lineTimes              []store.Value // of the edge of each of the row's lines
+	lineTimes              []store.Value // in a full read, the time of each stored actor's present edge
 }
 
-// loadActors finds up to so many of each row's present actors, and who they are.
-func (r *reading) loadActors(ctx context.Context, views []*view, depth int) error {
+// loadActors reads each row's count and its newest actors, up to depth of them, and adds those to r.people.
+func (r *inboxReader) loadActors(ctx context.Context, views []*rowView, depth int) error {
 	for pending := views; len(pending) > 0; {
 		var reads store.Reads
 		found, progress := make([]actorReads, len(pending)), map[*store.Partition]events.Progress{}
 		for i, v := range pending {
 			found[i] = r.readActors(&reads, v, depth)
 		}
-		for _, v := range pending { // This comes after the edges, so it knows of all their events.
+		for _, v := range pending { // The log's position is read after the edges, so its newest event is no older than they are.
 			p := r.store.PartitionOf(v.Entity)
 			if _, read := progress[p]; !read && v.hasEdges() {
 				progress[p] = events.ReadProgress(&reads, p)
 			}
 		}
-		if err := r.step(ctx)(reads.Calls...); err != nil {
+		if err := r.nextDoer(ctx)(reads.Calls...); err != nil {
 			return err
 		}
 
-		var again []*view
+		var again []*rowView
 		for i, v := range pending {
-			v.ActorCount, v.newest, v.deeper, v.partial, v.uncounted = 0, nil, nil, false, false
+			v.ActorCount, v.newest, v.olderUnread, v.hasMoreActors, v.needsFullCount = 0, nil, nil, false, false
 			switch {
-			case v.hasEdges() && v.findWaiting(found[i].newest.Reply().Rows(), progress[r.store.PartitionOf(v.Entity)]):
+			case v.hasEdges() && v.excludeUnprocessed(found[i].newest.Reply().Rows(), progress[r.store.PartitionOf(v.Entity)]):
 				again = append(again, v)
 			case v.hasEdges():
-				r.takeEdges(v, found[i], depth)
+				r.setActorsFromEdges(v, found[i], depth)
 			case v.isPosted():
-				v.takePosts(found[i].record.Record(), depth)
+				v.setActorsFromPosts(found[i].record.Record(), depth)
 			case found[i].ownEdge.Stamp() == v.lastEdge: // It is the follow that was accepted, not a later one.
 				v.ActorCount, v.newest = 1, []list.Row{{Row: social.Row{ID: v.Entity.ID, Time: v.lastEdge}}}
 			}
@@ -56,7 +68,8 @@ func (r *reading) loadActors(ctx context.Context, views []*view, depth int) erro
 	return r.loadPeople(ctx, views)
 }
 
-func (r *reading) readActors(reads *store.Reads, v *view, depth int) (found actorReads) {
+// readActors adds the reads for one row.
+func (r *inboxReader) readActors(reads *store.Reads, v *rowView, depth int) (found actorReads) {
 	if v.Type == typeAccepted {
 		return actorReads{ownEdge: r.lists.Fans(social.Follow, v.Entity).Score(reads, r.user)}
 	}
@@ -67,8 +80,8 @@ func (r *reading) readActors(reads *store.Reads, v *view, depth int) (found acto
 	if v.Type == typeFollow {
 		from, to = store.Number(v.from), store.Number(v.to)
 	}
-	if v.waitingFrom > 0 {
-		to = store.Number(v.waitingFrom - 1)
+	if v.unprocessedFrom > 0 {
+		to = store.Number(v.unprocessedFrom - 1)
 	}
 	if p := edges.Partition; to == "+inf" {
 		found.count = edges.Length(reads)
@@ -86,50 +99,57 @@ func (r *reading) readActors(reads *store.Reads, v *view, depth int) (found acto
 	return found
 }
 
-// findWaiting sets waitingFrom, and reports true, if it finds that one of the row's newest edges is ahead of its news.
-func (v *view) findWaiting(newest []social.Row, log events.Progress) bool {
+// excludeUnprocessed looks among the newest edges for one that the log follower has not processed yet. If there is
+// one, it sets unprocessedFrom and reports true, and the row must be read again. That happens at most once.
+func (v *rowView) excludeUnprocessed(newest []social.Row, log events.Progress) bool {
 	from := max(log.Followed().Stamp, v.lastEdge) + 1
-	if v.waitingFrom > 0 || !slices.ContainsFunc(newest, func(edge social.Row) bool { return from <= edge.Time && edge.Time <= log.Newest().Stamp }) {
+	// An edge that is later than the log's newest event, such as an imported one, has no event to process.
+	isUnprocessed := func(edge social.Row) bool { return from <= edge.Time && edge.Time <= log.Newest().Stamp }
+	if v.unprocessedFrom > 0 || !slices.ContainsFunc(newest, isUnprocessed) {
 		return false
 	}
-	v.waitingFrom = from
+	v.unprocessedFrom = from
 	return true
 }
 
-// takeEdges takes a row's actors from its list of edges, which only the entity's owner may read.
-func (r *reading) takeEdges(v *view, found actorReads, depth int) {
+// setActorsFromEdges sets a row's count and actors from its list of edges, which only the entity's owner may read.
+func (r *inboxReader) setActorsFromEdges(v *rowView, found actorReads, depth int) {
 	subject := access.Subject{Entity: v.Entity, Record: found.record.Record(), Partition: found.record.Status()}
 	if subject.Record.IsDeleted() || !subject.IsOwner(social.Viewer{User: r.user}) {
 		return
 	}
 	listed := found.newest.Reply().Rows()
 	v.ActorCount, r.hasReactions = found.count.Int(), r.hasReactions || subject.Partition.HasReactions
-	if own := found.ownEdge; own.Exists() && (v.waitingFrom == 0 || own.Stamp() < v.waitingFrom) {
-		v.ActorCount--
+	if own := found.ownEdge; own.Exists() && (v.unprocessedFrom == 0 || own.Stamp() < v.unprocessedFrom) {
+		v.ActorCount-- // The count included the user's own like.
 	}
 	listed = slices.DeleteFunc(listed, func(actor social.Row) bool { return actor.ID == r.user })
 	listed = listed[:min(len(listed), depth)]
-	v.partial, v.uncounted = v.ActorCount > int64(depth), v.waitingFrom > 0
+	v.hasMoreActors, v.needsFullCount = v.ActorCount > int64(depth), v.unprocessedFrom > 0
 	for _, actor := range listed {
 		v.newest = append(v.newest, list.Row{Row: actor})
 	}
+	// A full read also looks up the stored actors, since the newest edges may not include them.
 	for i, edge := range slices.Backward(found.lineTimes) {
 		actor := social.Row{ID: v.lines[i].actor, Time: edge.Stamp()}
 		switch {
 		case !edge.Exists() || v.to > 0 && (actor.Time < v.from || actor.Time > v.to):
-		case v.waitingFrom > 0 && actor.Time >= v.waitingFrom: // They have acted again, which is no news to wait for.
+			// They have undone it, or their follow belongs to another day's row.
+		case v.unprocessedFrom > 0 && actor.Time >= v.unprocessedFrom:
+			// They undid it and did it again, and the new edge was left out as unprocessed. A repeat will not
+			// make the row unread, so it is safe to show now.
 			v.ActorCount++
 			v.newest = append(v.newest, list.Row{Row: actor})
 		case v.lines[i].stamp > r.readPosition && !slices.Contains(listed, actor):
-			v.deeper = append(v.deeper, list.Row{Row: actor})
+			v.olderUnread = append(v.olderUnread, list.Row{Row: actor})
 		}
 	}
 	slices.SortStableFunc(v.newest, func(a, b list.Row) int { return cmp.Compare(b.Time, a.Time) })
 	v.newest = v.newest[:min(len(v.newest), depth)]
 }
 
-// takePosts takes the actors of one of the app's rows from its lines: a sample of them, or else all.
-func (v *view) takePosts(entity social.Record, depth int) {
+// setActorsFromPosts sets the actors of one of the app's rows from its lines: a sample of them, or else all.
+func (v *rowView) setActorsFromPosts(entity social.Record, depth int) {
 	if entity.IsDeleted() {
 		return
 	}
@@ -139,26 +159,26 @@ func (v *view) takePosts(entity social.Record, depth int) {
 			continue
 		}
 		if v.ActorCount++; depth == sampleSize && len(v.newest) == sampleSize {
-			v.partial, v.uncounted = true, true // Deleted actors among the rest do not count.
+			v.hasMoreActors, v.needsFullCount = true, true // Deleted actors among the rest do not count.
 		} else {
 			v.newest = append(v.newest, list.Row{Row: social.Row{ID: l.actor, Time: l.posted}})
 		}
 	}
 }
 
-// loadPeople reads the record of each actor who is new to this reading, and whether the user has silenced them.
-func (r *reading) loadPeople(ctx context.Context, views []*view) error {
+// loadPeople reads the record of each actor who is not in r.people yet, and whether the user has muted or blocked them.
+func (r *inboxReader) loadPeople(ctx context.Context, views []*rowView) error {
 	var reads store.Reads
 	pending := map[social.ID]func() person{}
 	for _, v := range views {
-		for _, actor := range slices.Concat(v.newest, v.deeper) {
+		for _, actor := range slices.Concat(v.newest, v.olderUnread) {
 			if _, known := r.people[actor.ID]; !known && pending[actor.ID] == nil {
 				record, isSilenced := r.store.ReadRecord(&reads, r.types.User(actor.ID)), r.readSilenced(&reads, r.user, actor.ID)
 				pending[actor.ID] = func() person { return person{record.Record().IsDeleted(), isSilenced(), record.Record().RestoredAt} }
 			}
 		}
 	}
-	if err := r.step(ctx)(reads.Calls...); err != nil {
+	if err := r.nextDoer(ctx)(reads.Calls...); err != nil {
 		return err
 	}
 	for id, read := range pending {

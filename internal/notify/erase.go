@@ -6,42 +6,52 @@ import (
 	"socialsvc/internal/store"
 )
 
-// erase removes rows, or one actor from each, and returns the failure of each partition that it could not finish.
-// A row that has had news since the act stays.
-func (s *Service) erase(acts []act) map[*store.Partition]error {
+// erase removes rows, or one actor from each, which it first reads with do. It skips the partitions that are in
+// failures, and adds those that it could not finish. A row that has had news since the erasure was queued stays.
+func (s *Service) erase(do store.Doer, items []newsItem, failures map[*store.Partition]error) {
 	var reads store.Reads
-	stored := make([]store.Value, len(acts))
-	for i, a := range acts {
-		stored[i] = reads.Field(s.store.PartitionOfUser(a.user), store.Notifications, a.row().field())
+	stored := make([]store.Value, len(items))
+	for i, item := range items {
+		if p := s.store.PartitionOfUser(item.user); failures[p] == nil {
+			stored[i] = reads.Field(p, store.Notifications, item.row().field())
+		}
 	}
-	_ = s.store.Do(reads.Calls...) // Most find no row, and need no more than this.
+	_ = do(reads.Calls...) // Most find no row, and need no more than this.
 
-	failures := map[*store.Partition]error{}
-	for i, a := range acts {
-		p := s.store.PartitionOfUser(a.user)
+	for i, item := range items {
+		p := s.store.PartitionOfUser(item.user)
 		if err := stored[i].Err(); err != nil {
 			failures[p] = err
 		} else if stored[i].Exists() && failures[p] == nil {
-			if err := s.store.Retry(string(a.user), func() error { return s.eraseOne(p, a) }); err != nil {
+			if err := s.store.Retry(string(item.user), func() error { return s.eraseOne(p, item) }); err != nil {
 				failures[p] = err
 			}
 		}
 	}
-	return failures
 }
 
-func (s *Service) eraseOne(p *store.Partition, a act) error {
+// eraseNow is erase for a deletion, which fails if any partition does.
+func (s *Service) eraseNow(items ...newsItem) error {
+	failures := map[*store.Partition]error{}
+	s.erase(s.store.Do, items, failures)
+	for _, err := range failures {
+		return err
+	}
+	return nil
+}
+
+func (s *Service) eraseOne(p *store.Partition, item newsItem) error {
 	var reads store.Reads
-	stored := reads.Field(p, store.Notifications, a.row().field())
+	stored := reads.Field(p, store.Notifications, item.row().field())
 	if err := s.store.Do(reads.Calls...); err != nil {
 		return err
 	}
 	row, u := parseRow(stored.Text()), store.Update{Partition: p}
-	if _, has := row.lineOf(a.actor); has {
-		row.remove(a.actor)
-		u.Write("HSET", p.Key(store.Notifications), a.row().field(), row.encode(""))
-	} else if a.actor == "" && row.lastEdge < a.stamp {
-		dropRow(&u, a.row())
+	if _, has := row.lineOf(item.actor); has {
+		row.remove(item.actor)
+		u.Write("HSET", p.Key(store.Notifications), item.row().field(), row.encode(""))
+	} else if item.actor == "" && row.lastEdge < item.stamp {
+		dropRow(&u, item.row())
 	} else {
 		return nil
 	}
@@ -52,9 +62,9 @@ func (s *Service) eraseOne(p *store.Partition, a act) error {
 // EraseEdges is for the deletion of a list's subject, before it removes some of that list's edges. It takes a
 // deleted user out of the rows that those edges lead to, and removes the acceptances that they gave.
 func (s *Service) EraseEdges(l list.List, rows []social.Row) error {
-	var acts []act
+	var items []newsItem
 	add := func(id rowID, actor social.ID) {
-		acts = append(acts, act{stamp: social.MaxStamp, rowType: typeErase, user: id.user, subject: id.key, actor: actor})
+		items = append(items, newsItem{stamp: social.MaxStamp, rowType: typeErase, user: id.user, subject: id.key, actor: actor})
 	}
 	switch {
 	case l.IsHome && l.Kind == social.Follow && l.Subject.Type.IsUser():
@@ -81,16 +91,13 @@ func (s *Service) EraseEdges(l list.List, rows []social.Row) error {
 			}
 		}
 	}
-	for _, err := range s.erase(acts) {
-		return err
-	}
-	return nil
+	return s.eraseNow(items...)
 }
 
 // EraseLikeRow removes the row of a deleted entity from its owner's inbox.
 func (s *Service) EraseLikeRow(owner social.ID, e social.Entity) error {
-	erasure := act{stamp: social.MaxStamp, rowType: typeErase, user: owner, subject: rowFor(owner, typeLike, e.Ref(), 0).key}
-	return s.erase([]act{erasure})[s.store.PartitionOfUser(owner)]
+	erasure := newsItem{stamp: social.MaxStamp, rowType: typeErase, user: owner, subject: rowFor(owner, typeLike, e.Ref(), 0).key}
+	return s.eraseNow(erasure)
 }
 
 // EraseInbox removes all that a deleted user's inbox holds, as part of an update of their partition.

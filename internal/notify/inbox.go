@@ -45,7 +45,7 @@ func (s *Service) Page(ctx context.Context, user social.ID, limit int, cursor st
 		}
 		before, marker = stamps[0], stamps[1]
 	}
-	r := s.newReading(user)
+	r := s.newInboxReader(user)
 	found, err := r.scan(ctx, before, limit+1, false)
 	if err != nil {
 		return Page{}, err
@@ -78,7 +78,7 @@ func (s *Service) Page(ctx context.Context, user social.ID, limit int, cursor st
 }
 
 // describe gives rows their actors as the user sees them.
-func (r *reading) describe(found []*view) ([]Row, error) {
+func (r *inboxReader) describe(found []*rowView) ([]Row, error) {
 	var ids []social.ID
 	var likes []social.Edge
 	for _, v := range found {
@@ -110,7 +110,7 @@ func (r *reading) describe(found []*view) ([]Row, error) {
 
 // Unread counts a user's unread rows, up to 100. It is one round trip if there has been no news since they last read.
 func (s *Service) Unread(user social.ID) (int, error) {
-	found, err := s.newReading(user).scan(context.Background(), 0, maxUnread, true)
+	found, err := s.newInboxReader(user).scan(context.Background(), 0, maxUnread, true)
 	return min(len(found), maxUnread), err
 }
 

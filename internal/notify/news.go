@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"time"
 
 	"socialsvc/internal/events"
 	"socialsvc/internal/social"
@@ -12,15 +13,15 @@ import (
 )
 
 const (
-	// typeErase marks an act that removes a row, or one actor from it. Its subject is the row's key.
+	// typeErase marks a newsItem that removes a row, or one actor from it. Its subject is the row's key.
 	typeErase = "erase"
-	// waitingStep is how many waiting acts one round takes for each route.
-	waitingStep = 500
+	// waitingPerRound is how many items one round takes from a partition's store.WaitingNews for each destination.
+	waitingPerRound = 500
 )
 
-// act is one change that is owed to an inbox: mostly, that someone has made an edge. It comes from the log, or
-// from store.WaitingNews, where it has these fields joined by tabs.
-type act struct {
+// newsItem is one piece of news for an inbox, such as one like, or else an erasure. It comes from the log, or from
+// store.WaitingNews, where it has its first five fields joined by tabs.
+type newsItem struct {
 	stamp   social.Stamp
 	rowType string
 	user    social.ID // whose inbox it is for
@@ -31,15 +32,15 @@ type act struct {
 	waiting bool // whether it came from store.WaitingNews
 }
 
-func (a act) String() string {
-	return strings.Join([]string{store.Number(a.stamp), a.rowType, string(a.user), a.subject, string(a.actor)}, "\t")
+func (item newsItem) String() string {
+	return strings.Join([]string{store.Number(item.stamp), item.rowType, string(item.user), item.subject, string(item.actor)}, "\t")
 }
 
-func (a act) row() rowID {
-	if a.rowType == typeErase {
-		return rowID{a.user, a.subject}
+func (item newsItem) row() rowID {
+	if item.rowType == typeErase {
+		return rowID{item.user, item.subject}
 	}
-	return rowFor(a.user, a.rowType, a.subject, a.stamp)
+	return rowFor(item.user, item.rowType, item.subject, item.stamp)
 }
 
 // LikeRowErasure returns the member of store.WaitingNews that removes an entity's row from its former owner's inbox.
@@ -47,106 +48,112 @@ func LikeRowErasure(owner social.ID, e social.Entity, stamp string) string {
 	return strings.Join([]string{stamp, typeErase, string(owner), rowFor(owner, typeLike, e.Ref(), 0).key, ""}, "\t")
 }
 
-// actOf returns the news that an event makes, if it makes any.
-func actOf(e events.Entry, users social.Type) (act, bool) {
+// newsOf returns the news that an event makes, if it makes any.
+func newsOf(e events.Entry, users social.Type) (newsItem, bool) {
 	isOfUser := strings.HasPrefix(e.Entity, users.Code+":")
 	switch {
 	case e.Owner == "" || e.Owner == e.User:
 	case e.Type == "follow.created" && e.Reason == "accepted":
-		return act{stamp: e.Stamp, rowType: typeAccepted, user: e.User, subject: e.Entity, actor: e.Owner}, true
+		return newsItem{stamp: e.Stamp, rowType: typeAccepted, user: e.User, subject: e.Entity, actor: e.Owner}, true
 	case e.Type == "like.created", isOfUser && (e.Type == "follow.created" || e.Type == "request.created"):
-		return act{stamp: e.Stamp, rowType: string(e.Kind()), user: e.Owner, subject: e.Entity, actor: e.User}, true
+		return newsItem{stamp: e.Stamp, rowType: string(e.Kind()), user: e.Owner, subject: e.Entity, actor: e.User}, true
 	}
-	return act{}, false
+	return newsItem{}, false
 }
 
-// news is what one round has for one row.
-type news struct {
+// rowNews is all the items that one round has for one row.
+type rowNews struct {
 	rowID
-	acts []act // oldest first
-	// latest has the last act of each of the newest 50 actors, in the order of their first acts.
-	latest []act
+	items []newsItem // oldest first
+	// latest has the last item of each of the newest 50 actors, in the order of their first items. Only these are
+	// delivered, which bounds a row's cost. If all 50 are dropped, as muted actors are, the row gets no news.
+	latest []newsItem
 	more   bool // whether there were earlier actors
 }
 
-// group gathers acts by row. The row whose last actor came latest is last.
-func group(acts []act) (all []*news) {
+// groupByRow gathers items by row. The row whose last actor came latest is last.
+func groupByRow(items []newsItem) (all []*rowNews) {
 	type actor struct {
-		*news
+		*rowNews
 		id social.ID
 	}
-	rows, places, order := map[rowID]*news{}, map[actor]int{}, map[*news]social.Stamp{}
-	for _, a := range acts {
-		id := a.row()
+	rows, places, order := map[rowID]*rowNews{}, map[actor]int{}, map[*rowNews]social.Stamp{}
+	for _, item := range items {
+		id := item.row()
 		n := rows[id]
 		if n == nil {
-			n = &news{rowID: id}
+			n = &rowNews{rowID: id}
 			rows[id], all = n, append(all, n)
 		}
-		n.acts = append(n.acts, a)
-		if i, acted := places[actor{n, a.actor}]; acted {
-			n.latest[i] = a
+		n.items = append(n.items, item)
+		if i, acted := places[actor{n, item.actor}]; acted {
+			n.latest[i] = item
 		} else {
-			places[actor{n, a.actor}], n.latest, order[n] = len(n.latest), append(n.latest, a), a.stamp
+			places[actor{n, item.actor}], n.latest, order[n] = len(n.latest), append(n.latest, item), item.stamp
 		}
 	}
 	for _, n := range all {
 		excess := max(0, len(n.latest)-rememberedActors)
 		n.latest, n.more = n.latest[excess:], excess > 0
 	}
-	slices.SortStableFunc(all, func(a, b *news) int { return cmp.Compare(order[a], order[b]) })
+	slices.SortStableFunc(all, func(a, b *rowNews) int { return cmp.Compare(order[a], order[b]) })
 	return all
 }
 
 // HandleEvents is an events.Handler. It writes each row once, however many of a round's events are for it.
 //
-// Acts for an inbox whose partition does not answer are put in store.WaitingNews, in the step that moves the
-// follower past their events, and later rounds try them again. So a dead shard holds up only its own inboxes.
+// Items for an inbox whose partition does not answer are put in the store.WaitingNews of their event's partition, by
+// the write that moves the follower past their events. Later rounds try them again. So a master that is dead or
+// stalled holds up only its own inboxes.
 func (s *Service) HandleEvents(segments []*events.Segment) {
-	var acts []act
-	var erasures []act
+	var items []newsItem
+	var erasures []newsItem
 	for _, segment := range segments {
 		waiting, backlogged := s.readWaiting(segment)
-		for _, a := range waiting {
-			if a.rowType == typeErase {
-				erasures = append(erasures, a)
+		for _, item := range waiting {
+			if item.rowType == typeErase {
+				erasures = append(erasures, item)
 			} else {
-				acts = append(acts, a)
+				items = append(items, item)
 			}
 		}
 		if !s.options.On || segment.Failure != nil {
 			continue
 		}
 		for _, e := range segment.Entries {
-			a, isNews := actOf(e, s.store.Types.UserType())
-			if a.source = segment; isNews && backlogged[s.store.PartitionOfUser(a.user)] {
-				s.settle(a, false) // It must not overtake those that still wait.
+			item, isNews := newsOf(e, s.store.Types.UserType())
+			if item.source = segment; isNews && backlogged[s.store.PartitionOfUser(item.user)] {
+				s.updateWaitingNews(item, false) // It must not overtake those that still wait.
 			} else if isNews {
-				acts = append(acts, a)
+				items = append(items, item)
 			}
 		}
 	}
 
-	failures, erasedAt := s.erase(erasures), map[rowID]social.Stamp{}
-	for _, a := range erasures {
-		if s.settle(a, failures[s.store.PartitionOfUser(a.user)] == nil); a.actor == "" {
-			erasedAt[a.row()] = max(erasedAt[a.row()], a.stamp)
+	began, failures, erasedAt := time.Now(), s.skipStalled(segments), map[rowID]social.Stamp{}
+	s.erase(s.firstRead(), erasures, failures)
+	for _, item := range erasures {
+		if s.updateWaitingNews(item, failures[s.store.PartitionOfUser(item.user)] == nil); item.actor == "" {
+			erasedAt[item.row()] = max(erasedAt[item.row()], item.stamp)
 		}
 	}
 	if len(erasedAt) > 0 {
-		acts = slices.DeleteFunc(acts, func(a act) (outdated bool) {
-			if outdated = a.stamp < erasedAt[a.row()]; outdated {
-				s.settle(a, true)
+		items = slices.DeleteFunc(items, func(item newsItem) (outdated bool) {
+			if outdated = item.stamp < erasedAt[item.row()]; outdated {
+				s.updateWaitingNews(item, true)
 			}
 			return outdated
 		})
 	}
-	all := group(acts)
+	all := groupByRow(items)
 	undelivered := s.deliver(all, failures)
 	for _, n := range all {
-		for _, a := range n.acts {
-			s.settle(a, !undelivered[n])
+		for _, item := range n.items {
+			s.updateWaitingNews(item, !undelivered[n])
 		}
+	}
+	if time.Since(began) >= patience { // A failure that comes at once delays nobody.
+		s.markStalled(failures)
 	}
 	for p, err := range failures {
 		s.failures.Do(func() {
@@ -155,19 +162,19 @@ func (s *Service) HandleEvents(segments []*events.Segment) {
 	}
 }
 
-// settle takes an act that is done out of store.WaitingNews, or puts in one that is not.
-func (s *Service) settle(a act, done bool) {
-	switch u := a.source.Update; {
-	case done && a.waiting:
-		u.Write("ZREM", u.Partition.Key(store.WaitingNews), a.String())
+// updateWaitingNews takes an item that is done out of store.WaitingNews, or puts in one that is not.
+func (s *Service) updateWaitingNews(item newsItem, done bool) {
+	switch u := item.source.Update; {
+	case done && item.waiting:
+		u.Write("ZREM", u.Partition.Key(store.WaitingNews), item.String())
 		s.store.Written.Add(u.Partition) // There may be more.
-	case !done && !a.waiting:
-		u.Write("ZADD", u.Partition.Key(store.WaitingNews), store.Number(s.store.PartitionOfUser(a.user).Index), a.String())
+	case !done && !item.waiting:
+		u.Write("ZADD", u.Partition.Key(store.WaitingNews), store.Number(s.store.PartitionOfUser(item.user).Index), item.String())
 	}
 }
 
-// readWaiting returns the first waiting acts of a partition for each destination, and the destinations that have more.
-func (s *Service) readWaiting(segment *events.Segment) (acts []act, backlogged map[*store.Partition]bool) {
+// readWaiting returns the first waiting items of a partition for each destination, and the destinations that have more.
+func (s *Service) readWaiting(segment *events.Segment) (items []newsItem, backlogged map[*store.Partition]bool) {
 	if !segment.HasWaitingNews() {
 		return nil, nil
 	}
@@ -175,7 +182,7 @@ func (s *Service) readWaiting(segment *events.Segment) (acts []act, backlogged m
 	p := segment.Partition
 	for _, to := range s.store.Partitions {
 		index := store.Number(to.Index)
-		reads.Command(p, "ZRANGEBYSCORE", p.Key(store.WaitingNews), index, index, "LIMIT", "0", store.Number(waitingStep))
+		reads.Command(p, "ZRANGEBYSCORE", p.Key(store.WaitingNews), index, index, "LIMIT", "0", store.Number(waitingPerRound))
 	}
 	if err := s.store.Do(reads.Calls...); err != nil {
 		segment.Failure = err
@@ -183,15 +190,15 @@ func (s *Service) readWaiting(segment *events.Segment) (acts []act, backlogged m
 	}
 	backlogged = map[*store.Partition]bool{}
 	for i, read := range reads.Calls {
-		backlogged[s.store.Partitions[i]] = read.Reply.Len() == waitingStep
+		backlogged[s.store.Partitions[i]] = read.Reply.Len() == waitingPerRound
 		for _, text := range read.Reply.Texts() {
 			if f := strings.Split(text, "\t"); len(f) == 5 && store.Number(stampOf(f[0])) == f[0] {
-				acts = append(acts, act{stampOf(f[0]), f[1], social.ID(f[2]), f[3], social.ID(f[4]), segment, true})
+				items = append(items, newsItem{stampOf(f[0]), f[1], social.ID(f[2]), f[3], social.ID(f[4]), segment, true})
 			} else {
 				slog.Error("the waiting news has a damaged entry, which is dropped", "entry", text)
 				segment.Update.Write("ZREM", p.Key(store.WaitingNews), text)
 			}
 		}
 	}
-	return acts, backlogged
+	return items, backlogged
 }

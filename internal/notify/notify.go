@@ -1,8 +1,10 @@
 // Package notify keeps each user's inbox. An inbox is an index of rows, which remember only who made news and
 // when. What a row shows is read from the live edges, so no undo, block or deletion has to find it.
 //
-// news.go and deliver.go turn the log's events into rows, and row.go is how a row is stored. reading.go,
-// actors.go and view.go work out what rows show. posts.go has the app's own notifications.
+// Writing: news.go turns each event into a newsItem, and groups those by row. deliver.go writes the rows in
+// batches, and row.go is how a row is stored. posts.go has the app's own notifications.
+//
+// Reading: reading.go scans an inbox, actors.go reads each row's actors, and view.go decides what the row shows.
 package notify
 
 import (
@@ -44,11 +46,12 @@ type Service struct {
 	lists    *list.Reader
 	options  Options
 	failures rate.Sometimes
+	stalled  stalledPartitions
 }
 
 // New returns a Service.
 func New(s *store.Store, gate *access.Gate, lists *list.Reader, options Options) *Service {
-	return &Service{s, gate, lists, options, rate.Sometimes{Interval: 10 * time.Second}}
+	return &Service{store: s, gate: gate, lists: lists, options: options, failures: rate.Sometimes{Interval: 10 * time.Second}}
 }
 
 // readSilenced adds the reads of whether a user has muted or blocked an actor.

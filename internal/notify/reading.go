@@ -12,32 +12,33 @@ import (
 const (
 	// scanStep rows are read at a time. Each is first judged by a sample of its newest actors, which mostly settles it.
 	scanStep, sampleSize = 32, shownActors + 1
-	// freeSteps of a reading run as ordinary calls, which is enough for a usual page. The rest are costly.
-	freeSteps = 4
+	// ordinaryRoundTrips is enough for a usual page. Any more go through Store.Costly, where long reads take turns.
+	ordinaryRoundTrips = 4
 )
 
-// reading is one request's look at an inbox.
-type reading struct {
+// inboxReader reads one user's inbox for one request. It keeps its place in the inbox, and the actors that it has
+// looked up. The top of actors.go says how each row is read.
+type inboxReader struct {
 	*Service
 	user         social.ID
 	types        social.Types
 	people       map[social.ID]person
 	hasReactions bool // whether any row's partition has seen a reaction
-	steps        int
+	roundTrips   int
 
 	readPosition social.Stamp // up to which the user has read
-	latest       social.Stamp // of the latest row met
-	reached      social.Stamp // of the last row met
+	latest       social.Stamp // of the latest row scanned
+	reached      social.Stamp // of the last row scanned
 	ended        bool         // whether no row comes after that
 }
 
-func (s *Service) newReading(user social.ID) *reading {
-	return &reading{Service: s, user: user, types: s.store.Types, people: map[social.ID]person{}}
+func (s *Service) newInboxReader(user social.ID) *inboxReader {
+	return &inboxReader{Service: s, user: user, types: s.store.Types, people: map[social.ID]person{}}
 }
 
-// step returns the way to run the next round trip.
-func (r *reading) step(ctx context.Context) store.Doer {
-	if r.steps++; r.steps <= freeSteps {
+// nextDoer returns the way to run the next round trip.
+func (r *inboxReader) nextDoer(ctx context.Context) store.Doer {
+	if r.roundTrips++; r.roundTrips <= ordinaryRoundTrips {
 		return r.store.Do
 	}
 	return r.store.Costly(ctx)
@@ -45,7 +46,7 @@ func (r *reading) step(ctx context.Context) store.Doer {
 
 // scan returns the rows that show, from before a stamp or with 0 from the top, until it has at least as
 // many as are wanted. With counting it returns only unread rows, whose actors and counts may be short.
-func (r *reading) scan(ctx context.Context, before social.Stamp, wanted int, counting bool) (found []*view, err error) {
+func (r *inboxReader) scan(ctx context.Context, before social.Stamp, wanted int, counting bool) (found []*rowView, err error) {
 	r.reached, r.ended = before, false
 	for size := min(wanted, scanStep); len(found) < wanted && !r.ended; size = scanStep {
 		views, err := r.next(ctx, size, counting)
@@ -55,13 +56,13 @@ func (r *reading) scan(ctx context.Context, before social.Stamp, wanted int, cou
 		if err != nil {
 			return nil, err
 		}
-		found = append(found, slices.DeleteFunc(views, func(v *view) bool { return v.Actors == nil || counting && !v.Unread })...)
+		found = append(found, slices.DeleteFunc(views, func(v *rowView) bool { return v.Actors == nil || counting && !v.Unread })...)
 	}
 	return found, nil
 }
 
-// next reads the stored rows after the last one met.
-func (r *reading) next(ctx context.Context, size int, unreadOnly bool) (views []*view, err error) {
+// next reads the stored rows after the last one scanned.
+func (r *inboxReader) next(ctx context.Context, size int, unreadOnly bool) (views []*rowView, err error) {
 	var index, rows store.Reads
 	p, before, expired := r.store.PartitionOfUser(r.user), "+inf", social.StampOf(time.Now()).Add(-lifetime)
 	if r.reached > 0 {
@@ -69,7 +70,7 @@ func (r *reading) next(ctx context.Context, size int, unreadOnly bool) (views []
 	}
 	record, position := r.store.ReadRecord(&index, r.types.User(r.user)), index.Field(p, store.ReadPositions, string(r.user))
 	page := index.Range(p, size, "ZREVRANGEBYSCORE", p.Inbox(r.user), before, "("+store.Number(expired), "WITHSCORES", "LIMIT", "0", store.Number(size))
-	if err := r.step(ctx)(index.Calls...); err != nil {
+	if err := r.nextDoer(ctx)(index.Calls...); err != nil {
 		return nil, err
 	} else if err := r.gate.RequireCaller(r.user, record.Record().Status); err != nil {
 		return nil, err
@@ -81,17 +82,17 @@ func (r *reading) next(ctx context.Context, size int, unreadOnly bool) (views []
 	for i, row := range listed {
 		stored[i] = rows.Field(p, store.Notifications, rowID{r.user, string(row.ID)}.field())
 	}
-	if err := r.step(ctx)(rows.Calls...); err != nil {
+	if err := r.nextDoer(ctx)(rows.Calls...); err != nil {
 		return nil, err
 	}
 	for i, row := range listed {
 		r.latest, r.reached = max(r.latest, row.Time), row.Time
-		v, err := newView(r.types, r.user, row, stored[i].Text())
+		v, err := newRowView(r.types, r.user, row, stored[i].Text())
 		if err != nil { // Another instance may have added its type.
 			if r.types, err = r.store.LoadTypes(ctx); err != nil {
 				return nil, err
 			}
-			v, err = newView(r.types, r.user, row, stored[i].Text())
+			v, err = newRowView(r.types, r.user, row, stored[i].Text())
 		}
 		if err == nil && stored[i].Exists() {
 			views = append(views, v)
@@ -100,18 +101,18 @@ func (r *reading) next(ctx context.Context, size int, unreadOnly bool) (views []
 	return views, nil
 }
 
-// judge works out what rows show: each from a sample of its actors, and then in full those that this leaves open.
-func (r *reading) judge(ctx context.Context, views []*view, counting bool) error {
-	var open []*view
+// judge works out what rows show: each from a sample of its actors, and then with a full read if the sample is not enough.
+func (r *inboxReader) judge(ctx context.Context, views []*rowView, counting bool) error {
+	var undecided []*rowView
 	if err := r.loadActors(ctx, views, sampleSize); err != nil {
 		return err
 	}
 	for _, v := range views {
 		if final := v.judge(r.people, r.readPosition); !final && (!counting || !v.Unread) {
-			open = append(open, v)
+			undecided = append(undecided, v)
 		}
 	}
-	for some := range slices.Chunk(open, store.CostlyStep/(2*rememberedActors)) {
+	for some := range slices.Chunk(undecided, store.CostlyStep/(2*rememberedActors)) {
 		if err := r.loadActors(ctx, some, rememberedActors); err != nil {
 			return err
 		}

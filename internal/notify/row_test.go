@@ -78,17 +78,17 @@ func TestWhichEventsMakeNews(t *testing.T) {
 		{Type: "follow.created", User: "bob", Entity: "1:42", Owner: "ann"}:                       "",
 	} {
 		var got string
-		if a, isNews := actOf(event, social.DefaultTypes().UserType()); isNews {
-			got = string(a.actor) + ": " + a.row().field()
+		if item, isNews := newsOf(event, social.DefaultTypes().UserType()); isNews {
+			got = string(item.actor) + ": " + item.row().field()
 		}
 		same(t, fmt.Sprintf("%+v", event), got, want)
 	}
 }
 
 func TestARoundHasEachRowOnceWithItsLatestActors(t *testing.T) {
-	var acts []act
+	var items []newsItem
 	like := func(post string, actor any) {
-		acts = append(acts, act{stamp: social.Stamp(len(acts) + 1), rowType: typeLike, user: "ann", subject: post, actor: social.ID(fmt.Sprint(actor))})
+		items = append(items, newsItem{stamp: social.Stamp(len(items) + 1), rowType: typeLike, user: "ann", subject: post, actor: social.ID(fmt.Sprint(actor))})
 	}
 	like("1:quiet", "bob")
 	for i := range rememberedActors + 2 {
@@ -96,16 +96,16 @@ func TestARoundHasEachRowOnceWithItsLatestActors(t *testing.T) {
 	}
 	like("1:quiet", "cy")
 	like("1:hot", 2) // A repeat moves neither the actor nor the row.
-	all := group(acts)
+	all := groupByRow(items)
 	hot, quiet := all[0], all[1]
 	same(t, "the rows", []string{hot.key, quiet.key}, []string{"like 1:hot", "like 1:quiet"})
-	same(t, "the hot row", []any{len(hot.latest), hot.latest[0], hot.more}, []any{rememberedActors, acts[len(acts)-1], true})
+	same(t, "the hot row", []any{len(hot.latest), hot.latest[0], hot.more}, []any{rememberedActors, items[len(items)-1], true})
 	same(t, "the quiet row", []any{len(quiet.latest), quiet.more}, []any{2, false})
 }
 
 func TestARowIsUnreadOnlyForAnActorWhoRemains(t *testing.T) {
 	judge := func(people map[social.ID]person, present ...social.ID) string {
-		v, err := newView(social.DefaultTypes(), "ann", social.Row{ID: "like 1:42", Time: 20}, "2 19 0\nold\t10\nnew\t20")
+		v, err := newRowView(social.DefaultTypes(), "ann", social.Row{ID: "like 1:42", Time: 20}, "2 19 0\nold\t10\nnew\t20")
 		if err != nil {
 			t.Fatal(err)
 		}

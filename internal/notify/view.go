@@ -13,21 +13,24 @@ import (
 // shownActors is the most actors that a row shows.
 const shownActors = 3
 
-// view is a stored row on its way to being shown.
-type view struct {
+// rowView is one row while it is being read: what is stored, the actors found for it, and the Row that results.
+type rowView struct {
 	Row
 	rowID
 	storedRow
 	from, to social.Stamp // of a follow row's day
 
-	// What the last read of its actors found: the newest, and those of its unread news who are further down.
-	newest, deeper []list.Row
-	partial        bool         // whether it has more actors than were read
-	uncounted      bool         // whether only a full read can give its count
+	// These are set by loadActors.
+	newest         []list.Row   // the newest actors, newest first
+	olderUnread    []list.Row   // actors with unread news who are not among those; they are never shown
+	hasMoreActors  bool         // whether the row has more actors than were read
+	needsFullCount bool         // whether ActorCount may be wrong until a full read
 	entityRestored social.Stamp // when its entity was last restored
-	// waitingFrom is the time from which its edges' news is still on its way, if any is. Those edges are not
-	// shown yet, or else a row that had been seen and marked would turn unread for them.
-	waitingFrom social.Stamp
+
+	// unprocessedFrom is the time from which the log follower has not processed the row's edges, or 0 if it has
+	// processed them all. Those edges are left out. Otherwise the user could see a like and mark the row read,
+	// and the row would then turn unread for that same like.
+	unprocessedFrom social.Stamp
 }
 
 // person is what decides whether an actor shows to the inbox's user.
@@ -37,10 +40,10 @@ type person struct {
 	restoredAt social.Stamp
 }
 
-// newView fails only for an entity of a type that is not among those given.
-func newView(types social.Types, user social.ID, listed social.Row, stored string) (v *view, err error) {
+// newRowView fails only for an entity of a type that is not among those given.
+func newRowView(types social.Types, user social.ID, listed social.Row, stored string) (v *rowView, err error) {
 	rowType, subject, _ := strings.Cut(string(listed.ID), " ")
-	v = &view{Row: Row{Type: rowType, Entity: types.User(user), UpdatedAt: listed.Time}, rowID: rowID{user, string(listed.ID)}, storedRow: parseRow(stored)}
+	v = &rowView{Row: Row{Type: rowType, Entity: types.User(user), UpdatedAt: listed.Time}, rowID: rowID{user, string(listed.ID)}, storedRow: parseRow(stored)}
 	sum := sha256.Sum256([]byte(v.field()))
 	if v.ID = base64.RawURLEncoding.EncodeToString(sum[:12]); rowType == typeFollow {
 		v.from = stampOf(subject) * day
@@ -52,19 +55,19 @@ func newView(types social.Types, user social.ID, listed social.Row, stored strin
 }
 
 // hasEdges reports whether the row's actors are the users of a list of edges.
-func (v *view) hasEdges() bool {
+func (v *rowView) hasEdges() bool {
 	return v.Type == typeLike || v.Type == typeFollow || v.Type == typeRequest
 }
 
 // isPosted reports whether the row is one of the app's own.
-func (v *view) isPosted() bool { return !v.hasEdges() && v.Type != typeAccepted }
+func (v *rowView) isPosted() bool { return !v.hasEdges() && v.Type != typeAccepted }
 
-// judge works out what the row shows, from the actors that were read. It reports whether that is final, or
-// else a read of all its newest 50 might show more.
-func (v *view) judge(people map[social.ID]person, readPosition social.Stamp) (final bool) {
+// judge works out what the row shows, from the actors that were read. It reports whether that is final. If
+// not, a full read might change the names, the count or whether the row is unread.
+func (v *rowView) judge(people map[social.ID]person, readPosition social.Stamp) (final bool) {
 	v.Actors, v.Unread = nil, false
 	rank := 0
-	for i, actor := range slices.Concat(v.newest, v.deeper) {
+	for i, actor := range slices.Concat(v.newest, v.olderUnread) {
 		p := people[actor.ID]
 		if p.deleted || v.isPosted() && actor.Time < max(p.restoredAt, v.entityRestored) {
 			v.ActorCount--
@@ -79,17 +82,18 @@ func (v *view) judge(people map[social.ID]person, readPosition social.Stamp) (fi
 		v.Unread = v.Unread || v.isUnreadBy(actor.Row, p, readPosition)
 	}
 	v.Unread = v.Unread && v.Actors != nil
-	return !v.uncounted && (!v.partial || len(v.Actors) == shownActors && (v.Unread || v.UpdatedAt <= readPosition))
+	return !v.needsFullCount && (!v.hasMoreActors || len(v.Actors) == shownActors && (v.Unread || v.UpdatedAt <= readPosition))
 }
 
 // isUnreadBy reports whether an actor who remains made news that has not been read.
-func (v *view) isUnreadBy(actor social.Row, p person, readPosition social.Stamp) bool {
+func (v *rowView) isUnreadBy(actor social.Row, p person, readPosition social.Stamp) bool {
 	if v.UpdatedAt <= readPosition {
 		return false
 	}
 	if l, remembered := v.lineOf(actor.ID); remembered {
 		return l.stamp > readPosition && l.stamp >= p.restoredAt
 	}
-	// Unread news has been pushed out of the row, and this edge is of its time.
+	// The row no longer stores this actor. They count as unread if the row has dropped actors with unread news,
+	// and this edge was made between the read position and the last of those.
 	return v.evicted > readPosition && actor.Time > readPosition && actor.Time <= min(v.lastEdge, v.evicted)
 }
