@@ -1,7 +1,7 @@
 -- Who may act on an entity. This is the rule of rule.go, for writes. The acting user is the `actor`.
 
--- Describes the actor and the entity. Every partition knows whether a user is deleted or suspended.
-local function readEnds(user, userPartition, noEvent, ref)
+-- Reads the records of the actor and the entity. Every partition knows whether a user is deleted or suspended.
+local function readActorAndEntity(user, userPartition, noEvent, ref)
   local records = call('HMGET', RECORDS, USER .. user, ref)
   return { id = user, partition = userPartition, noEvent = noEvent, stored = records[1] }, parseRecord(ref, records[2])
 end
@@ -13,7 +13,7 @@ end
 
 -- Gathers what Gate.Keys and Facts.Args give, which start at keys[k] and args[a]. There are either three sets
 -- to look in, or else what Go has read in another partition: the actor's `standing` to `owner`, and whether
--- they are `blocked`. That is 'yes', or 'by nobody' if they are in no block at all, so that any owner will do.
+-- they are `blocked`. That is 'yes', or 'no_blocks' if they are in no block at all, so that any owner will do.
 local function readFacts(keys, k, args, a)
   if keys[k] then
     return { registration = args[a], follows = keys[k], blocks = keys[k + 1], blockers = keys[k + 2] }
@@ -23,12 +23,13 @@ end
 
 -- Reports whether Go must fetch facts about the entity's owner before the change can be judged.
 local function lacksFacts(actor, entity, facts, needsBlocks)
-  if facts.follows or entity.owner == '' or entity.owner == actor.id then
+  local canLookHere = facts.follows
+  if canLookHere or entity.owner == '' or entity.owner == actor.id then
     return false
   elseif privacyEnabled then
     return facts.owner ~= entity.owner or not facts.standing
   end
-  return needsBlocks and facts.owner ~= entity.owner and facts.blocked ~= 'by nobody'
+  return needsBlocks and facts.owner ~= entity.owner and facts.blocked ~= 'no_blocks'
 end
 
 -- Returns how the actor stands to the entity's owner: 'follower'; else whether the owner is 'public' or

@@ -21,8 +21,9 @@ const patience = 500 * time.Millisecond
 // Facts are what access.lua needs to judge one change.
 //
 // With one partition the script looks everything up itself. With several, the entity's owner and the acting
-// user may live elsewhere, and a script cannot read another partition. So Fetch reads there first, and the script
-// checks that the facts are about the present owner. If not, it writes nothing and names the owner.
+// user may live elsewhere, and a script cannot read another partition. So Fetch reads there first. In a store that
+// hides nothing, it is usually enough that the acting user is in no block. Otherwise the facts are about the owner,
+// and the script checks that this is the present one. If not, it writes nothing and names the owner.
 type Facts struct {
 	change *social.Change
 
@@ -39,7 +40,7 @@ type Facts struct {
 // FactsFor returns the facts for a change, before any has been fetched.
 func (g *Gate) FactsFor(c *social.Change) Facts {
 	f := Facts{change: c}
-	if len(g.store.Partitions) > 1 && !c.Entity.Type.IsUser() {
+	if len(g.store.Partitions) > 1 && !c.Entity.Type.IsUser() && g.store.PrivacyEnabled() {
 		f.owner, _ = g.owners.GetIfPresent(c.Entity)
 	}
 	if g.registeredOnly && c.Action != social.Remove {
@@ -65,21 +66,24 @@ func (g *Gate) Fetch(all ...*Facts) {
 	var reads store.Reads
 	var takers []func()
 	do := g.store.Within(patience)
+	privacyEnabled := g.store.PrivacyEnabled()
 	for _, f := range all {
-		c, before := f.change, len(takers)
+		c := f.change
+		isUndo := c.Action == social.Remove
+		needsRegistration := f.registration != "" && g.store.PartitionOfUser(c.User) != g.store.PartitionOf(c.Entity)
 		f.failure, f.blocked = nil, ""
-		if f.registration != "" && g.store.PartitionOfUser(c.User) != g.store.PartitionOf(c.Entity) {
+		f.fetched = f.owner != "" && (f.asked || privacyEnabled && c.Reason == "")
+
+		if needsRegistration {
 			takers = append(takers, g.readRegistration(&reads, f))
 		}
-		mayBeBlocked := c.Action != social.Remove && c.Kind != social.Follow // A block stops no bookmark.
-		if f.fetched = f.owner != "" && (f.asked || mayBeBlocked || g.store.PrivacyEnabled() && c.Reason == ""); f.fetched {
+		if f.fetched {
 			takers = append(takers, g.readOwner(&reads, f))
-		}
-		if len(takers) > before && c.Action != social.Remove {
-			do = g.store.Do
-		}
-		if !f.fetched && mayBeBlocked && !f.asked && !c.Entity.Type.IsUser() && !g.store.PrivacyEnabled() {
+		} else if !privacyEnabled && !isUndo && c.Kind != social.Follow && !c.Entity.Type.IsUser() { // A block stops no bookmark.
 			takers = append(takers, g.readOwnBlocks(&reads, f))
+		}
+		if !isUndo && (needsRegistration || f.fetched) { // It cannot do without those.
+			do = g.store.Do
 		}
 	}
 	_ = do(reads.Calls...) // Each change keeps its own failure.
@@ -109,7 +113,7 @@ func (g *Gate) readOwnBlocks(reads *store.Reads, f *Facts) (take func()) {
 	blocks := reads.Exists(p, p.Targets(social.Block, user.ID, user.Type), p.Fans(social.Block, user))
 	return func() {
 		if blocks.Err() == nil && blocks.Int() == 0 {
-			f.blocked = "by nobody"
+			f.blocked = "no_blocks"
 		}
 	}
 }

@@ -55,9 +55,9 @@ func TestAListForItsOwnerIsPrivateToOutsidersAndForbiddenToInsiders(t *testing.T
 
 // judgeScript applies access.lua to a user and an entity, as a like does.
 var judgeScript = store.WriteScript("judge", Lua+`return run(function(keys, args)
-  local actor, entity = readEnds(args[1], false, false, args[2])
+  local actor, entity = readActorAndEntity(args[1], false, false, args[2])
   local facts = readFacts(keys, 1, args, 3)
-  return { lacksFacts(actor, entity, facts, true) and 'ask' or refuseOutsider(actor, entity, facts) or '', entity.owner }
+  return { lacksFacts(actor, entity, facts, true) and 'need_more' or refuseOutsider(actor, entity, facts) or '', entity.owner }
 end)`)
 
 // Reads and writes have the rule in two languages. This holds them to one another in every case.
@@ -119,7 +119,7 @@ func judgeWrite(t *testing.T, g *Gate, user social.ID, e social.Entity) social.C
 		g.Fetch(&facts)
 		call := &store.Call{Partition: p, Script: judgeScript, Keys: g.Keys(p, c), Args: append([]string{string(user), e.Ref()}, facts.Args()...)}
 		must(t, g.store.Do(call))
-		if verdict := call.Reply.At(0).Text(); verdict != "ask" {
+		if verdict := call.Reply.At(0).Text(); verdict != "need_more" {
 			return social.Code(verdict)
 		}
 		g.SetOwner(&facts, social.ID(call.Reply.At(1).Text()))

@@ -243,7 +243,7 @@ func TestADryRunLeavesNoPlace(t *testing.T) {
 		change := func(action social.Action, user, post social.ID) *social.Change {
 			return &social.Change{Edge: social.Edge{Kind: social.Like, User: user, Entity: social.Entity{Type: s.post, ID: post}}, Action: action}
 		}
-		s.apply(change(social.Add, "ann", "1"), change(social.Try, "bob", "1"), change(social.Try, "bob", "2"))
+		s.apply(change(social.Add, "ann", "1"), change(social.DryRun, "bob", "1"), change(social.DryRun, "bob", "2"))
 		s.runJobs()
 		for _, window := range []Window{AllTime, "hour"} {
 			if rows := s.read(social.Like, window, 10); !slices.Equal(rows, []Standing{{"1", 1, 1}}) {

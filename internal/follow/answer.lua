@@ -28,7 +28,7 @@ end
 
 return run(function(keys, args)
   local action, ref, otherID, otherPartition, mustBeRegistered, noEvent = unpack(args, 1, 6)
-  local other, user = readEnds(otherID, otherPartition, noEvent, ref)
+  local other, user = readActorAndEntity(otherID, otherPartition, noEvent, ref)
   local follow, request = readEdge('follow', other, user, keys[1], keys[4], keys[3]), readEdge('request', other, user, keys[2], keys[5])
   if follow.targets then
     checkType('ZCARD', follow.targets)

@@ -4,7 +4,7 @@
 -- Keys:  the other user's fans of this kind, and the user's own list if they live here. For a block, then the
 --        leaderboard, and the other's followers and requests; and if the user lives here, their follows, sent
 --        requests, followers and requests, and the other's follows and sent requests
--- Args:  'block' or 'mute'; 'add', 'remove' or 'try'; the user; the other as TYPE:ID; the user's partition, unless
+-- Args:  'block' or 'mute'; 'add', 'remove' or 'dry_run'; the user; the other as TYPE:ID; the user's partition, unless
 --        it is this one; the time, for a change with no event; the reason for a removal that is not the user's own;
 --        the TYPE:ID and tombstone of the deletion that it is a step of; the user's registration, as in access.lua
 -- Reply: the version; whether it changed anything
@@ -25,8 +25,8 @@ local function readTies(actor, other, keys, k)
 end
 
 return run(function(keys, args)
-  local kind, action, user, ref, userPartition, time, reason, deleting, tombstone, registration = unpack(args, 1, 10)
-  local actor, other = readEnds(user, userPartition, time, ref)
+  local kind, action, user, ref, userPartition, importTime, reason, deleting, tombstone, registration = unpack(args, 1, 10)
+  local actor, other = readActorAndEntity(user, userPartition, importTime, ref)
   if isSuperseded(deleting, tombstone) then
     return 'superseded'
   elseif isDeleted(actor.stored) and not deleting then
@@ -41,13 +41,13 @@ return run(function(keys, args)
   local refusal = other.deleted and 'deleted' or not edge.score and refuseUnregistered(actor, other, registration)
   if refusal then
     return refusal
-  elseif edge.score or action == 'try' then
+  elseif edge.score or action == 'dry_run' then
     return { clock, edge.score and 0 or 1 }
   end
   local ties = kind == 'block' and readTies(actor, other, keys, userPartition and 2 or 3) or {}
 
   local stamp = tick()
-  local score = time or stamp
+  local score = importTime or stamp
   if edge.targets then
     call('ZADD', edge.targets, score, other.id)
   else

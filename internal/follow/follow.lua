@@ -3,19 +3,25 @@
 --
 -- Keys:  the entity's followers and requests, and its leaderboard; if the user lives here, their follows and
 --        sent requests; then those of access.lua
--- Args:  'follow' or 'request'; 'add', 'remove' or 'try'; the user; TYPE:ID; the idempotency token; the user's
---        partition, unless it is this one; how many users they may follow, less those counted in another
---        partition; the time, for a change with no event; the reason for a removal that is not the user's own;
---        the TYPE:ID and tombstone of the deletion that it is a step of; four for access.lua
+-- Args:  1 kind            'follow' or 'request'
+--        2 action          'add', 'remove', or 'dry_run', which decides as 'add' does and writes nothing
+--        3 user, 4 ref     the user's id, and the entity as TYPE:ID
+--        5 token           of the idempotency key, if there is one
+--        6 userPartition   unless it is this one
+--        7 limit           how many users they may follow, less those counted in another partition
+--        8 importTime      the edge's time, for an import or a repair, which logs no event
+--        9 reason          for a removal that is not the user's own
+--        10, 11            the TYPE:ID and tombstone of the deletion that this is a step of
+--        12 to 15          facts for access.lua
 -- Reply: the version; whether it changed anything; whether the count is hidden; whether the user follows; the
---        count; whether they have asked. Or 'ask' and the owner, if it needs facts that it was not given
+--        count; whether they have requested. Or 'need_more' and the owner, if it needs facts that it was not given
 -- Cost:  logarithmic in the size of each set
 local REPLIES, EXPIRIES = unpack(KEYS, 6, 7)
 
 -- Adds both halves of an edge, with one score.
-local function add(edge, time, reason)
+local function add(edge, importTime, reason)
   local stamp = tick()
-  local score = time or stamp
+  local score = importTime or stamp
   if edge.targets then
     call('ZADD', edge.targets, score, edge.entity.id)
   else
@@ -28,8 +34,8 @@ local function add(edge, time, reason)
   return stamp
 end
 
--- Returns the edge that an add is to end in. An import keeps a follow as it is, and its request to a public
--- user is a follow. A partition that has lost data may have lost the user's privacy.
+-- Returns which of the two edges an add should make: the request if the user is private, and else the follow. An
+-- imported follow is never turned into a request. A partition that has lost data treats every user as private.
 local function outcome(kind, follow, request)
   local entity = follow.entity
   local isPrivate = entity.isUser and (entity.audience == 'private' or privacyEnabled and damaged)
@@ -43,7 +49,7 @@ end
 -- partition, so no race gets past one.
 local function refuseFollow(follow, request, facts, limit)
   local actor, entity = follow.actor, follow.entity
-  if request.score then -- It was admitted as a request.
+  if request.score then -- Blocks and the limit were checked when the request was made.
     return refuseUnregistered(actor, entity, facts.registration)
   end
   local refusal = refuseActor(actor, entity, facts) or refuseBlocked(actor, entity, facts)
@@ -54,14 +60,14 @@ local function refuseFollow(follow, request, facts, limit)
 end
 
 return run(function(keys, args)
-  local kind, action, user, ref, token, userPartition, limit, time, reason, deleting, tombstone = unpack(args, 1, 11)
+  local kind, action, user, ref, token, userPartition, limit, importTime, reason, deleting, tombstone = unpack(args, 1, 11)
   local first = token and recall(REPLIES, EXPIRIES, token)
   if first then
     return first
   end
 
   -- Read.
-  local actor, entity = readEnds(user, userPartition, time, ref)
+  local actor, entity = readActorAndEntity(user, userPartition, importTime, ref)
   if isSuperseded(deleting, tombstone) then
     return 'superseded'
   elseif isDeleted(actor.stored) and not deleting then
@@ -72,9 +78,9 @@ return run(function(keys, args)
   local follow = readEdge('follow', actor, entity, keys[1], not userPartition and keys[4], keys[3])
   local request = readEdge('request', actor, entity, keys[2], not userPartition and keys[5])
   local facts = readFacts(keys, userPartition and 4 or 6, args, 12)
-  local mayBeHidden = not (entity.isUser or entity.deleted or time or reason)
+  local mayBeHidden = not (entity.isUser or entity.deleted or importTime or reason)
   if mayBeHidden and lacksFacts(actor, entity, facts, false) then
-    return { 'ask', entity.owner }
+    return { 'need_more', entity.owner }
   end
 
   -- Refuse.
@@ -89,10 +95,10 @@ return run(function(keys, args)
   end
   if refusal then
     return refusal
-  elseif action == 'try' then
+  elseif action == 'dry_run' then
     return { 0, isNew and 1 or 0 }
   end
-  if request.score and follow.targets then -- Otherwise the one set that is written gets the first write.
+  if request.score and follow.targets then -- Both lists may be written, so a wrong type must fail before either is.
     checkType('ZCARD', follow.targets)
     checkType('ZCARD', request.targets)
   end
@@ -101,7 +107,7 @@ return run(function(keys, args)
   local stamp
   if isNew then
     local accepted = unlink(request, 'accepted')
-    stamp = add(wanted, time, accepted and 'accepted')
+    stamp = add(wanted, importTime, accepted and 'accepted')
   elseif reason then
     stamp = unlink(kind == 'follow' and follow or request, reason, nil, true)
   elseif action == 'remove' then

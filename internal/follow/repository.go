@@ -132,7 +132,7 @@ func (r *Repository) try(attempts []*attempt, messages *[]store.Message) (again 
 			a.Err = social.Errorf(social.FollowingLimit, "a user can follow at most %d users", r.maxFollowing)
 		case err != nil:
 			a.Err = r.gate.Explain(&a.facts, err)
-		case reply.At(0).Text() == "ask":
+		case reply.At(0).Text() == "need_more":
 			r.gate.SetOwner(&a.facts, social.ID(reply.At(1).Text()))
 			again = append(again, a)
 		default:

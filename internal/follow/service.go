@@ -23,7 +23,7 @@ type Service struct {
 	publicTypes social.Types
 }
 
-// New returns a Service. The follow lists of the public types are for every insider.
+// New returns a Service. What a user follows of the public types is shown to anyone who may see that user.
 func New(repository *Repository, lists *list.Reader, publicTypes social.Types) *Service {
 	return &Service{jobs.NewQueue(repository.store, "requests", store.Accepting, 4, repository.acceptAll), repository, lists, publicTypes}
 }
@@ -61,7 +61,7 @@ func (s *Service) SetBlock(user, other social.ID, on bool) (changed bool, err er
 	if err := r.relay.Enforce(route); err != nil {
 		return false, err
 	}
-	// The follow that the block has ended there has its other half back here. A sweeper delivers that if this fails.
+	// The block may have ended a follow in the blocker's partition, whose mirror is here. A sweeper removes it if this fails.
 	_ = r.relay.Flush(relay.Route{From: route.To, To: route.From})
 	return result.Changed, nil
 }

@@ -2,13 +2,20 @@
 --
 -- Keys:  the entity's likers and dislikers, the names of its reactions, and its leaderboard; the list of each
 --        reaction in the arguments; if the user lives here, their likes and dislikes; then those of access.lua
--- Args:  'like' or 'dislike'; 'add', 'remove', 'toggle' or 'try'; the user; TYPE:ID; the idempotency token; the
---        user's partition, unless it is this one; '=' and the new reaction, unless the like keeps the one that
---        it has; the time, for a change with no event; the reason for a removal that is not the user's own; the
---        TYPE:ID and tombstone of the deletion that it is a step of; four for access.lua; then some reactions
+-- Args:  1 kind            'like' or 'dislike'
+--        2 action          'add', 'remove', 'toggle', or 'dry_run', which decides as 'add' does and writes nothing
+--        3 user, 4 ref     the user's id, and the entity as TYPE:ID
+--        5 token           of the idempotency key, if there is one
+--        6 userPartition   unless it is this one
+--        7 newReaction     '=' and the reaction, unless the like keeps the one that it has
+--        8 importTime      the edge's time, for an import or a repair, which logs no event
+--        9 reason          for a removal that is not the user's own
+--        10, 11            the TYPE:ID and tombstone of the deletion that this is a step of
+--        12 to 15          facts for access.lua
+--        16 and on         the reactions whose lists are among the keys
 -- Reply: the version; whether it changed anything; whether the counts are hidden; for this kind and then the
 --        other, whether the user has it and the count; the user's reaction; each reaction in use and its count.
---        Or 'ask', the owner and the reactions in use, if it needs facts or keys that it was not given
+--        Or 'need_more', the owner and the reactions in use, if it needs facts or keys that it was not given
 -- Cost:  logarithmic in the size of each set, for each reaction in use
 local CREDITS, RECEIVED, REPLIES, EXPIRIES = unpack(KEYS, 6, 9)
 local MAX_IMPORTED_REACTIONS = 50 -- as in repository.go
@@ -68,9 +75,9 @@ local function react(like, reactions, new)
 end
 
 -- Adds both halves of an edge, with one score.
-local function add(edge, time, reactions, reaction)
+local function add(edge, importTime, reactions, reaction)
   local stamp = tick()
-  local score = time or stamp
+  local score = importTime or stamp
   if edge.targets then
     call('ZADD', edge.targets, score, edge.entity.id)
   else
@@ -102,26 +109,30 @@ local function remove(edge, reactions, reason, clearMirror)
 end
 
 local function replyFor(stamp, hidden, edge, other, reactions, args)
-  local shown = (hidden or edge.entity.deleted) and 0 or 1
+  local showCounts = not hidden and not edge.entity.deleted
   local reply = {
     stamp or format('%d', clock), stamp and 1 or 0, hidden and 1 or 0,
-    edge.score and 1 or 0, shown * edge.count, other.score and 1 or 0, shown * other.count, reactions and reactions.own or '',
+    edge.score and 1 or 0, showCounts and edge.count or 0,
+    other.score and 1 or 0, showCounts and other.count or 0,
+    reactions and reactions.own or '',
   }
-  for i = FIRST_REACTION, reactions and shown * #args or 0 do
-    reply[#reply + 1], reply[#reply + 2] = args[i], reactions.counts[args[i]]
+  if reactions and showCounts then
+    for i = FIRST_REACTION, #args do
+      reply[#reply + 1], reply[#reply + 2] = args[i], reactions.counts[args[i]]
+    end
   end
   return reply
 end
 
 return run(function(keys, args)
-  local kind, action, user, ref, token, userPartition, newReaction, time, reason, deleting, tombstone = unpack(args, 1, 11)
+  local kind, action, user, ref, token, userPartition, newReaction, importTime, reason, deleting, tombstone = unpack(args, 1, 11)
   local first = token and recall(REPLIES, EXPIRIES, token)
   if first then
     return first
   end
 
   -- Read.
-  local actor, entity = readEnds(user, userPartition, time, ref)
+  local actor, entity = readActorAndEntity(user, userPartition, importTime, ref)
   if isSuperseded(deleting, tombstone) then
     return 'superseded'
   elseif isDeleted(actor.stored) and not deleting then
@@ -139,47 +150,53 @@ return run(function(keys, args)
   local reactions = (hasReactions or newReaction) and readReactions(like, keys[3], keys, args)
   local wanted = newReaction and newReaction ~= '=' and string.sub(newReaction, 2) or nil
 
-  local removes = action == 'remove' or action == 'toggle' and edge.score
-  local changesReaction = not removes and edge.score and newReaction and wanted ~= reactions.own
-  local isNew = not removes and (not edge.score or changesReaction and wanted) -- Only this can be refused.
-  local isByUser = not (time or reason)
+  -- Decide. Only a new edge or a new reaction needs permission, but a user's own undo must not show hidden counts.
+  local removes = action == 'remove' or (action == 'toggle' and edge.score)
   if entity.deleted and not removes then
     return 'deleted'
-  elseif reactions and not reactions.lists or (isNew or isByUser and not entity.deleted) and lacksFacts(actor, entity, facts, isNew) then
-    local reply = { 'ask', entity.owner }
-    for i, name in ipairs(reactions and reactions.names or {}) do
-      reply[2 + i] = name
-    end
-    return reply
+  end
+  local changesReaction = not removes and edge.score and newReaction and wanted ~= reactions.own
+  local needsPermission = not removes and (not edge.score or (changesReaction and wanted))
+  local mayBeHidden = not (importTime or reason or entity.deleted)
+  local lacksReactionKeys = reactions and not reactions.lists
+  if lacksReactionKeys or ((needsPermission or mayBeHidden) and lacksFacts(actor, entity, facts, needsPermission)) then
+    return { 'need_more', entity.owner, unpack(reactions and reactions.names or {}) }
   end
 
   -- Refuse.
-  local outsider = isByUser and not entity.deleted and refuseOutsider(actor, entity, facts)
-  local refusal = isNew and (refuseActor(actor, entity, facts) or outsider or refuseBlocked(actor, entity, facts))
-  if refusal then
-    return refusal
-  elseif isNew and time and wanted and reactions.counts[wanted] == 0 and #reactions.names >= MAX_IMPORTED_REACTIONS then
-    return 'unknown_reaction'
-  elseif action == 'try' then
-    return { 0, (isNew or changesReaction) and 1 or 0 }
+  local outsider = mayBeHidden and refuseOutsider(actor, entity, facts)
+  if needsPermission then
+    local refusal = refuseActor(actor, entity, facts) or outsider or refuseBlocked(actor, entity, facts)
+    if refusal then
+      return refusal
+    elseif importTime and wanted and reactions.counts[wanted] == 0 and #reactions.names >= MAX_IMPORTED_REACTIONS then
+      return 'unknown_reaction'
+    end
   end
+  if action == 'dry_run' then
+    return { 0, (needsPermission or changesReaction) and 1 or 0 }
+  end
+
+  -- A key of the wrong type must fail now, not halfway through. The key of the first write needs no check, and that
+  -- is the user's own list, unless the other kind has to go first.
   if entity.ownerPartition == HERE then
     checkType('HLEN', CREDITS)
     checkType('HLEN', RECEIVED)
   end
-  if other.score and edge.targets then -- Otherwise that set gets the first write.
+  if other.score and edge.targets then
     checkType('ZCARD', edge.targets)
   end
 
   -- Write.
   local stamp
   if removes then
-    stamp = remove(edge, reactions, reason, reason)
+    local clearMirror = reason -- A job may have found the edge in a mirror whose home was lost.
+    stamp = remove(edge, reactions, reason, clearMirror)
   elseif not edge.score then
     if other.score then
       remove(other, reactions, 'replaced')
     end
-    stamp = add(edge, time, reactions, wanted)
+    stamp = add(edge, importTime, reactions, wanted)
   elseif changesReaction then
     stamp = tick()
     react(edge, reactions, wanted)

@@ -13,8 +13,8 @@ type Action string
 const (
 	Add    Action = "add"
 	Remove Action = "remove"
-	Toggle Action = "toggle" // only of a like
-	Try    Action = "try"    // decides as Add does, and writes nothing
+	Toggle Action = "toggle"  // only of a like
+	DryRun Action = "dry_run" // decides as Add does, and writes nothing
 )
 
 // Change is one write to an edge. A repository's Apply sets its Result or its Err.

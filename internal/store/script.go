@@ -56,7 +56,8 @@ type Conn interface {
 	Wait(ctx context.Context, replicas int, timeout time.Duration) *redis.IntCmd
 }
 
-// commitAll is the Commit of the scripts that have none of their own.
+// commitAll is the Commit of the scripts that have none of their own. One script is atomic without MULTI, but the
+// embedded store syncs its journal once for each transaction, and a transaction makes several batches one step.
 func commitAll(ctx context.Context, conn Conn, batches []*Batch) error {
 	_, err := conn.TxPipelined(ctx, func(tx redis.Pipeliner) error {
 		for _, batch := range batches {

@@ -33,7 +33,7 @@ func (im Importer) write(ctx context.Context, items []Item) []outcome {
 func (im Importer) writeEdges(items []Item) []outcome {
 	action := social.Add
 	if im.DryRun {
-		action = social.Try
+		action = social.DryRun
 	}
 	changes := make([]*social.Change, len(items))
 	for i, item := range items {
