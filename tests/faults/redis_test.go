@@ -105,7 +105,7 @@ func TestMaxmemoryRefusesWholeWrites(t *testing.T) {
 func TestOverloadIsRefusedAndPasses(t *testing.T) {
 	const (
 		side        = 67 // users, and posts
-		mostWaiting = 4096 + 128
+		mostWaiting = 4096 + 200 // in the queue, and in the batches in flight
 	)
 	redis := storetest.Redis(t)
 	svc, l := servePatiently(t, redis), newLedger(t)

@@ -43,6 +43,7 @@ func TestAGracefulStopFinishesAnAcceptedWrite(t *testing.T) {
 	redis := storetest.Redis(t)
 	svc, l := servePatiently(t, redis), newLedger(t)
 	l.expect(acknowledged, svc, write{"ann", toggle, post(0)})
+	svc.Restart() // That ends the background writes that follow a like, so the only one held below is Bob's.
 
 	release := holdWrites(t, redis)
 	answered := make(chan outcome, 1)
