@@ -35,7 +35,8 @@ type Route struct{ From, To *store.Partition }
 
 // Relay delivers messages. Any number of them can work on one store.
 type Relay struct {
-	store *store.Store
+	store    *store.Store
+	flushing sync.Map // for each Route that a Send is flushing, a channel that is closed when it ends
 
 	mu        sync.Mutex
 	delivered map[*store.Partition][]string // by Send, and still in that outbox
@@ -53,22 +54,55 @@ func (r *Relay) Send(messages []store.Message) {
 	deadline := time.Now().Add(patience)
 	do := func(calls ...*store.Call) error { return r.store.Within(time.Until(deadline))(calls...) }
 	for len(messages) > 0 && time.Now().Before(deadline) {
-		var caused []store.Message
-		var behind []Route
+		var caused, early []store.Message
 		for i, call := range r.deliver(do, messages, nil) {
-			m := messages[i]
+			m, position := messages[i], call.Reply.At(0).Int()
 			caused = append(caused, call.Messages...)
-			switch route := (Route{m.From, m.To}); {
+			switch {
 			case call.Err != nil:
-			case call.Reply.At(0).Text() == stampOf(m):
+			case position >= call.Order && position <= m.From.Seen.Load(): // It has arrived, by this call or another.
 				r.noteDelivered(m)
-			case !slices.Contains(behind, route): // An earlier message has yet to arrive, or some were lost.
-				behind = append(behind, route)
+			default: // An earlier message has yet to arrive, or some were lost.
+				early = append(early, m)
 			}
 		}
-		more, _ := r.flush(do, behind)
-		messages = append(caused, more...)
+		messages = append(caused, r.catchUp(do, deadline, early)...)
 	}
+}
+
+// catchUp flushes the routes of some messages that came too early, and returns the messages to send next. If
+// another request is flushing a route, it waits for that one and returns the route's messages to be tried again.
+// On a busy route, every request would otherwise deliver all the others' messages.
+func (r *Relay) catchUp(do store.Doer, deadline time.Time, early []store.Message) (next []store.Message) {
+	if len(early) == 0 {
+		return nil
+	}
+	var own []Route
+	var others []chan struct{}
+	flushed := make(chan struct{})
+	for _, m := range early {
+		route := Route{m.From, m.To}
+		if running, loaded := r.flushing.LoadOrStore(route, flushed); !loaded {
+			own = append(own, route)
+		} else if running != flushed {
+			next, others = append(next, m), append(others, running.(chan struct{}))
+		}
+	}
+	caused, _ := r.flush(do, own) // A Sweeper reports a route that fails.
+	for _, route := range own {
+		r.flushing.Delete(route)
+	}
+	close(flushed)
+
+	timeout := time.After(time.Until(deadline))
+	for _, running := range others {
+		select {
+		case <-running:
+		case <-timeout:
+			return nil
+		}
+	}
+	return append(next, caused...)
 }
 
 // deliver is the one way in which messages reach their destinations. after has the position that each must wait

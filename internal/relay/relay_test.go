@@ -76,6 +76,16 @@ func TestAMessageThatOvertakesAnotherHasThatOneDeliveredFirst(t *testing.T) {
 	s.expect("b", 0, false)
 }
 
+// On a busy route, each request would otherwise deliver all the others' messages again.
+func TestMessagesThatHaveArrivedOrShareABatchNeedNoReadOfTheOutbox(t *testing.T) {
+	s := newSite(t)
+	first, second, third := s.like("a", "1"), s.like("b", "2"), s.like("c", "3")
+	s.like("d", "4") // Only a read of the outbox would find it.
+	s.Send([]store.Message{third, second, first})
+	s.Send([]store.Message{first})
+	s.expect("a,b,c", 1, false)
+}
+
 func TestRivalRelaysInAnyOrderEndOnTheLastMessage(t *testing.T) {
 	s, random := newSite(t), rand.New(rand.NewPCG(22, 0))
 	var messages []store.Message

@@ -104,7 +104,7 @@ func TestMaxmemoryRefusesWholeWrites(t *testing.T) {
 // Memory is bounded because the writes that wait are: the rest are refused while Redis is still stalled.
 func TestOverloadIsRefusedAndPasses(t *testing.T) {
 	const (
-		side        = 67 // users, and posts
+		side        = 67         // users, and posts
 		mostWaiting = 4096 + 200 // in the queue, and in the batches in flight
 	)
 	redis := storetest.Redis(t)
