@@ -26,7 +26,8 @@ local function publish(timeline, heads, ref, owner, partition, publishedAt)
   end
 end
 
-return run(function(keys, args)
+return run(function(keys, first, last)
+  local args = { arguments(first, last) }
   local ref, expected, record, entry, former, formerPartition, owner, ownerPartition, erasure, destination = unpack(args, 1, 10)
   if call('HGET', RECORDS, ref) ~= expected then
     return 'conflict'

@@ -35,6 +35,9 @@ func (s *Service) HandleEvents(ctx context.Context, segments []*events.Segment) 
 			}
 		}
 	}
+	for _, subjects := range work { // Redis places neighbours in a sorted set much faster than it does strangers.
+		slices.SortFunc(subjects, func(a, b subject) int { return cmp.Compare(a.entity.ID, b.entity.ID) })
+	}
 	failures := s.recountAll(ctx, work)
 	for _, segment := range segments {
 		segment.Failure = cmp.Or(segment.Failure, failures[segment.Partition])

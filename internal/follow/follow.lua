@@ -8,15 +8,15 @@
 -- Reply: whether it made an edge; the version; whether it changed anything; the view; whether the user follows; the count;
 --        whether they have requested; whether this undid a follow. Or 'refused', or 'full' at the limit
 -- Cost:  logarithmic in the size of each set
-return run(function(keys, args)
-  local action, scope, view, token, room, entry, use = unpack(args, 7, 13)
+return run(function(keys, first, last)
+  local action, scope, view, token, room, entry, use = arguments(first + 6, last)
   local firstReply, isLate = recall(token)
   if firstReply then
-    return '0\t' .. firstReply
+    return firstReply
   end
-  local ends = readEnds(args, 1)
+  local ends = newEnds(unpack(ARGV, first, first + 5))
   local follow, request = readEdge('follow', ends, keys[1], keys[2], view ~= DELETED and keys[3]), readEdge('request', ends, keys[4], keys[5])
-  local listed = (room or request.score) and not ends.userPartition and call('ZCARD', follow.mirror) + call('ZCARD', request.mirror) or 0
+  local listed = (room or request.score) and ends.userPartition == 'here' and call('ZCARD', follow.mirror) + call('ZCARD', request.mirror) or 0
 
   local removes = not isLate and action == 'remove'
   local wants = not isLate and not removes
@@ -44,10 +44,10 @@ return run(function(keys, args)
     journal(entry)
   end
 
-  local reply = format('%s\t%d\t%s\t%d\t%d\t%d\t%d', stamp or format('%d', clock), stamp and 1 or 0, view or '0',
-    follow.score and 1 or 0, follow.count, request.score and 1 or 0, unfollowed and 1 or 0)
+  local reply = format('%d\t%s\t%d\t%s\t%d\t%d\t%d\t%d', wants and stamp and 1 or 0, stamp or format('%d', clock), stamp and 1 or 0,
+    view or '0', follow.score and 1 or 0, follow.count, request.score and 1 or 0, unfollowed and 1 or 0)
   if token and not isLate then
     remember(token, reply)
   end
-  return (wants and stamp and '1\t' or '0\t') .. reply
+  return reply
 end, writeTotals)

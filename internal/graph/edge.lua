@@ -3,20 +3,19 @@
 local CREDITS, RECEIVED, UNCOUNTED = unpack(KEYS, 6, 8)
 local ranks, credits, received = {}, {}, {} -- what writeTotals has to write
 
--- Takes the six arguments of graph.Ends, from args[at] on.
-local function readEnds(args, at)
-  local user, code, id, owner, userPartition, creditPartition = unpack(args, at, at + 5)
-  return { user = user, id = id, ref = code .. ':' .. id, owner = owner or '', userPartition = userPartition, creditPartition = creditPartition }
+-- Takes the six arguments of graph.Ends.
+local function newEnds(user, ref, id, owner, userPartition, creditPartition)
+  return { user = user, ref = ref, id = id, owner = owner, userPartition = userPartition, creditPartition = creditPartition }
 end
 
 -- Reads an edge whose home is here. `board` is its leaderboard, if it is ranked. A script sets `isQuiet` on an edge
 -- whose changes are to log no event. Once the edge has changed, `digits` is its count as text, which is dear to make.
 local function readEdge(kind, ends, home, mirror, board)
   local count = call('ZCARD', home)
-  if board then
+  if board and not checked[board] then
     checkType('ZCARD', board)
   end
-  if ends.creditPartition == 'here' then
+  if ends.creditPartition == 'here' and not checked[RECEIVED] then
     checkType('HLEN', CREDITS)
     checkType('HLEN', RECEIVED)
   end
@@ -31,7 +30,7 @@ end
 -- Gives the mirror a score, or with false removes it. In another partition a message does that.
 local function setMirror(edge, score)
   local ends = edge.ends
-  if ends.userPartition then
+  if ends.userPartition ~= 'here' then
     post(ends.userPartition, edge.kind .. '\t' .. ends.user .. '\t' .. ends.ref .. '\t' .. (score or '') .. (edge.isQuiet and '\tnoEvent' or '\t'))
   elseif score then
     call('ZADD', edge.mirror, score, ends.id)
@@ -76,10 +75,10 @@ local function recount(edge, step)
     ranks[edge.board] = ranks[edge.board] or {}
     ranks[edge.board][ends.id] = edge.digits
   end
-  if edge.kind ~= 'like' or not ends.creditPartition then
+  if edge.kind ~= 'like' or ends.creditPartition == '' then
     return
   elseif ends.creditPartition == 'here' then
-    credits[ends.owner .. '\t' .. ends.ref] = edge.digits
+    credits[#credits + 1], credits[#credits + 2] = ends.owner .. '\t' .. ends.ref, edge.digits
     received[ends.owner] = (received[ends.owner] or 0) + step
   else
     post(ends.creditPartition, 'credit\t' .. ends.owner .. '\t' .. ends.ref .. '\t' .. edge.digits .. '\t')
@@ -123,16 +122,12 @@ local function writeTotals()
     end
   end
 
-  local fields = {}
-  for field, count in pairs(credits) do
-    fields[#fields + 1], fields[#fields + 2] = field, count
-  end
-  if fields[1] then
-    call('HSET', CREDITS, unpack(fields))
+  if credits[1] then
+    call('HSET', CREDITS, unpack(credits))
   end
   for owner, step in pairs(received) do
     if step ~= 0 then
-      redis.pcall('HINCRBY', RECEIVED, owner, format('%d', step)) -- A sum that is garbled is left for check.
+      redis.pcall('HINCRBY', RECEIVED, owner, step == 1 and '1' or step == -1 and '-1' or format('%d', step)) -- A sum that is garbled is left for check.
     end
   end
 end

@@ -8,19 +8,19 @@
 -- Cost:  logarithmic for each step
 local STEP_ARGS = 16
 
-local function readStep(keys, k, args, a)
-  local before, action, time, isRanked, use, entry, reason, detail, room = unpack(args, a + 7, a + STEP_ARGS - 1)
-  local edge = readEdge(args[a], readEnds(args, a + 1), keys[k], keys[k + 1], isRanked and keys[k + 2])
-  edge.isQuiet = args[1]
+local function readStep(keys, k, a, last)
+  local before, action, time, isRanked, use, entry, reason, detail, room = arguments(a + 7, math.min(last, a + STEP_ARGS - 1))
+  local edge = readEdge(ARGV[a], newEnds(unpack(ARGV, a + 1, a + 6)), keys[k], keys[k + 1], isRanked and keys[k + 2])
   return { edge = edge, before = before or false, action = action, time = time, use = use, entry = entry, reason = reason, detail = detail, room = room }
 end
 
-return run(function(keys, args)
+return run(function(keys, first, last)
   local steps = {}
   for i = 1, #keys / 3 do
-    local step = readStep(keys, 3 * i - 2, args, 2 + (i - 1) * STEP_ARGS)
+    local step = readStep(keys, 3 * i - 2, first + 1 + (i - 1) * STEP_ARGS, last)
     local edge = step.edge
-    local isMirrorHere = not edge.ends.userPartition
+    edge.isQuiet = ARGV[first] ~= ''
+    local isMirrorHere = edge.ends.userPartition == 'here'
     if edge.score ~= step.before then
       return 'conflict'
     elseif step.room and (isMirrorHere and call('ZCARD', edge.mirror) or 0) >= tonumber(step.room) then

@@ -30,21 +30,21 @@ type Ends struct {
 	Owner social.ID // of the entity; a user owns themselves
 }
 
-// AppendArgs adds the six arguments of edge.lua's readEnds: the user; the entity's type, id and owner; the user's
-// partition, unless it is the entity's; and where the owner's credit is kept, if the entity earns one.
+// AppendArgs adds the six arguments of edge.lua's newEnds: the user; the entity's TYPE:ID, id and owner; the user's
+// partition; and that of the owner's credit, if the entity earns one. The entity's own partition is "here".
 func (e Ends) AppendArgs(args []string, s *store.Store) []string {
 	home := s.PartitionOf(e.Entity)
-	var userPartition, creditPartition string
-	if p := s.PartitionOfUser(e.User); p != home {
-		userPartition = store.Number(p.Index)
-	}
-	if isVote := e.Kind == social.Like || e.Kind == social.Dislike; isVote && e.Owner != "" && !e.Entity.Type.IsUser() {
-		creditPartition = "here"
-		if p := s.PartitionOfUser(e.Owner); p != home {
-			creditPartition = store.Number(p.Index)
+	partitionOf := func(user social.ID) string {
+		if p := s.PartitionOfUser(user); p != home {
+			return store.Number(p.Index)
 		}
+		return "here"
 	}
-	return append(args, string(e.User), e.Entity.Type.Code, string(e.Entity.ID), string(e.Owner), userPartition, creditPartition)
+	var creditPartition string
+	if isVote := e.Kind == social.Like || e.Kind == social.Dislike; isVote && e.Owner != "" && !e.Entity.Type.IsUser() {
+		creditPartition = partitionOf(e.Owner)
+	}
+	return append(args, string(e.User), e.Entity.Ref(), string(e.Entity.ID), string(e.Owner), partitionOf(e.User), creditPartition)
 }
 
 // AppendPair adds the keys of an edge's home and mirror. A mirror in another partition is named as if it were here, and

@@ -19,13 +19,14 @@ local function recall(token)
   elseif sequence ~= '' then
     return nil, tonumber(sequence) <= tonumber(reply)
   end
-  return reply
+  return '0\t' .. reply
 end
 
--- Stores a token's sequence, or else the reply to it, for an hour.
+-- Stores a token's sequence, or else the reply to it, for an hour. A reply starts with whether it made an edge, which a
+-- repeat does not.
 local function remember(token, reply)
   local field, sequence = string.match(token, '^(%S+) ?(.*)')
   checkPermissions()
   call('ZADD', EXPIRIES, format('%d', now() + 3600000000), field)
-  call('HSET', REPLIES, field, sequence ~= '' and sequence or reply)
+  call('HSET', REPLIES, field, sequence ~= '' and sequence or string.sub(reply, 3))
 end

@@ -4,12 +4,12 @@
 -- Args:  the lease's name; the holder; the term in microseconds; whether to end it instead
 -- Reply: whether the holder had it or got it
 -- Cost:  constant
-return run(function(keys, args)
-  local leases, name, holder, term, ending = keys[1], args[1], args[2], tonumber(args[3]), args[4]
+return run(function(keys, first, last)
+  local leases, name, holder, term, ending = keys[1], arguments(first, last)
   local present, ends = string.match(call('HGET', leases, name) or '', '^(.*) (%d+)$')
   local left = (ends or 0) - now()
   -- More than a term is left only if the clock has stepped back, and that must not stall the work.
-  if present ~= holder and left > 0 and left <= term then
+  if present ~= holder and left > 0 and left <= tonumber(term) then
     return { 0 }
   elseif ending then
     call('HDEL', leases, name)

@@ -4,13 +4,13 @@
 -- Keys:  those of vote.lua
 -- Args:  after graph.Ends: 'like' or 'dislike'; 'add', 'remove' or 'toggle'; the access.Scope, unless it is ADD; the
 --        graph.View; the tap's Token; '=' and the reaction, unless the like keeps the one that it has
--- Reply: whether it made an edge, and then the fields of `describe`; or 'refused' or 'conflict'
+-- Reply: the fields of `describe`; or 'refused' or 'conflict'
 -- Cost:  logarithmic in the size of each set, for each reaction in use
 
--- Gives the version; whether anything changed; the view; for this kind and then the other, whether the user has it and
--- the count; the user's reaction; and each reaction in use with its count.
-local function describe(stamp, view, vote, edge, other)
-  local reply = (stamp or format('%d', clock)) .. (stamp and '\t1\t' or '\t0\t') .. (view or '0')
+-- Gives whether it made an edge; the version; whether anything changed; the view; for this kind and then the other,
+-- whether the user has it and the count; the user's reaction; and each reaction in use with its count.
+local function describe(isNew, stamp, view, vote, edge, other)
+  local reply = (isNew and '1\t' or '0\t') .. (stamp or format('%d', clock)) .. (stamp and '\t1\t' or '\t0\t') .. (view or '0')
     .. (edge.score and '\t1\t' or '\t0\t') .. countOf(edge) .. (other.score and '\t1\t' or '\t0\t') .. countOf(other) .. '\t'
   if vote.counts then
     reply = reply .. (vote.reaction or '')
@@ -21,13 +21,13 @@ local function describe(stamp, view, vote, edge, other)
   return reply
 end
 
-return run(function(keys, args)
-  local kind, action, scope, view, token, newReaction = unpack(args, 7, 12)
+return run(function(keys, first, last)
+  local kind, action, scope, view, token, newReaction = arguments(first + 6, last)
   local firstReply, isLate = recall(token)
   if firstReply then
-    return '0\t' .. firstReply
+    return firstReply
   end
-  local vote = readVote(keys, args, view ~= DELETED)
+  local vote = readVote(keys, first, view ~= DELETED)
   if not vote then
     return 'conflict'
   end
@@ -53,9 +53,9 @@ return run(function(keys, args)
     announce(edge, stamp, edge.score, 'updated', nil, reaction)
   end
 
-  local reply = describe(stamp, view, vote, edge, other)
+  local reply = describe(adds, stamp, view, vote, edge, other)
   if token and not isLate then
     remember(token, reply)
   end
-  return (adds and '1\t' or '0\t') .. reply
+  return reply
 end, writeTotals)

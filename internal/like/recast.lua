@@ -6,9 +6,9 @@
 --        no events
 -- Reply: nothing, or 'conflict'
 -- Cost:  logarithmic in the size of each set, for each reaction in use
-return run(function(keys, args)
-  local likeScore, dislikeScore, kind, time, reaction, reason, isRanked, isQuiet = unpack(args, 7, 14)
-  local vote = readVote(keys, args, isRanked)
+return run(function(keys, first, last)
+  local likeScore, dislikeScore, kind, time, reaction, reason, isRanked, isQuiet = arguments(first + 6, last)
+  local vote = readVote(keys, first, isRanked)
   if not vote or vote.like.score ~= (likeScore or false) or vote.dislike.score ~= (dislikeScore or false) then
     return 'conflict'
   end

@@ -3,17 +3,17 @@
 --
 -- Keys:  the like's home and mirror, and the leaderboard; where there may be dislikes or reactions, the dislike's home
 --        and mirror; where there may be reactions, the names of those in use, and the list of each in the arguments
--- Args:  the six of graph.Ends; the script's own; from FIRST_REACTION on, the reactions whose lists are among the keys
-local FIRST_REACTION = 15
+-- Args:  the six of graph.Ends; OWN_ARGS of the script's own; the reactions whose lists are among the keys
+local OWN_ARGS = 8
 local NO_DISLIKES = { digits = '0', score = false }
 
 -- Returns the vote: its `like` and its `dislike`, which are edges; and where there may be reactions, the `lists` and
 -- `counts` by name and the user's `reaction`. Returns nil if the entity may have a list whose key Go has not given.
-local function readVote(keys, args, isRanked)
-  if not keys[4] and uses('dislikes') or not keys[6] and uses('reactions') then
+local function readVote(keys, first, isRanked)
+  if used ~= '' and (not keys[4] and uses('dislikes') or not keys[6] and uses('reactions')) then
     return nil
   end
-  local ends = readEnds(args, 1)
+  local ends = newEnds(unpack(ARGV, first, first + 5))
   local like = readEdge('like', ends, keys[1], keys[2], isRanked and keys[3])
   local vote = { like = like, dislike = keys[4] and readEdge('dislike', ends, keys[4], keys[5]) or NO_DISLIKES }
   if not keys[6] then
@@ -21,9 +21,9 @@ local function readVote(keys, args, isRanked)
   end
 
   vote.index, vote.lists, vote.counts = keys[6], {}, {}
-  for i = FIRST_REACTION, #args do
-    vote.lists[args[i]] = keys[7 + i - FIRST_REACTION]
-    vote.counts[args[i]] = call('ZCARD', vote.lists[args[i]])
+  for i = 7, #keys do
+    local name = ARGV[first + OWN_ARGS + i - 1]
+    vote.lists[name], vote.counts[name] = keys[i], call('ZCARD', keys[i])
   end
   for _, name in ipairs(call('ZRANGE', vote.index, 0, -1)) do
     if not vote.lists[name] then
@@ -67,7 +67,7 @@ end
 -- Adds the like or the dislike, at a time or else now, in the place of any that is there. Returns the stamp.
 local function cast(vote, edge, time, reaction)
   local present = vote.like.score and vote.like or vote.dislike.score and vote.dislike
-  if present and not edge.ends.userPartition then
+  if present and edge.ends.userPartition == 'here' then
     checkType('ZCARD', edge.mirror)
   end
   if present then

@@ -39,7 +39,7 @@ end
 -- A new block also ends the blocked user's edges to the blocker, whose homes are here. Their keys follow the mirror's:
 -- the blocker's followers, their requests and those who have them as a close friend; and then the leaderboard.
 local function readTies(keys, blocker, blocked, blockedPartition, code)
-  local ends = readEnds({ blocked, code, blocker, blocker, blockedPartition }, 1)
+  local ends = newEnds(blocked, code .. ':' .. blocker, blocker, blocker, blockedPartition, '')
   local board = call('ZSCORE', keys[5], blocker) and keys[5] -- A deleted user has left it.
   return { readEdge('follow', ends, keys[2], nil, board), readEdge('request', ends, keys[3]), readEdge('close_friend', ends, keys[4]) }
 end
@@ -59,8 +59,8 @@ local function probe(topic, keys, user, member, value, note)
   return repairs
 end
 
-return run(function(keys, args)
-  local from, stamp, previous, after, topic, user, member, value, note, entry, code = unpack(args, 1, 11)
+return run(function(keys, first, last)
+  local from, stamp, previous, after, topic, user, member, value, note, entry, code = arguments(first, last)
   local position = getMeta('got:' .. from) or '0'
   if tonumber(position) >= tonumber(stamp) or tonumber(position) < tonumber(after) then
     return { position }
@@ -84,7 +84,7 @@ return run(function(keys, args)
     if tie.score then
       tie.isQuiet = note
       unlink(tie, 'block')
-      journal(args[11 + i])
+      journal(ARGV[first + 10 + i])
     end
   end
 

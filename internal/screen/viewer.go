@@ -170,22 +170,19 @@ var opposite = map[List]List{Follows: Followers, Blocks: Blockers, Blockers: Blo
 
 // standing asks whether an owner is in one of a viewer's lists, for an answer that decides access.
 //
-// Lists that were read earlier will do if nothing has been narrowed since. Otherwise, with one partition the viewer's
-// list is asked, since one command then serves many owners. With several it is the owner's, which has the home of a
-// follow and both halves of a block, so that the viewer's partition is not needed.
+// Lists that were read earlier will do if nothing has been narrowed since. Otherwise, for one viewer and one partition
+// the viewer's list is asked, since one command then serves many owners. In any other case it is the owner's. That has
+// the home of a follow and both halves of a block, so the viewer's partition is not needed.
 func (s *Screen) standing(viewer social.ID, l List, owner social.ID) Tie {
 	isOwnViewer := viewer == s.Viewer.User
 	if ids, isWhole := s.Members(l); isOwnViewer && isWhole && (l != Follows || s.isOnePartition()) && s.circle.isCurrent() {
 		return Tie{known: s.contains(l, ids, string(owner))}
 	}
 	p := s.Store.PartitionOfUser(owner)
-	switch {
-	case !s.isOnePartition():
-		return Tie{read: s.Reads.Score(p, opposite[l].key(p, s.Store.Types.User(owner)), string(viewer))}
-	case isOwnViewer:
+	if isOwnViewer && s.isOnePartition() {
 		return Tie{read: s.Reads.Score(p, s.keyOf(l), string(owner))}
 	}
-	return Tie{read: s.Reads.Score(p, l.key(p, s.Store.Types.User(viewer)), string(owner))}
+	return Tie{read: s.Reads.Score(p, opposite[l].key(p, s.Store.Types.User(owner)), string(viewer))}
 }
 
 func (c *circle) isCurrent() bool { return c.partition.NarrowedStamp() == c.narrowed }

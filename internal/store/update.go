@@ -138,7 +138,6 @@ func (u *Update) WithoutWrites() *Update { return &Update{Partition: u.Partition
 // Call returns the call that makes the update.
 func (u *Update) Call() *Call {
 	call := &Call{Partition: u.Partition, Script: updateScript, Basis: u.basis}
-	call.Args = []string{Number(u.stamps), Number(u.After), Number(len(u.reads)), Number(len(u.writes))}
 	for _, c := range slices.Concat(u.reads, u.writes) {
 		call.Keys = append(call.Keys, c.key)
 		call.Args = append(append(call.Args, c.name, Number(len(c.args))), c.args...)
@@ -147,6 +146,7 @@ func (u *Update) Call() *Call {
 		}
 	}
 	call.Args = append(call.Args, u.extras...)
+	call.Args = append(call.Args, Number(len(u.reads)), Number(u.stamps), Number(u.After)) // Last, so that no empty one is dropped.
 	return call
 }
 

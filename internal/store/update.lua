@@ -1,10 +1,9 @@
 -- Writes what Go has worked out, unless something that Go read has changed since.
 --
 -- Keys:  one for each read, and then one for each write
--- Args:  how many new stamps it needs, and a stamp that they must come after; the numbers of reads and of writes;
---        for each read and each write, its command, the number of its other arguments and those, and for a read the
+-- Args:  for each read and each write, its command, the number of its other arguments and those, and for a read the
 --        answer that Go got; then pairs of 'log' and an event, of 'journal' and an entry, of 'use' and a store.Use, or of
---        a partition and a message for it
+--        a partition and a message for it; then the numbers of reads and of new stamps, and a stamp that those must follow
 -- Reply: nothing, or 'conflict'
 -- Cost:  that of the commands
 local LENGTH = { H = 'HLEN', Z = 'ZCARD' }
@@ -26,45 +25,44 @@ local function stamped(word, stamps)
   return at and string.sub(word, 1, at - 1) .. string.gsub(string.sub(word, at), '\255(%d+)\255', stamps) or word
 end
 
-return run(function(keys, args)
-  local reads, writes, at = tonumber(args[3]), {}, 5
-  for i = 1, reads + tonumber(args[4]) do
-    local command, first, last = args[at], at + 2, at + 1 + args[at + 1]
-    for j = first, last do
-      args[j] = args[j] or ''
-    end
-    at = last + 1
-    if i > reads then
+return run(function(keys, at, last)
+  local readCount, stampCount, after = ARGV[last - 2] + 0, ARGV[last - 1] + 0, ARGV[last] + 0
+  local writes = {}
+  for i, key in ipairs(keys) do
+    local command, words = ARGV[at], { unpack(ARGV, at + 2, at + 1 + ARGV[at + 1]) }
+    at = at + 2 + #words
+    if i > readCount then
       checkPermissions()
-      checkType(LENGTH[string.sub(command, 1, 1)], keys[i])
-      writes[#writes + 1] = { command, keys[i], first, last }
-    elseif joined(call(command, keys[i], unpack(args, first, last))) == (args[at] or '') then
+      checkType(LENGTH[string.sub(command, 1, 1)], key)
+      writes[#writes + 1] = { command, key, words }
+    elseif joined(call(command, key, unpack(words))) == ARGV[at] then
       at = at + 1
     else
       return 'conflict'
     end
   end
 
-  local stamps, after = {}, tonumber(args[2])
-  for i = 1, math.max(tonumber(args[1]), args[at] and 1 or 0) do -- A tick also checks the log and the outbox.
+  local stamps = {}
+  for i = 1, max(stampCount, at < last - 2 and 1 or 0) do -- A tick also checks the log and the outbox.
     stamps[format('%d', i)] = tick(after)
   end
   for _, write in ipairs(writes) do
-    local command, key, first, last = unpack(write)
-    for j = first, stamps['1'] and last or 0 do
-      args[j] = stamped(args[j], stamps)
+    local command, key, words = unpack(write)
+    for i = 1, stampCount > 0 and #words or 0 do
+      words[i] = stamped(words[i], stamps)
     end
-    call(command, key, unpack(args, first, last))
+    call(command, key, unpack(words))
   end
-  for i = at, #args, 2 do
-    if args[i] == 'log' then
-      log(tick(), args[i + 1])
-    elseif args[i] == 'journal' then
-      journal(args[i + 1])
-    elseif args[i] == 'use' then
-      noteUse(args[i + 1])
+  for i = at, last - 3, 2 do
+    local what, text = ARGV[i], ARGV[i + 1]
+    if what == 'log' then
+      log(tick(), text)
+    elseif what == 'journal' then
+      journal(text)
+    elseif what == 'use' then
+      noteUse(text)
     else
-      post(args[i], stamped(args[i + 1], stamps))
+      post(what, stamped(text, stamps))
     end
   end
   return {}

@@ -1,5 +1,5 @@
 -- The start of every script that writes. The script passes a function to `run`, which calls it for each call in the
--- batch, with that call's keys and arguments. An empty argument is passed as false. The function returns a list, or
+-- batch, with that call's keys and the places in ARGV of its first and last argument. The function returns a list, or
 -- fields with tabs between them, or one word that refuses the call.
 --
 -- Redis does not undo a script that fails. So each function first reads, then refuses, and only then writes.
@@ -51,7 +51,7 @@ end
 
 -- Reports whether the partition has a store.Use.
 local function uses(use)
-  return used ~= '' and (used == '*' or string.find(used, use, 1, true))
+  return used == '*' or string.find(used, use, 1, true)
 end
 
 local function noteUse(use)
@@ -89,8 +89,7 @@ local function log(stamp, event)
     call('XADD', LOG, '1-' .. NONCE, 'e', '')
   end
   events = events + 1
-  changedFields.events = format('%d', events)
-  changedFields.last = stamp .. '-' .. changedFields.events .. NONCE
+  changedFields.last = format('%s-%d%s', stamp, events, NONCE)
   call('XADD', LOG, changedFields.last, 'e', event)
 end
 
@@ -156,6 +155,7 @@ end
 local function saveMeta()
   -- WAIT can confirm falsely after a batch that wrote nothing, so one that is awaited always writes.
   local words = IS_AWAITED ~= '' and { 'clock', format('%d', clock) } or {}
+  changedFields.events = changedFields.last and format('%d', events)
   for field, value in pairs(changedFields) do
     words[#words + 1], words[#words + 2] = field, value
   end
@@ -166,6 +166,13 @@ local function saveMeta()
   local length = changedFields.journal and redis.pcall('ZCARD', JOURNAL)
   if type(length) == 'number' and length > JOURNAL_LENGTH + 500 then
     redis.pcall('ZREM', JOURNAL, unpack(redis.pcall('ZREVRANGE', JOURNAL, max(JOURNAL_LENGTH, length - 1000), -1)))
+  end
+end
+
+-- Returns a few arguments, from one place in ARGV to another, with false for an empty one.
+local function arguments(first, last)
+  if first <= last then
+    return ARGV[first] ~= '' and ARGV[first], arguments(first + 1, last)
   end
 end
 
@@ -180,16 +187,11 @@ local function run(write, finish)
 
   local replies, k, a = { false, newer, posted }, tonumber(SHARED_KEYS), 7
   while ARGV[a] do
-    local keyCount, argCount, since, digests = ARGV[a] + 0, ARGV[a + 1] + 0, ARGV[a + 2], ARGV[a + 3]
-    local keys, args = { unpack(KEYS, k + 1, k + keyCount) }, { unpack(ARGV, a + 4, a + 3 + math.min(argCount, 16)) }
-    for i = 1, argCount do -- An update can have more than unpack allows.
-      local arg = ARGV[a + 3 + i]
-      args[i] = arg ~= '' and arg
-    end
+    local lastKey, lastArg, since, digests = k + ARGV[a], a + 3 + ARGV[a + 1], ARGV[a + 2], ARGV[a + 3]
     callNumber = callNumber + 1
     local ok, reply = true, 'stale'
     if since == lastEntry or digests == '' or not isStale(since, digests) then
-      ok, reply = pcall(write, keys, args)
+      ok, reply = pcall(write, { unpack(KEYS, k + 1, lastKey) }, a + 4, lastArg)
     end
     if not ok and type(reply) ~= 'table' then
       reply = { err = tostring(reply) }
@@ -197,8 +199,8 @@ local function run(write, finish)
     if not ok and string.find(reply.err or '', '^READONLY') then -- The client must see this, to connect to the new master.
       return reply
     end
-    replies[#replies + 1] = reply
-    k, a = k + keyCount, a + 4 + argCount
+    replies[3 + callNumber] = reply
+    k, a = lastKey, lastArg + 1
   end
 
   saveMeta()
