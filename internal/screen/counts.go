@@ -35,7 +35,7 @@ func (r *Reader) States(ctx context.Context, viewer social.Viewer, entities []so
 	want := Counts | OnlyCounts
 	if likers > 0 {
 		want = Counts
-		s.WantCircle()
+		s.WantCircleForLikers()
 	}
 	fetched := s.Entities(entities, want)
 	if err := s.Fetch(); err != nil {

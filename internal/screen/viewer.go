@@ -12,6 +12,8 @@ import (
 const (
 	// shortList is the length from which one of the viewer's lists is not held in memory, but asked about by id.
 	shortList = 32
+	// fewFollowers is shortList for followers. Up to this length Redis scans the whole list for each id that is asked about.
+	fewFollowers = 128
 	// FollowsRead is how many of the viewer's newest follows are read with their lists.
 	FollowsRead = store.CostlyStep
 )
@@ -28,7 +30,7 @@ const (
 	CloseFriends
 	Blockers
 	CloseFriendOf
-	Followers // It is often long, so it is never read whole.
+	Followers
 	listCount
 )
 
@@ -76,8 +78,11 @@ func (s *Screen) keyOf(l List) string {
 }
 
 func limitOf(l List) int {
-	if l == Follows {
+	switch l {
+	case Follows:
 		return FollowsRead
+	case Followers:
+		return fewFollowers
 	}
 	return shortList
 }
@@ -103,6 +108,12 @@ func (s *Screen) WantLists(lists ...List) {
 // WantCircle is WantLists for all that a page of entities with their owners needs.
 func (s *Screen) WantCircle() {
 	s.WantLists(Follows, Requests, Blocks, Mutes, CloseFriends, Blockers)
+}
+
+// WantCircleForLikers is WantCircle for a page that also has likers, and so several times as many users.
+func (s *Screen) WantCircleForLikers() {
+	s.WantCircle()
+	s.WantLists(Followers)
 }
 
 // Members returns the newest members of a list that has been fetched, and whether those are all. The caller must not

@@ -65,7 +65,13 @@ func (s Stamp) Age() time.Duration { return time.Since(time.UnixMicro(int64(s)))
 
 // String gives RFC 3339 in UTC, with six fractional digits.
 func (s Stamp) String() string {
-	return time.UnixMicro(int64(s)).UTC().Format("2006-01-02T15:04:05.000000Z")
+	// The time package is several times faster with its own layout, and a page can have a hundred times.
+	t := time.UnixMicro(int64(s)).UTC()
+	text := t.AppendFormat(make([]byte, 0, 32), time.RFC3339)
+	point := len(text) - len("Z")
+	text = strconv.AppendInt(text[:point], int64(1e6+t.Nanosecond()/1e3), 10)
+	text[point] = '.'
+	return string(append(text, 'Z'))
 }
 
 // ParseStamp reads the named field's time in RFC 3339. One before 1970 reads as that year's first moment

@@ -25,6 +25,9 @@ func (r *reading) findSources() error {
 	s := r.screen
 	caller := s.Caller()
 	s.WantCircle()
+	if r.Likers > 0 {
+		s.WantCircleForLikers()
+	}
 	if err := s.Fetch(); err != nil {
 		return err
 	}

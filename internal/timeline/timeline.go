@@ -71,7 +71,7 @@ func (s *Service) Of(ctx context.Context, viewer social.Viewer, user social.ID, 
 		return Page{}, err
 	}
 	if q.Likers > 0 {
-		r.screen.WantCircle()
+		r.screen.WantCircleForLikers()
 	} else {
 		r.screen.WantLists(screen.Blocks, screen.Blockers)
 	}
