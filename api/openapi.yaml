@@ -1856,7 +1856,9 @@ components:
       type: http
       scheme: bearer
       bearerFormat: JWT
-      description: A user's JWT, from your app's sign-in or from `socialsvc token alice` or `go run ./cmd/socialsvc token alice`.
+      description: |
+        A user's JWT, from your app's sign-in or from `socialsvc token alice` or `go run ./cmd/socialsvc token alice`.
+        One for another audience, or made for something else, such as a refresh or a password reset, is `token_invalid`.
     apiKey:
       type: apiKey
       in: header

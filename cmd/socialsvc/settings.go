@@ -34,7 +34,7 @@ type jwtSettings struct {
 	JWTPublicKey     string   `name:"jwt-public-key" placeholder:"FILE" help:"PEM file of RSA, ECDSA or Ed25519 public keys or certificates."`
 	JWKSURL          string   `name:"jwks-url" placeholder:"URL" help:"Address of a JWKS. It needs --jwt-issuer."`
 	JWTIssuer        repeated `name:"jwt-issuer" placeholder:"TEXT" help:"The issuer that tokens must have. Repeat it to accept several."`
-	JWTAudience      repeated `name:"jwt-audience" placeholder:"TEXT" help:"The audience that tokens must have. Repeat it to accept several."`
+	JWTAudience      repeated `name:"jwt-audience" placeholder:"TEXT" help:"The audience that tokens must have; without it, they must have none. Repeat it to accept several."`
 	JWTUserClaim     string   `name:"jwt-user-claim" default:"sub" help:"The claim with the user's id; user.id reads a nested one."`
 	JWTAudienceClaim string   `name:"jwt-audience-claim" default:"aud" help:"The claim with the audience."`
 }

@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -47,18 +48,43 @@ func (c claims) checkTimes(now time.Time) (time.Time, error) {
 	return until, nil
 }
 
-// checkParties checks who issued the token and for whom, as far as the settings say.
-func (c claims) checkParties(config Config) error {
+// checkIssuer checks who issued the token, if the settings name any issuer.
+func (c claims) checkIssuer(accepted []string) error {
 	issuer, _ := c.MapClaims["iss"].(string)
-	if len(config.Issuers) > 0 && !slices.Contains(config.Issuers, issuer) {
-		return invalidToken("the token's issuer (iss) is not %s", anyOf(config.Issuers))
-	}
-	name := config.audienceClaim()
-	named := func(audience string) bool { return c.includes(name, audience) }
-	if len(config.Audiences) > 0 && !slices.ContainsFunc(config.Audiences, named) {
-		return invalidToken("the token's audience (%s) does not include %s", name, anyOf(config.Audiences))
+	if len(accepted) > 0 && !slices.Contains(accepted, issuer) {
+		return invalidToken("the token's issuer (iss) is not %s", anyOf(accepted))
 	}
 	return nil
+}
+
+// checkAudience checks whom the named claim says that the token is for. A token that has an audience
+// needs a match even if the settings name none, as RFC 7519 requires.
+func (c claims) checkAudience(name string, accepted []string) error {
+	for _, audience := range accepted {
+		if c.includes(name, audience) {
+			return nil
+		}
+	}
+	empty := c.isEmpty(name)
+	if empty && len(accepted) == 0 {
+		return nil
+	}
+	if empty {
+		return invalidToken("the token's audience (%s) is missing, and --jwt-audience is %s", name, anyOf(accepted))
+	}
+	setting := cmp.Or(anyOf(accepted), "not set")
+	value, _ := json.Marshal(c.MapClaims[name]) // it was decoded from JSON
+	return invalidToken("the token's audience (%s) is %.300s, and --jwt-audience is %s", name, value, setting)
+}
+
+// isEmpty reports whether a claim is missing, null, "" or []. Some issuers, such as devise-jwt,
+// write an audience even when they have none.
+func (c claims) isEmpty(name string) bool {
+	value := c.MapClaims[name]
+	if list, ok := value.([]any); ok {
+		return len(list) == 0
+	}
+	return value == nil || value == ""
 }
 
 func anyOf(values []string) string {

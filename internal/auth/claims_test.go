@@ -49,7 +49,7 @@ func TestTimesHaveThirtySecondsOfLeeway(t *testing.T) {
 }
 
 func TestIssuerAndAudienceAreCheckedWhenSet(t *testing.T) {
-	wantUser(t, start(t, Config{Secrets: []string{testSecret}}), mintHS256(jwt.MapClaims{"iss": 7, "aud": "other"}), "alice")
+	wantUser(t, start(t, Config{Secrets: []string{testSecret}}), mintHS256(jwt.MapClaims{"iss": 7}), "alice")
 
 	a := start(t, Config{Secrets: []string{testSecret}, Issuers: []string{testIssuer}, Audiences: []string{"app"}})
 	for _, audience := range []any{"app", []any{[]any{}, "other", "app"}} {
@@ -61,4 +61,35 @@ func TestIssuerAndAudienceAreCheckedWhenSet(t *testing.T) {
 	for _, issuer := range []any{nil, strings.TrimSuffix(testIssuer, "/"), []any{testIssuer}} {
 		wantRefusal(t, a, mintHS256(jwt.MapClaims{"aud": "app", "iss": issuer}), social.TokenInvalid, "issuer (iss)")
 	}
+}
+
+func TestAnAudienceNeedsAMatchEvenWhenNoneIsSet(t *testing.T) {
+	a := start(t, Config{Secrets: []string{testSecret}})
+	with := func(raw string) string { return mintHS256(jwt.MapClaims{"aud": json.RawMessage(raw)}) }
+	for _, raw := range []string{`"fastapi-users:verify"`, `["web","ios"]`, `"a\nb"`, `7`, `false`, `{"app":true}`} {
+		wantRefusal(t, a, with(raw), social.TokenInvalid, "audience (aud) is "+raw+", and --jwt-audience is not set")
+	}
+	wantRefusal(t, a, with(`"`+strings.Repeat("x", 5000)+`"`), social.TokenInvalid, `"`+strings.Repeat("x", 299)+", and")
+	for _, raw := range []string{`null`, `""`, `[]`} {
+		wantUser(t, a, with(raw), "alice")
+	}
+}
+
+func TestARefusedAudienceIsNamedWithTheFlag(t *testing.T) {
+	a := start(t, Config{Secrets: []string{testSecret}, Audiences: []string{"web", "ios"}})
+	wantRefusal(t, a, mintHS256(jwt.MapClaims{"aud": "mail"}), social.TokenInvalid, `is "mail", and --jwt-audience is "web" or "ios"`)
+	wantRefusal(t, a, mintHS256(nil), social.TokenInvalid, `(aud) is missing, and --jwt-audience is "web" or "ios"`)
+}
+
+func TestTheAudienceClaimTakesThePlaceOfAud(t *testing.T) {
+	c := Config{Secrets: []string{testSecret}, AudienceClaim: "azp"}
+	web := mintHS256(jwt.MapClaims{"aud": "account", "azp": "web"})
+	unset := start(t, c)
+	wantRefusal(t, unset, web, social.TokenInvalid, `audience (azp) is "web", and --jwt-audience is not set`)
+	wantUser(t, unset, mintHS256(jwt.MapClaims{"aud": "account"}), "alice")
+
+	c.Audiences = []string{"web"}
+	set := start(t, c)
+	wantUser(t, set, web, "alice")
+	wantRefusal(t, set, mintHS256(jwt.MapClaims{"aud": "web"}), social.TokenInvalid, "(azp) is missing")
 }

@@ -19,7 +19,7 @@ type Config struct {
 	PublicKeyFile string   // --jwt-public-key
 	JWKSURL       string   // --jwks-url
 	Issuers       []string // --jwt-issuer; checked when set
-	Audiences     []string // --jwt-audience; checked when set
+	Audiences     []string // --jwt-audience; when empty, tokens must have no audience
 	UserClaim     string   // --jwt-user-claim; sub when empty
 	AudienceClaim string   // --jwt-audience-claim; aud when empty
 	APIKeys       []string // --api-key
@@ -72,9 +72,6 @@ func (c Config) warn() {
 		if strings.HasSuffix(secret, "\n") || strings.HasSuffix(secret, "\r") {
 			slog.Warn(c.secretName(i) + " ends in a newline, which counts as part of it; remove that unless your app signs with it too")
 		}
-	}
-	if c.JWKSURL != "" && len(c.Audiences) == 0 {
-		slog.Warn("--jwks-url is set without --jwt-audience, so tokens that the issuer made for any other app are accepted")
 	}
 }
 

@@ -75,6 +75,7 @@ func mint(algorithm string, signingKey any, keyID string, changes jwt.MapClaims)
 	maps.Copy(payload, changes)
 	maps.DeleteFunc(payload, func(_ string, value any) bool { return value == nil })
 	unsigned := jwt.NewWithClaims(jwt.GetSigningMethod(algorithm), payload)
+	unsigned.Header["alg"] = algorithm // the library would write Ed25519 as EdDSA
 	if keyID != "" {
 		unsigned.Header["kid"] = keyID
 	}

@@ -11,6 +11,7 @@ import (
 	"net/url"
 
 	"github.com/MicahParks/jwkset"
+	"github.com/golang-jwt/jwt/v5"
 )
 
 const (
@@ -99,10 +100,11 @@ func parseJWK(entry json.RawMessage) (*key, error) {
 	}
 	parsed.id = fields.KID
 	if algorithm := fields.ALG.String(); algorithm != "" {
-		if !parsed.allows(algorithm) {
+		method := jwt.GetSigningMethod(algorithm)
+		if method == nil || !parsed.allows(method.Alg()) {
 			return nil, fmt.Errorf("its algorithm %q is not a signature of its kind of key", algorithm)
 		}
-		parsed.algorithms = []string{algorithm}
+		parsed.algorithms = []string{method.Alg()}
 	}
 	return parsed, nil
 }

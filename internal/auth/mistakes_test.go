@@ -11,24 +11,6 @@ import (
 	"socialsvc/internal/social"
 )
 
-func TestRefreshTokensAreRefused(t *testing.T) {
-	a := start(t, Config{Secrets: []string{testSecret}})
-	for _, name := range []string{"token_type", "type", "typ", "token_use"} {
-		for _, kind := range []string{"refresh", "Refresh", "REFRESH_TOKEN", "refreshToken", "refresh-token"} {
-			wantRefusal(t, a, mintHS256(jwt.MapClaims{name: kind}), social.TokenInvalid, name+" says that it is a refresh token")
-		}
-		for _, kind := range []any{"access", "Bearer", "ID", "refreshments", 1, []any{"user"}} {
-			wantUser(t, a, mintHS256(jwt.MapClaims{name: kind}), "alice")
-		}
-	}
-	wantRefusal(t, a, mintHS256(jwt.MapClaims{"typ": "Offline"}), social.TokenInvalid, "refresh token")
-	wantUser(t, a, mintHS256(jwt.MapClaims{"type": "offline"}), "alice")
-
-	token := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{"sub": "alice", "exp": time.Now().Add(time.Hour).Unix()})
-	token.Header["typ"] = "refresh+jwt"
-	wantRefusal(t, a, must(token.SignedString([]byte(testSecret))), social.TokenInvalid, "refresh token")
-}
-
 func TestCommonMistakesAreNamed(t *testing.T) {
 	a, token := start(t, Config{Secrets: []string{testSecret}}), mintHS256(nil)
 	wantRefusal(t, a, "bearer "+token, social.TokenInvalid, "Bearer twice")
@@ -78,10 +60,10 @@ func TestDoubtfulSettingsGetAWarning(t *testing.T) {
 	c := newProvider(t, jwk("1", edKey())).config()
 	c.Secrets = []string{testSecret, testSecret + "\n"}
 	log := warnings(c)
-	if !strings.Contains(log, "--jwt-secret number 2 ends in a newline") || !strings.Contains(log, "without --jwt-audience") || strings.Contains(log, testSecret) {
+	if !strings.Contains(log, "--jwt-secret number 2 ends in a newline") || strings.Contains(log, testSecret) {
 		t.Errorf("the log has %q", log)
 	}
-	c.Secrets, c.Audiences = c.Secrets[:1], []string{"app"}
+	c.Secrets = c.Secrets[:1]
 	if log := warnings(c); strings.Contains(log, "WARN") {
 		t.Errorf("sound settings gave %q", log)
 	}

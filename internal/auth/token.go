@@ -2,7 +2,6 @@ package auth
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -11,6 +10,14 @@ import (
 )
 
 const maxTokenBytes = 32 << 10
+
+var parser = jwt.NewParser(jwt.WithStrictDecoding())
+
+// Ed25519 is RFC 9864's name for the signature that EdDSA makes with an Ed25519 key. Tokens and keys
+// may use either name, and the rest of the package sees only EdDSA.
+func init() {
+	jwt.RegisterSigningMethod("Ed25519", func() jwt.SigningMethod { return jwt.SigningMethodEdDSA })
+}
 
 // token is a JWT that has been taken apart. Nothing in it is trusted until signer finds its key.
 type token struct {
@@ -27,7 +34,7 @@ func parseToken(text string) (*token, error) {
 		return nil, invalidToken("a token is at most %d bytes, and this one has %d", maxTokenBytes, len(text))
 	}
 	var t token
-	parsed, _, err := jwt.NewParser(jwt.WithStrictDecoding()).ParseUnverified(text, &t.claims)
+	parsed, _, err := parser.ParseUnverified(text, &t.claims)
 	if errors.Is(err, jwt.ErrTokenUnverifiable) {
 		return nil, invalidToken("the token's algorithm (alg) is missing or unknown")
 	}
@@ -37,7 +44,8 @@ func parseToken(text string) (*token, error) {
 	if _, ok := parsed.Header["crit"]; ok {
 		return nil, invalidToken("the token demands an extension (crit) that this service does not have")
 	}
-	t.method, t.signature = parsed.Method, parsed.Signature
+	t.method = parsed.Method
+	t.signature = parsed.Signature
 	t.keyID, _ = parsed.Header["kid"].(string)
 	t.kind, _ = parsed.Header["typ"].(string)
 	t.signed = text[:strings.LastIndexByte(text, '.')]
@@ -55,28 +63,10 @@ func malformed(text string) error {
 	return invalidToken("Authorization does not hold a well-formed JWT; send Bearer and the token")
 }
 
-// refreshKind matches what issuers call a refresh token.
-var refreshKind = regexp.MustCompile(`(?i)^(refresh([ _-]?token)?|(application/)?(refresh|rt)\+jwt)$`)
-
-// checkPurpose refuses a refresh token. Many apps sign those with the same key, and they last long.
-func (t *token) checkPurpose() error {
-	const refusal = "the token's %s says that it is a refresh token; send the access token"
-	if refreshKind.MatchString(t.kind) {
-		return invalidToken(refusal, "header (typ)")
-	}
-	for _, name := range []string{"token_type", "type", "typ", "token_use"} {
-		kind, _ := t.claims.MapClaims[name].(string)
-		// Offline is Keycloak's refresh token that outlives its session.
-		if refreshKind.MatchString(kind) || name == "typ" && strings.EqualFold(kind, "Offline") {
-			return invalidToken(refusal, "claim "+name)
-		}
-	}
-	return nil
-}
-
 // signer returns the one among keys that made the token's signature.
 func (t *token) signer(keys []*key) (*key, error) {
-	algorithm, tried := t.method.Alg(), false
+	algorithm := t.method.Alg()
+	tried := false
 	for _, k := range keys {
 		if !k.allows(algorithm) {
 			continue

@@ -57,6 +57,32 @@ func TestTheKindOfKeyDecidesTheAlgorithms(t *testing.T) {
 	}
 }
 
+func TestEd25519AndEdDSANameTheSameSignature(t *testing.T) {
+	private := edKey()
+	unnamed := jwk("1", private)
+	delete(unnamed, "alg")
+	for name, c := range map[string]Config{
+		"PEM":               {PublicKeyFile: writePEM(t, publicPEM(private))},
+		"JWKS with no alg":  newProvider(t, unnamed).config(),
+		"JWKS with EdDSA":   newProvider(t, jwk("1", private, "alg", "EdDSA")).config(),
+		"JWKS with Ed25519": newProvider(t, jwk("1", private, "alg", "Ed25519")).config(),
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := start(t, c)
+			for _, algorithm := range []string{"Ed25519", "EdDSA"} {
+				wantUser(t, a, mint(algorithm, private, "1", nil), "alice")
+				wantRefusal(t, a, mint(algorithm, edKey(), "1", nil), social.TokenInvalid, "signature")
+			}
+		})
+	}
+
+	p256 := ecKey(elliptic.P256())
+	a := start(t, newProvider(t, jwk("plain", p256), jwk("mislabelled", p256, "alg", "Ed25519"), jwk("448", private, "alg", "Ed448")).config())
+	wantRefusal(t, a, mint("Ed25519", private, "plain", nil), social.TokenInvalid, "no key")
+	wantRefusal(t, a, mint("ES256", p256, "mislabelled", nil), social.TokenInvalid, "(kid)")
+	wantRefusal(t, a, mint("Ed25519", private, "448", nil), social.TokenInvalid, "(kid)")
+}
+
 func TestAPublicKeyIsNeverASecret(t *testing.T) {
 	block := publicPEM(edKey())
 	a := start(t, Config{Secrets: []string{testSecret}, PublicKeyFile: writePEM(t, block)})

@@ -72,7 +72,10 @@ func (v *verifier) verify(ctx context.Context, text string) (proof, error) {
 	if err := t.checkPurpose(); err != nil {
 		return proof{}, err
 	}
-	if err := t.claims.checkParties(v.config); err != nil {
+	if err := t.claims.checkIssuer(v.config.Issuers); err != nil {
+		return proof{}, err
+	}
+	if err := t.claims.checkAudience(v.config.audienceClaim(), v.config.Audiences); err != nil {
 		return proof{}, err
 	}
 	user, err := t.claims.user(v.config.userClaim())
