@@ -1,15 +1,17 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha1"
-	_ "embed"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
+	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
 
@@ -19,11 +21,6 @@ const (
 	leaseTerm  = 6 * time.Second
 	renewEvery = time.Second
 )
-
-//go:embed lease.lua
-var leaseLua string
-
-var leaseScript = store.WriteScript("lease.lua", leaseLua)
 
 // ErrLeaseLost ends work whose lease another instance may now hold.
 var ErrLeaseLost = errors.New("another instance has taken over the work")
@@ -60,18 +57,46 @@ type lease struct {
 
 // ask takes or renews the lease in some partitions, or else ends it. It returns those in which no rival has it.
 func (l lease) ask(ctx context.Context, partitions []*store.Partition, ending bool) (granted []*store.Partition, err error) {
-	args := []string{l.name, l.holder, store.Number(leaseTerm.Microseconds()), store.Flag(ending)}
-	calls := make([]*store.Call, len(partitions))
+	var reads store.Reads
+	stored, times := make([]store.Field, len(partitions)), make([]store.Time, len(partitions))
 	for i, p := range partitions {
-		calls[i] = &store.Call{Partition: p, Script: leaseScript, Keys: []string{p.Key(store.Leases)}, Args: args}
+		stored[i] = reads.Field(p, store.Leases, l.name)
+		times[i] = reads.Time(p)
 	}
-	err = l.store.Write(ctx, calls...)
+	err = l.store.Read(ctx, &reads)
+
+	var calls []*store.Call
+	for i, p := range partitions {
+		now := times[i].Val()
+		if reads.Err(p) != nil || l.isRivals(stored[i].Val(), now) {
+			continue
+		}
+		u := store.Update{Partition: p}
+		u.IfUnchanged(stored[i])
+		if ending {
+			u.Write("HDEL", p.Key(store.Leases), l.name)
+		} else {
+			u.Write("HSET", p.Key(store.Leases), l.name, l.holder+" "+now.Add(leaseTerm).Digits())
+		}
+		calls = append(calls, u.Call())
+	}
+	_ = l.store.Write(ctx, calls...) // Each call keeps its own error.
 	for _, call := range calls {
-		if reply := call.Fields(); reply.Bool() {
+		if call.Err == nil {
 			granted = append(granted, call.Partition)
+		} else if !errors.Is(call.Err, store.ErrConflict) { // A conflict is a rival who has come first.
+			err = cmp.Or(err, call.Err)
 		}
 	}
 	return granted, err
+}
+
+// isRivals reports whether a stored lease, which is its holder and the end of its term, is another's and still runs.
+// More than a term is left only if the clock has stepped back, and that must not stall the work.
+func (l lease) isRivals(stored string, now social.Stamp) bool {
+	holder, digits, _ := strings.Cut(stored, " ")
+	ends := social.StampOfDigits(digits)
+	return holder != l.holder && now < ends && ends <= now.Add(leaseTerm)
 }
 
 // keep renews the lease until ctx ends, or returns why it could not.

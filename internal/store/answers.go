@@ -82,6 +82,18 @@ func (r Record) Val() social.Record { return social.ParseRecord(r.Stored.Val()) 
 // Err returns the failure of the read.
 func (r Record) Err() error { return r.Stored.Err() }
 
+// Time is a server's time.
+type Time struct{ cmd *redis.StringSliceCmd }
+
+// Val returns the time, or 0 if it could not be read.
+func (t Time) Val() social.Stamp {
+	parts := t.cmd.Val()
+	if len(parts) < 2 {
+		return 0
+	}
+	return social.StampOfDigits(parts[0])*1e6 + social.StampOfDigits(parts[1])
+}
+
 // Rows is a range with its scores.
 type Rows struct{ cmd *redis.StringSliceCmd }
 

@@ -148,7 +148,7 @@ func (pt *part) noteFailures() {
 	}
 }
 
-// keyOf returns a command's first key.
+// keyOf returns a command's first key, if it has one.
 func keyOf(cmd redis.Cmder) string {
 	args := cmd.Args()
 	switch textOf(args[0]) {
@@ -156,6 +156,8 @@ func keyOf(cmd redis.Cmder) string {
 		return textOf(args[3])
 	case "xread":
 		return textOf(args[4])
+	case "time":
+		return ""
 	}
 	return textOf(args[1])
 }

@@ -113,6 +113,9 @@ func (r *Reads) Rows(p *Partition, most int, command ...any) Rows {
 	return Rows{r.Texts(p, most, command...)}
 }
 
+// Time queues a read of the time on a partition's server.
+func (r *Reads) Time(p *Partition) Time { return Time{r.Texts(p, 0, "time")} }
+
 // Stream queues a read of up to count entries of a stream, after an id.
 func (r *Reads) Stream(p *Partition, key, after string, count int) *redis.XStreamSliceCmd {
 	return queue(r, p, count, redis.NewXStreamSliceCmd(context.Background(), "xread", "count", count, "streams", key, after))
