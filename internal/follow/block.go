@@ -2,6 +2,7 @@ package follow
 
 import (
 	"context"
+	"time"
 
 	"socialsvc/internal/access"
 	"socialsvc/internal/graph"
@@ -12,6 +13,9 @@ import (
 
 // maxCloseFriends is the most that one user can have. An import ignores it.
 const maxCloseFriends = 1000
+
+// friendPatience is how long endCloseFriend waits to hear of a friend who is not on the user's own list.
+const friendPatience = 500 * time.Millisecond
 
 // setEdge adds or removes a user's block, mute or close friend. Its Result has only the version and what changed. A
 // block or a close friend succeeds only once both users' partitions obey it.
@@ -30,6 +34,32 @@ func (r *Repository) setEdge(ctx context.Context, tap *social.Tap) {
 	if tap.Err == nil && tap.Kind == social.Block { // Its arrival ends edges whose other halves are at its home.
 		tap.Err = r.relay.Enforce(ctx, relay.Route{From: mirror, To: home})
 	}
+}
+
+// endCloseFriend removes a close friend as their user would, if either half of the edge is there, and reports whether
+// one was. The user's own half has every friend whose adding was acknowledged. So a friend's partition that does not
+// answer holds up only the removal of a real friend.
+func (r *Repository) endCloseFriend(ctx context.Context, e social.Edge) (bool, error) {
+	var own, theirs store.Reads
+	friends := graph.Targets(r.store, e.Kind, e.User, e.Entity.Type)
+	half := friends.Score(&own, e.Entity.ID)
+	if err := r.store.Read(ctx, &own); err != nil {
+		return false, err
+	}
+	if !half.Exists() && friends.Partition != r.store.PartitionOf(e.Entity) {
+		brief, cancel := context.WithTimeout(ctx, friendPatience)
+		defer cancel()
+		half = graph.Home(r.store, &theirs, e)
+		if r.store.Read(brief, &theirs) != nil {
+			return false, nil
+		}
+	}
+	if !half.Exists() {
+		return false, nil
+	}
+	tap := social.Tap{Edge: e, Action: social.Remove}
+	r.setEdge(ctx, &tap)
+	return true, tap.Err
 }
 
 func (r *Repository) attemptEdge(ctx context.Context, tap *social.Tap) error {

@@ -93,10 +93,24 @@ func (s *Service) Accept(ctx context.Context, user, other social.ID) (social.Res
 	return s.answer(ctx, social.Viewer{User: user}, user, other, answer.acceptSteps)
 }
 
-// RemoveFollower ends another user's follow, or rejects their request. It only protects the user, so a closed partition
-// takes it, as it would from the backend.
+// RemoveFollower ends another user's follow, and takes them off the close friends; or rejects their request, which leaves
+// that list alone. It only protects the user, so a closed partition takes it, as it would from the backend.
 func (s *Service) RemoveFollower(ctx context.Context, user, other social.ID) (social.Result, error) {
-	result, err := s.answer(ctx, social.Viewer{Backend: true}, user, other, answer.removeSteps)
+	var wasFriend bool
+	result, err := s.answer(ctx, social.Viewer{Backend: true}, user, other, func(a answer, policy access.Policy) ([]graph.Step, error) {
+		// The two edges may have their homes apart. The follow goes last, so that a retry still finds a follower.
+		if a.has(social.Follow) && !a.asker.IsDeleted() {
+			removed, err := s.endCloseFriend(ctx, a.back(social.CloseFriend))
+			if err != nil {
+				return nil, err
+			}
+			wasFriend = wasFriend || removed
+		}
+		return a.removeSteps(policy)
+	})
+	if wasFriend {
+		err = store.AfterWrite(err)
+	}
 	if result.Changed && s.Parted != nil {
 		s.Parted(ctx, user, other)
 	}

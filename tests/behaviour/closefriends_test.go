@@ -72,3 +72,53 @@ func TestNoRaceLeavesACloseFriendBesideABlock(t *testing.T) {
 		s.RequireClean()
 	})
 }
+
+func TestARemovedFollowerIsNoLongerACloseFriend(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s site) {
+		ann := s.User("ann")
+		s.User("bob").Follow(User("ann")).OK()
+		s.backend.SetPrivate("ann", true).OK()
+		s.User("cy").Follow(User("ann")).OK()
+		s.backend.PutEntity(post, map[string]any{"ownerId": "ann", "audience": "close_friends"}).OK()
+		for _, friend := range []string{"bob", "cy", "di"} {
+			ann.AddCloseFriend(friend).OK()
+		}
+		same(t, "the post is hidden at first", s.User("bob").Likes(post).OK().IsHidden, false)
+		cursor := s.latest()
+
+		same(t, "removing a follower changed something", ann.RemoveFollower("bob").OK().Changed, true)
+		same(t, "the post is hidden", s.User("bob").Likes(post).OK().IsHidden, true)
+		same(t, "rejecting a request changed something", ann.RemoveFollower("cy").OK().Changed, true)
+		same(t, "removing a stranger changed something", ann.RemoveFollower("di").OK().Changed, false)
+		sameList(t, ann, "/v1/me/close-friends", "di", "cy")
+		same(t, "events", s.changesAfter(cursor), []string{
+			"close_friend.deleted ann user:bob", "follow.deleted bob user:ann", "request.deleted cy user:ann",
+		})
+		s.RequireClean()
+	})
+}
+
+// A key of another type makes one of the two removals fail.
+func TestARetryFinishesTheRemovalOfAFollowerWhoIsACloseFriend(t *testing.T) {
+	onRealRedis(t, func(t *testing.T, s site) {
+		ann := s.User("ann")
+		for name, friendsLeft := range map[string][]string{"close_friend:fans:3:bob": {"bob"}, "socialsvc:board:follow:3": nil} {
+			s.User("bob").Follow(User("ann")).OK()
+			ann.AddCloseFriend("bob").OK()
+			key := s.key(t, name)
+			members := s.redis.ZRangeWithScores(t.Context(), key, 0, -1).Val()
+			s.do(t, "DEL", key)
+			s.do(t, "HSET", key, "field", "value")
+			same(t, "the removal failed", ann.RemoveFollower("bob").Status >= 500, true)
+			s.do(t, "DEL", key)
+			must(t, s.redis.ZAdd(t.Context(), key, members...).Err())
+			sameList(t, ann, Followers(User("ann")), "bob")
+			sameList(t, ann, CloseFriends, friendsLeft...)
+
+			same(t, "the retry changed something", ann.RemoveFollower("bob").OK().Changed, true)
+			sameList(t, ann, Followers(User("ann")))
+			sameList(t, ann, CloseFriends)
+		}
+		s.RequireClean()
+	})
+}

@@ -178,6 +178,9 @@ func (r *run) removeFollower(t *rapid.T) {
 		reply.Refused(410, "account_deleted")
 		return
 	}
+	if r.has(e) {
+		r.remove(modelEdge{"close_friend", e.entity.ID, User(e.user)}, "")
+	}
 	r.end(e, "removed")
 	sameState(t, "reply", reply, State{Changed: len(r.events) > 0, FollowerCount: len(r.fans("follow", e.entity))})
 }

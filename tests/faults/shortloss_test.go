@@ -77,14 +77,15 @@ func (s scene) seenOn(svc *servicetest.Service) string {
 
 // narrowingWrites take access away in a scene.
 var narrowingWrites = map[string]func(svc *servicetest.Service, s scene){
-	"private":      func(svc *servicetest.Service, s scene) { svc.Backend().SetPrivate(s.owner.ID, true).OK() },
-	"audience":     func(svc *servicetest.Service, s scene) { svc.Backend().SetAudience(s.post, "owner").OK() },
-	"owner":        func(svc *servicetest.Service, s scene) { svc.Backend().SetOwner(s.post, "closed-owner").OK() },
-	"block":        func(svc *servicetest.Service, s scene) { svc.User(s.owner.ID).Block(s.fan.ID).OK() },
-	"removal":      func(svc *servicetest.Service, s scene) { svc.User(s.owner.ID).RemoveFollower(s.fan.ID).OK() },
-	"close-friend": func(svc *servicetest.Service, s scene) { svc.User(s.owner.ID).RemoveCloseFriend(s.fan.ID).OK() },
-	"deactivation": func(svc *servicetest.Service, s scene) { svc.Backend().SetDeactivated(s.owner.ID, true).OK() },
-	"unpublishing": func(svc *servicetest.Service, s scene) { svc.Backend().PutEntity(s.post, `{"publishedAt": null}`).OK() },
+	"private":        func(svc *servicetest.Service, s scene) { svc.Backend().SetPrivate(s.owner.ID, true).OK() },
+	"audience":       func(svc *servicetest.Service, s scene) { svc.Backend().SetAudience(s.post, "owner").OK() },
+	"owner":          func(svc *servicetest.Service, s scene) { svc.Backend().SetOwner(s.post, "closed-owner").OK() },
+	"block":          func(svc *servicetest.Service, s scene) { svc.User(s.owner.ID).Block(s.fan.ID).OK() },
+	"removal":        func(svc *servicetest.Service, s scene) { svc.User(s.owner.ID).RemoveFollower(s.fan.ID).OK() },
+	"friend-removal": func(svc *servicetest.Service, s scene) { svc.User(s.owner.ID).RemoveFollower(s.fan.ID).OK() },
+	"close-friend":   func(svc *servicetest.Service, s scene) { svc.User(s.owner.ID).RemoveCloseFriend(s.fan.ID).OK() },
+	"deactivation":   func(svc *servicetest.Service, s scene) { svc.Backend().SetDeactivated(s.owner.ID, true).OK() },
+	"unpublishing":   func(svc *servicetest.Service, s scene) { svc.Backend().PutEntity(s.post, `{"publishedAt": null}`).OK() },
 	"suspension": func(svc *servicetest.Service, s scene) {
 		svc.Backend().Suspend(s.fan.ID, time.Now().Add(time.Hour)).OK()
 	},
@@ -132,8 +133,10 @@ func TestAShortLossHealsItself(t *testing.T) {
 			}
 			writer.Backend().SetPrivate(private.owner.ID, true).OK()
 			writer.Backend().SetPrivate(scenes["removal"].owner.ID, true).OK()
-			writer.User(scenes["close-friend"].owner.ID).AddCloseFriend(scenes["close-friend"].fan.ID).OK()
-			writer.Backend().SetAudience(scenes["close-friend"].post, "close_friends").OK()
+			for _, s := range []scene{scenes["close-friend"], scenes["friend-removal"]} {
+				writer.User(s.owner.ID).AddCloseFriend(s.fan.ID).OK()
+				writer.Backend().SetAudience(s.post, "close_friends").OK()
+			}
 			do(t, redis, "SAVE")
 
 			seen := map[string]string{}
