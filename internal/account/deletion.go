@@ -27,13 +27,17 @@ func (s *Service) Delete(ctx context.Context, e social.Entity) (running bool, er
 	return d.Running, err
 }
 
-// DeleteWithEntities is Delete for a user and every entity that they own. Those are hidden at once.
+// DeleteWithEntities is Delete for a user and every entity that they own. Those are hidden at once. It is refused for a
+// user who was deleted without them, since nothing then says which were theirs.
 func (s *Service) DeleteWithEntities(ctx context.Context, user social.Entity) (running bool, err error) {
 	d, _, err := s.begin(ctx, user, deletedWithOwned)
-	if d.Running && !d.DeletesOwned {
-		err = social.Errorf(social.DeletionRunning, "%s is already being deleted without their entities, which are losing their owner", user)
+	switch {
+	case err != nil || d.DeletesOwned:
+		return d.Running, err
+	case d.Running:
+		return true, social.Errorf(social.DeletionRunning, "%s is already being deleted without their entities, which are losing their owner", user)
 	}
-	return d.Running, err
+	return false, social.Errorf(social.Deleted, "%s was deleted without their entities, which now have no owner; delete each of them", user)
 }
 
 // ImportDeletion deletes an entity to the end, with no events, and reports whether it was live until now.
