@@ -114,12 +114,13 @@ func (s *server) markRead(c *gin.Context) (any, error) {
 
 func (s *server) postNotification(c *gin.Context) (any, error) {
 	var body struct {
-		UserID     social.ID       `json:"userId"`
-		Type       string          `json:"type"`
-		ActorID    social.ID       `json:"actorId"`
-		EntityType typeName        `json:"entityType"`
-		EntityID   social.ID       `json:"entityId"`
-		Data       json.RawMessage `json:"data"`
+		UserID       social.ID       `json:"userId"`
+		Type         string          `json:"type"`
+		ActorID      social.ID       `json:"actorId"`
+		EntityType   typeName        `json:"entityType"`
+		EntityID     social.ID       `json:"entityId"`
+		Data         json.RawMessage `json:"data"`
+		IsInvitation bool            `json:"isInvitation"`
 	}
 	key, err := idempotencyKey(c)
 	if err = cmp.Or(err, s.readBody(c, &body)); err != nil {
@@ -130,6 +131,7 @@ func (s *server) postNotification(c *gin.Context) (any, error) {
 		return nil, err
 	}
 	post.Data = body.Data
+	post.IsInvitation = body.IsInvitation
 	posted, err := s.Notifications.Post(c.Request.Context(), post, key)
 	return struct {
 		Changed bool   `json:"changed"`

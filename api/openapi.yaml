@@ -233,7 +233,7 @@ paths:
       operationId: removeFollower
       tags: [follows]
       summary: Remove one of the caller's followers, or reject a request
-      description: That user can follow or ask again. To prevent it, block the user.
+      description: A follower is also taken off the close friends. That user can follow or ask again. To prevent it, block the user.
       security: *user
       responses:
         "200":
@@ -704,7 +704,7 @@ paths:
         - {name: id, in: path, required: true, description: The user's id., schema: {$ref: "#/components/schemas/Id"}, example: leaver}
         - name: entities
           in: query
-          description: Also deletes every entity that the user owns. They are hidden at once, and the deletion is `done` when they are all gone.
+          description: Also deletes every entity that the user owns. They are hidden at once, and the deletion is `done` when they are all gone. For a user who was deleted without it, it is 409 while that runs and then 410.
           schema: {type: boolean, default: false}
           example: false
       responses:
@@ -720,6 +720,7 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "409": {$ref: "#/components/responses/DeletionRunning"}
+        "410": {$ref: "#/components/responses/Deleted"}
         "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
@@ -1270,7 +1271,9 @@ paths:
       operationId: notify
       tags: [backend]
       summary: Post one of the app's own notifications
-      description: Those of one type and entity share a row. There is no news from oneself, or from someone who is muted, in a block with the user, suspended or deactivated.
+      description: |
+        Those of one type and entity share a row. There is no news from oneself, or from someone who is muted, in a block with the user, suspended or deactivated.
+        It is shown, counted and pushed only while the user may see the entity, or that is unregistered, and its owner is not suspended.
       security: *backend
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -2764,6 +2767,7 @@ components:
         actorId: {$ref: "#/components/schemas/UserId"}
         entityType: {$ref: "#/components/schemas/TypeName"}
         entityId: {$ref: "#/components/schemas/Id"}
+        isInvitation: {type: boolean, description: "Shows it to a user who is outside the entity's audience. Blocks, deactivation and suspension still apply."}
       example: {userId: alice, type: comment, actorId: bob, entityType: post, entityId: "7", data: {text: Nice}}
 
     StateQuery:
@@ -2912,6 +2916,7 @@ components:
       description: |
         `userId` is the edge's user. `ownerId` is the entity's owner, and is left out when there is none. With
         `--notification-events`, news that is worth a push logs `notification.created`, whose `userId` is who gets it.
+        It loses its `actorName` and `data` when its actor is deleted.
         `counts.reload` has no user or entity. It says that counts have changed with no events, so read them again.
       required: [id, type, version, createdAt]
       properties:

@@ -68,6 +68,7 @@ func (s storeSettings) connect(ctx context.Context, metrics prometheus.Registere
 		// It cannot be unreachable, and reading one long list can take it many seconds.
 		config.URL = opened.engine.URL() + "?read_timeout=5m"
 		config.HasRoom = opened.engine.HasRoom
+		config.Compact = opened.engine.Compact
 	}
 	if opened.store, err = store.Open(ctx, config); err == nil && s.mustExist && opened.store.New {
 		err = errNoStore

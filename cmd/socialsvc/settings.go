@@ -49,7 +49,7 @@ type apiSettings struct {
 	RequireAuth        bool          `help:"Refuse visitors."`
 	RegisteredOnly     bool          `help:"Treat a user or entity that the backend has not PUT as not found."`
 	PublicFollows      []string      `default:"user" help:"Types whose follow lists are public."`
-	PublicLeaderboards []string      `placeholder:"TYPE" help:"Types whose leaderboards are public. A leaderboard reveals ids."`
+	PublicLeaderboards []string      `placeholder:"TYPE" help:"Types whose leaderboards are public. A leaderboard reveals ids. Use --registered-only with it, or a user can put any text there by liking an invented id."`
 	PrivateLikers      []string      `placeholder:"TYPE" help:"Types whose likers only their owner and the backend see."`
 	Reactions          []string      `default:"love,laugh,wow,sad,angry" help:"Reactions that a like may carry: up to 20, of up to 64 bytes."`
 	Dislikes           []string      `placeholder:"TYPE" help:"Types that can be disliked."`
@@ -65,7 +65,7 @@ type apiSettings struct {
 	AccessLog          bool          `help:"Log each request, without its query or headers."`
 	HTTPTimeout        time.Duration `name:"http-timeout" default:"30s" help:"Time allowed to read a request, and to answer it."`
 	ShutdownDelay      time.Duration `placeholder:"DURATION" help:"After SIGTERM, fail /readyz and go on serving for this long, such as 10s."`
-	EventMaxAge        time.Duration `placeholder:"DURATION" help:"Remove events that are older than this, such as 720h. Off by default."`
+	EventMaxAge        time.Duration `default:"720h" help:"Remove events that are older than this; 0 keeps them as long as there is room."`
 	WebhookURL         string        `name:"webhook-url" placeholder:"URL" help:"Deliver events to this address."`
 	WebhookSecret      repeated      `placeholder:"SECRET" help:"Secret that signs webhooks: whsec_ and the base64 of at least 24 bytes. Repeat it to rotate; each signs."`
 }

@@ -83,11 +83,23 @@ func (s *Service) sweep(ctx context.Context, d Deletion) error {
 		if err := s.releaseOwned(ctx, d, types); err != nil {
 			return err
 		}
+		if err := s.eraseText(ctx, d); err != nil {
+			return err
+		}
 	}
 	if err := s.Relay.Drain(ctx); err != nil {
 		return err
 	}
 	return s.end(ctx, d.Step(), types)
+}
+
+// eraseText removes a deleted user's name and data from wherever they were copied to.
+func (s *Service) eraseText(ctx context.Context, d Deletion) error {
+	err := s.Inboxes.EraseActor(ctx, d.Step())
+	if err != nil || d.DeletesQuietly { // An import may delete thousands, and the next start compacts the store anyway.
+		return err
+	}
+	return s.Store.Compact()
 }
 
 // detach removes a deleted entity's edges, and takes it from its owner.

@@ -12,7 +12,7 @@ import (
 //
 //	like.*, dislike.*     the reason, the reaction
 //	follow.*              the reason, WentPublic or nothing
-//	notification.created  the notification's type, the actor, a Push as JSON
+//	notification.created  the notification's type, the actor, its details as JSON
 //	any other             the reason
 
 const notificationCreated = "notification.created"
@@ -36,7 +36,7 @@ type Entry struct {
 	// These are of a notification.created.
 	NotificationType string
 	Actor            social.ID
-	Details          string // a Push as JSON
+	Details          string // as JSON
 }
 
 // Kind returns the first part of the entry's type, which is a kind of edge unless it is "notification" or "counts".
@@ -68,17 +68,15 @@ func parseEntry(at Position, stored social.Fields) Entry {
 	return e
 }
 
-// Push is what a notification.created has so that the app can push it with no further call.
-type Push struct {
-	NotificationID string          `json:"notificationId,omitempty"`
-	ActorName      string          `json:"actorName,omitempty"`
-	Data           json.RawMessage `json:"data,omitempty"`
+// details is the last field of a notification.created.
+type details struct {
+	NotificationID string `json:"notificationId"`
 }
 
-// NotificationCreated returns a notification.created as it is stored.
-func NotificationCreated(user social.ID, ref, rowType string, actor social.ID, push Push) string {
-	details, _ := json.Marshal(push) // The data has been checked.
-	return strings.Join([]string{notificationCreated, string(user), ref, "", "0", rowType, string(actor), string(details)}, "\t")
+// notificationEvent returns a notification.created as it is stored, which is without its Text.
+func notificationEvent(n Notification) string {
+	stored, _ := json.Marshal(details{n.RowID}) // A string always encodes.
+	return strings.Join([]string{notificationCreated, string(n.User), n.Ref, "", "0", n.RowType, string(n.Actor), string(stored)}, "\t")
 }
 
 // reloadEvent returns a counts.reload as it is stored, with only a type and a reason.

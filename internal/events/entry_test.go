@@ -23,8 +23,8 @@ func TestEachStoredFieldIsReadByItsEventsType(t *testing.T) {
 		"notification.created\tann\t1:42\t\t0\tlike\tbob": {
 			Type: notificationCreated, User: "ann", Entity: "1:42", NotificationType: "like", Actor: "bob",
 		},
-		social.Fields(NotificationCreated("ann", "", "reply", "bob", Push{ActorName: "B\tb"})): {
-			Type: notificationCreated, User: "ann", NotificationType: "reply", Actor: "bob", Details: `{"actorName":"B\tb"}`,
+		social.Fields(notificationEvent(Notification{User: "ann", Actor: "bob", RowType: "reply", RowID: "r", Text: Text{ActorName: "Bob"}})): {
+			Type: notificationCreated, User: "ann", NotificationType: "reply", Actor: "bob", Details: `{"notificationId":"r"}`,
 		},
 		social.Fields(reloadEvent(ReasonImport)): {Type: countsReload, Reason: ReasonImport},
 	} {

@@ -32,7 +32,8 @@ type Event struct {
 	Reason           string    `json:"reason,omitempty"`
 	ActorID          social.ID `json:"actorId,omitempty"`
 	NotificationType string    `json:"notificationType,omitempty"`
-	Push
+	NotificationID   string    `json:"notificationId,omitempty"`
+	Text
 	Version   social.Stamp `json:"version"`
 	CreatedAt string       `json:"createdAt"`
 }
@@ -113,7 +114,7 @@ func (f *Feed) describe(ctx context.Context, entries []entry) ([]Event, error) {
 		}
 		events[i] = f.eventOf(e, entity)
 	}
-	return events, nil
+	return events, f.addTexts(ctx, entries, events)
 }
 
 func (f *Feed) eventOf(e entry, entity social.Entity) Event {
@@ -128,7 +129,9 @@ func (f *Feed) eventOf(e entry, entity social.Entity) Event {
 		event.Count = new(e.Count)
 	}
 	if e.Details != "" { // A notification that format 2 logged has none.
-		_ = json.Unmarshal([]byte(e.Details), &event.Push) // NotificationCreated wrote it.
+		var stored details
+		_ = json.Unmarshal([]byte(e.Details), &stored) // notificationEvent wrote it.
+		event.NotificationID = stored.NotificationID
 	}
 	return event
 }

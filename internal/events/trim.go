@@ -27,6 +27,7 @@ func (f *Follower) trimToRetention(ctx context.Context, segments []*Segment) err
 			calls = append(calls, &store.Call{Partition: s.Partition, Script: trimScript, Args: []string{store.Number(last)}, Rows: store.MaxMembers})
 		}
 	}
+	trimmed := slices.Clone(calls)
 	for step := 0; len(calls) > 0 && step < 4*maxPerRound/store.MaxMembers; step++ {
 		if err := f.store.Write(ctx, calls...); err != nil {
 			return err
@@ -35,6 +36,11 @@ func (f *Follower) trimToRetention(ctx context.Context, segments []*Segment) err
 			hasMore := call.Fields()
 			return !hasMore.Bool()
 		})
+	}
+	for _, call := range trimmed {
+		if err := dropOldTexts(ctx, f.store, call.Partition); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -92,9 +98,13 @@ func OldEvents(s *store.Store, age time.Duration) *jobs.Expiry {
 		}
 		// The entry that marks the start goes only with the first event.
 		if len(entries) == 0 || entries[len(entries)-1].Type == "" {
-			return false, nil
+			return false, dropOldTexts(ctx, s, p) // An instance may have stopped after it removed their events.
 		}
 		last := entries[len(entries)-1]
-		return more, s.Write(ctx, &store.Call{Partition: p, Script: trimScript, Args: []string{store.Number(last.Number()), last.String()}, Rows: len(entries)})
+		call := &store.Call{Partition: p, Script: trimScript, Args: []string{store.Number(last.Number()), last.String()}, Rows: len(entries)}
+		if err := s.Write(ctx, call); err != nil {
+			return false, err
+		}
+		return more, dropOldTexts(ctx, s, p)
 	}}
 }

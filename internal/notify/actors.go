@@ -8,7 +8,8 @@
 //  5. rowView.judge, in view.go, picks the names to show and decides whether the row is unread.
 //
 // If the few likers are not enough to decide, inboxReader.judge repeats this with the newest 50: a full read.
-// Follows and requests are read in the same way. The app's own rows have no edges, so their stored actors are used.
+// Follows and requests are read in the same way. The app's own rows have no edges, so their stored actors are used,
+// while the user may be told of the entity.
 
 package notify
 
@@ -64,7 +65,7 @@ func (r *inboxReader) loadActors(views []*rowView, depth int) error {
 			case v.hasEdges():
 				r.setActorsFromEdges(v, found[i], newest, depth)
 			case v.isPosted():
-				v.setActorsFromPosts(found[i].entity.Record, depth)
+				v.setActorsFromPosts(depth)
 			case found[i].ownEdge.Stamp() == v.lastEdge: // It is the follow that was accepted, not a later one.
 				v.ActorCount = 1
 				v.newest = []social.Row{{ID: v.Entity.ID, Time: v.lastEdge}}
@@ -81,13 +82,10 @@ func (r *inboxReader) readActors(v *rowView, depth int) actorReads {
 	if v.Type == typeAccepted {
 		return actorReads{ownEdge: graph.Fans(r.store, social.Follow, v.Entity).Score(reads, r.user)}
 	}
-	if v.Entity.ID == "" {
-		return actorReads{entity: &access.Facts{}}
+	if v.isPosted() {
+		return actorReads{}
 	}
 	found := actorReads{entity: &r.screen.RecordOnly(v.Entity).Facts}
-	if v.isPosted() {
-		return found
-	}
 
 	edges := graph.Fans(r.store, social.Kind(v.Type), v.Entity)
 	from, to := "-inf", "+inf"
@@ -172,13 +170,13 @@ func (r *inboxReader) setActorsFromEdges(v *rowView, found actorReads, listed []
 }
 
 // setActorsFromPosts sets the actors of one of the app's rows from its lines: a sample of them, or else all.
-func (v *rowView) setActorsFromPosts(entity social.Record, depth int) {
-	if entity.IsDeleted() {
-		return
-	}
-	v.entityRestored = entity.RestoredAt
+func (v *rowView) setActorsFromPosts(depth int) {
+	v.entityRestored = v.subject.record().RestoredAt
 	for _, l := range slices.Backward(v.lines) {
-		if l.actor == "" && l.posted > entity.RestoredAt {
+		if !v.subject.admits(l.isInvitation) {
+			continue
+		}
+		if l.actor == "" && l.posted > v.entityRestored {
 			v.notice = l
 		}
 		if l.posted == 0 || l.actor == "" {

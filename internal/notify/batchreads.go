@@ -16,7 +16,7 @@ type rowDetails struct {
 	actorRecords             []store.Record
 	silences                 map[social.ID]silence
 	edgeTimes                map[social.ID]store.Score
-	lineRecords              map[social.ID]store.Record // of the row's stored actors
+	localRecords             map[social.ID]store.Record // of the row's stored and new actors, in the inbox's partition
 }
 
 // readBatches reads the rows of some batches; then whether an actor who repeats an act has been restored; and then the
@@ -51,7 +51,7 @@ func (b *writeBatch) readErr() (err error) {
 		for _, edge := range w.edgeTimes {
 			err = cmp.Or(err, store.UnlessWrongType(edge.Err()))
 		}
-		for _, record := range w.lineRecords {
+		for _, record := range w.localRecords {
 			err = cmp.Or(err, record.Err())
 		}
 		for _, silence := range w.silences {
@@ -124,14 +124,14 @@ func (s *Service) readDetails(reads *store.Reads, batch *writeBatch, w *rowWrite
 		people = append(people, item.actor)
 	}
 	if s.options.Events {
-		w.lineRecords = map[social.ID]store.Record{}
+		w.localRecords = map[social.ID]store.Record{}
 		for _, l := range w.row.lines {
 			people = append(people, l.actor)
-			w.lineRecords[l.actor] = reads.Record(p, s.store.Types.User(l.actor))
 		}
 		w.readPosition = reads.Field(p, store.ReadPositions, string(w.user))
 		w.edgeTimes = map[social.ID]store.Score{}
 		for _, actor := range people {
+			w.localRecords[actor] = reads.Record(p, s.store.Types.User(actor))
 			w.edgeTimes[actor] = graph.Home(s.store, reads, w.edgeOf(actor))
 		}
 	}

@@ -104,7 +104,7 @@ func (it sightingReads) checkRow(u *store.Update) string {
 		return ""
 	}
 	if wrong != "" {
-		dropRow(u, it.rowID)
+		dropRow(u, it.rowID, it.stored)
 	} else {
 		wrong = "would never expire"
 		it.age(u, social.StampOf(time.Now()))

@@ -53,6 +53,7 @@ func (s *Service) write(batch *writeBatch, w *rowWrite) {
 	if s.options.Events && mode == On {
 		u.IfUnchanged(w.readPosition)
 		for _, actor := range w.toPush(actors) {
+			u.IfUnchanged(w.localRecords[actor])
 			batch.pushes = append(batch.pushes, push{update: u, row: w.rowID, ref: w.entity.Ref(), actor: actor})
 			w.row.pushedAt = arriving
 		}
@@ -95,7 +96,7 @@ func (w *rowWrite) wasUnread(actors []social.ID) bool {
 	readTo := max(w.readPosition.Stamp(), w.row.readTo)
 	return slices.ContainsFunc(w.row.lines, func(l line) bool {
 		edge := w.edgeTimes[l.actor]
-		shows := w.mayShow(l.actor, w.lineRecords[l.actor].Val())
+		shows := w.mayShow(l.actor, w.localRecords[l.actor].Val())
 		return shows && l.stamp > readTo && edge.Exists() && edge.Stamp() < began && !slices.Contains(actors, l.actor)
 	})
 }

@@ -57,7 +57,7 @@ func (s *Service) eraseOne(ctx context.Context, p *store.Partition, item newsIte
 		row.remove(item.actor)
 		u.Write("HSET", p.Key(store.Notifications), item.row().field(), row.encode(""))
 	case item.actor == "" && row.lastEdge < item.stamp:
-		dropRow(&u, item.row())
+		dropRow(&u, item.row(), stored)
 	default:
 		return nil
 	}
@@ -113,8 +113,16 @@ func (s *Service) EraseInbox(ctx context.Context, u *store.Update, user social.I
 	if err != nil {
 		return err
 	}
-	for _, key := range keys {
-		dropRow(u, rowID{user, key})
+	var reads store.Reads
+	stored := make([]store.Field, len(keys))
+	for i, key := range keys {
+		stored[i] = reads.Field(u.Partition, store.Notifications, rowID{user, key}.field())
+	}
+	if err := store.UnlessWrongType(s.store.Read(ctx, &reads)); err != nil {
+		return err
+	}
+	for i, key := range keys {
+		dropRow(u, rowID{user, key}, stored[i])
 	}
 	dropInboxState(u, user)
 	return nil

@@ -3,10 +3,11 @@
 //
 // Writing: round.go takes the log follower's events. news.go turns each into a newsItem, and groups those by row.
 // deliver.go writes the rows in batches: batchreads.go reads them, decide.go works out what is news, and trim.go makes
-// room. row.go is how a row is stored. posts.go has the app's own notifications, and marks.go and settings.go what
-// users change.
+// room. row.go is how a row is stored. posts.go has the app's own notifications, subject.go who may be told of those, and
+// marks.go and settings.go what users change.
 //
 // Upkeep: upkeep.go expires rows, idle.go removes what is left of an inbox once they have gone, and check.go finds faults.
+// erase.go and authors.go remove what a deletion must.
 //
 // Reading: reading.go scans an inbox, actors.go reads each row's actors, and view.go decides what the row shows.
 package notify

@@ -37,6 +37,8 @@ type Post struct {
 	Type        string
 	Entity      social.Entity   // With none it gets a row of its own.
 	Data        json.RawMessage // an object, or nil
+	// IsInvitation has it shown to a user who is outside the entity's audience.
+	IsInvitation bool
 }
 
 // Posted is what became of a Post.
@@ -73,26 +75,26 @@ func (p Post) check() error {
 }
 
 // compactData returns the data with no tab or line break in it, as a row stores it.
-func (p Post) compactData() (string, error) {
+func (p Post) compactData() (json.RawMessage, error) {
 	var data bytes.Buffer
 	switch {
 	case p.Data == nil || string(p.Data) == "null":
 	case json.Compact(&data, p.Data) != nil || p.Data[0] != '{':
-		return "", social.Errorf(social.InvalidRequest, "data is a JSON object, not %.40s", p.Data)
+		return nil, social.Errorf(social.InvalidRequest, "data is a JSON object, not %.40s", p.Data)
 	case data.Len() > maxDataBytes:
-		return "", social.Errorf(social.InvalidRequest, "data is at most %d bytes, and this has %d", maxDataBytes, data.Len())
+		return nil, social.Errorf(social.InvalidRequest, "data is at most %d bytes, and this has %d", maxDataBytes, data.Len())
 	}
-	return data.String(), nil
+	return data.Bytes(), nil
 }
 
-// Post puts an actor in a row at once. That changes nothing if the user has turned the type off, or for an actor who is
-// there already, is the user, or is silenced: muted, in a block with the user, suspended or deactivated.
+// Post puts an actor in a row at once. That changes nothing if the user has turned the type off or may not be told of the
+// entity, or for an actor who is there already, is the user, or is silenced: muted, in a block with the user, suspended
+// or deactivated.
 func (s *Service) Post(ctx context.Context, post Post, idempotencyKey string) (result Posted, err error) {
 	if err := post.check(); err != nil {
 		return Posted{}, err
 	}
-	data, err := post.compactData()
-	if err != nil {
+	if post.Data, err = post.compactData(); err != nil {
 		return Posted{}, err
 	}
 	var token string
@@ -104,7 +106,7 @@ func (s *Service) Post(ctx context.Context, post Post, idempotencyKey string) (r
 		id.key += noEntity + rand.Text()
 	}
 	err = s.store.Retry(string(post.User), func() (err error) {
-		result, err = s.tryPost(ctx, post, id, data, token)
+		result, err = s.tryPost(ctx, post, id, token)
 		return err
 	})
 	return result, err
@@ -112,7 +114,9 @@ func (s *Service) Post(ctx context.Context, post Post, idempotencyKey string) (r
 
 // postReads is what decides a Post.
 type postReads struct {
-	user, actor, entity          store.Record // each only if the post names it
+	user, actor                  store.Record
+	localActor                   store.Record // the actor's record or its copy, in the inbox's partition
+	subject                      subject
 	stored, settings, firstReply store.Field
 	replyExpiry                  store.Score
 	silence                      silence
@@ -120,39 +124,49 @@ type postReads struct {
 }
 
 func (s *Service) readPost(ctx context.Context, post Post, id rowID, token string) (*postReads, error) {
-	var reads store.Reads
+	// Only an entity is judged for the user, so a closed partition still takes a notice that has none.
+	sc := s.screens.Open(ctx, social.Viewer{User: post.User})
+	reads := sc.Reads
+	reads.ForViewer = post.Entity.ID != ""
 	p := s.store.PartitionOfUser(post.User)
 	read := &postReads{
+		subject:     readSubject(sc, post.Entity),
 		user:        reads.Record(p, s.store.Types.User(post.User)),
 		stored:      reads.Field(p, store.Notifications, id.field()),
 		settings:    reads.Field(p, store.NotificationSettings, string(post.User)),
-		silence:     s.readSilence(&reads, post.User, post.Actor),
+		silence:     s.readSilence(reads, post.User, post.Actor),
 		firstReply:  reads.Field(p, store.Replies, token),
 		replyExpiry: reads.Score(p, p.Key(store.ReplyExpiries), token),
 	}
-	read.inbox.read(&reads, p, post.User)
+	read.inbox.read(reads, p, post.User)
 	if post.Actor != "" {
-		read.actor = s.store.ReadRecord(&reads, s.store.Types.User(post.Actor))
+		read.actor = s.store.ReadRecord(reads, s.store.Types.User(post.Actor))
+		read.localActor = reads.Record(p, s.store.Types.User(post.Actor))
 	}
-	if post.Entity.ID != "" {
-		read.entity = s.store.ReadRecord(&reads, post.Entity)
+	if err := sc.Fetch(); err != nil {
+		return read, err
 	}
-	return read, s.store.Read(ctx, &reads)
+	read.subject.readOwner(sc)
+	return read, sc.Fetch()
 }
 
 // requireNamed refuses a post whose user, actor or entity is not there.
 func (s *Service) requireNamed(post Post, read *postReads) error {
-	require := func(e social.Entity, record store.Record) error {
+	require := func(e social.Entity, record social.Record) error {
 		if e.ID == "" {
 			return nil
 		}
-		return s.screens.Require(e, record.Val().Status)
+		return s.screens.Require(e, record.Status)
 	}
 	user, actor := s.store.Types.User(post.User), s.store.Types.User(post.Actor)
-	return cmp.Or(require(user, read.user), require(actor, read.actor), require(post.Entity, read.entity))
+	actorRecord := read.actor.Val()
+	if local := read.localActor.Val(); local.IsDeleted() { // Their deletion has begun between the two reads.
+		actorRecord = local
+	}
+	return cmp.Or(require(user, read.user.Val()), require(actor, actorRecord), require(post.Entity, read.subject.record()))
 }
 
-func (s *Service) tryPost(ctx context.Context, post Post, id rowID, data, token string) (result Posted, _ error) {
+func (s *Service) tryPost(ctx context.Context, post Post, id rowID, token string) (result Posted, _ error) {
 	p := s.store.PartitionOfUser(post.User)
 	u := &store.Update{Partition: p}
 	now := social.StampOf(time.Now())
@@ -171,13 +185,18 @@ func (s *Service) tryPost(ctx context.Context, post Post, id rowID, data, token 
 
 	row := parseRow(read.stored.Val())
 	mode := ParseSettings(read.settings.Val()).modeOf(post.Type)
-	actor, entity := read.actor.Val(), read.entity.Val()
+	actor, entity := read.actor.Val(), read.subject.record()
+	author := row.author()
 	isNews := false
-	if mode != Off && post.Actor != post.User && !read.silence.exists() && !access.IsAbsent(actor) {
-		result.Changed, isNews = row.post(post.Actor, data, actor.RestoredAt, entity.RestoredAt)
+	if mode != Off && post.Actor != post.User && !read.silence.exists() && !access.IsAbsent(actor) && read.subject.admits(post.IsInvitation) {
+		result.Changed, isNews = row.post(post, actor.RestoredAt, entity.RestoredAt)
 		u.After = max(actor.RestoredAt, entity.RestoredAt)
 	}
 	u.IfUnchanged(read.user, read.stored)
+	if post.Actor != "" { // So nothing of theirs is stored after their erasure.
+		u.IfUnchanged(read.localActor)
+	}
+	changeAuthor(u, id, author, row.author())
 	if isNews {
 		read.inbox.write(u, id, row, !read.stored.Exists())
 		if err := s.trim(ctx, u, map[social.ID]*inboxWrite{post.User: &read.inbox}); err != nil {
@@ -187,7 +206,7 @@ func (s *Service) tryPost(ctx context.Context, post Post, id rowID, data, token 
 		u.Write("HSET", p.Key(store.Notifications), id.field(), row.encode(u.NewStamp()))
 	}
 	if isNews && s.options.Events && mode == On {
-		s.logPushes(ctx, []push{{update: u, row: id, ref: post.ref(), actor: post.Actor, data: data}})
+		s.logPushes(ctx, []push{{update: u, row: id, ref: post.ref(), actor: post.Actor, data: post.Data}})
 	}
 	if result.Changed && post.Entity.ID == "" {
 		result.RowID = id.publicID()
@@ -234,8 +253,10 @@ func (s *Service) tryRetract(ctx context.Context, post Post) (changed bool, _ er
 		}
 		actor := record.Val()
 		changed = post.Actor == "" || s.screens.Exists(actor.Status) && row.lines[i].storedAt() >= actor.RestoredAt
+		author := row.author()
 		row.lines[i].posted = 0
 		row.lines[i].data = ""
+		changeAuthor(&u, post.row(), author, row.author())
 		u.Write("HSET", p.Key(store.Notifications), field, row.encode(""))
 	}
 	return changed, s.store.Write(ctx, u.Call())

@@ -15,10 +15,11 @@ type push struct {
 	row    rowID
 	ref    string    // of the row's entity, if it has one
 	actor  social.ID // if it has one
-	data   string
+	data   json.RawMessage
 }
 
 // logPushes adds the events to their updates, each with its actor's name. A name that cannot be read in time is left out.
+// Each update must depend on its partition's record of the actor, so that no name is stored after their erasure.
 func (s *Service) logPushes(ctx context.Context, pushes []push) {
 	var reads store.Reads
 	names := make([]store.Field, len(pushes))
@@ -29,7 +30,9 @@ func (s *Service) logPushes(ctx context.Context, pushes []push) {
 	}
 	_ = s.readWithin(ctx, actorPatience, &reads)
 	for i, p := range pushes {
-		details := events.Push{NotificationID: p.row.publicID(), ActorName: names[i].Val(), Data: json.RawMessage(p.data)}
-		p.update.Log(events.NotificationCreated(p.row.user, p.ref, p.row.rowType(), p.actor, details))
+		events.LogNotification(p.update, events.Notification{
+			User: p.row.user, Actor: p.actor, Ref: p.ref, RowType: p.row.rowType(), RowID: p.row.publicID(),
+			Text: events.Text{ActorName: names[i].Val(), Data: p.data},
+		})
 	}
 }

@@ -106,6 +106,29 @@ func (r *inboxReader) next(size int, unreadOnly bool) ([]*rowView, error) {
 	return r.viewsOf(listed, stored)
 }
 
+// loadSubjects reads the entities of those of some rows that are the app's own. It only asks for their owners, which
+// the next fetch reads.
+func (r *inboxReader) loadSubjects(views []*rowView) error {
+	r.screen.WantLists(screen.Mutes, screen.Blocks, screen.Blockers)
+	var posted []*rowView
+	for _, v := range views {
+		if v.isPosted() && v.Entity.ID != "" {
+			v.subject = readSubject(r.screen, v.Entity)
+			posted = append(posted, v)
+		}
+	}
+	if posted == nil {
+		return nil
+	}
+	if err := r.screen.Fetch(); err != nil {
+		return err
+	}
+	for _, v := range posted {
+		v.subject.readOwner(r.screen)
+	}
+	return nil
+}
+
 // viewsOf parses some rows that have been read, and leaves out those that the user has removed.
 func (r *inboxReader) viewsOf(listed []social.Row, stored []store.Field) (views []*rowView, _ error) {
 	for i, row := range listed {
@@ -125,6 +148,12 @@ func (r *inboxReader) viewsOf(listed []social.Row, stored []store.Field) (views 
 
 // judge works out what rows show: each from a sample of its actors, and then with a full read if the sample is not enough.
 func (r *inboxReader) judge(views []*rowView, counting bool) error {
+	if len(views) == 0 {
+		return nil
+	}
+	if err := r.loadSubjects(views); err != nil {
+		return err
+	}
 	var undecided []*rowView
 	if err := r.loadActors(views, sampleSize); err != nil {
 		return err

@@ -77,9 +77,10 @@ type line struct {
 	stamp social.Stamp // of that news
 
 	// A line of the app's own notification also has when it was last posted, or 0 if that was taken back.
-	isPost bool
-	posted social.Stamp
-	data   string // the app's JSON, on the latest line only
+	isPost       bool
+	posted       social.Stamp
+	data         string // the app's JSON, on the latest line only
+	isInvitation bool
 
 	// A line of the request row also has how that request was answered, and when asking again after a rejection last rang.
 	answer      string
@@ -122,6 +123,7 @@ func parseLine(stored social.Fields) (l line, ok bool) {
 	l.data = stored.Text()
 	l.answer = stored.Text()
 	l.rangAgainAt = stored.Stamp()
+	l.isInvitation = stored.Bool()
 	return l, stamp != ""
 }
 
@@ -152,7 +154,7 @@ func (r storedRow) encode(newStamp string) string {
 		} else {
 			text = append(text, '\t')
 		}
-		text = bytes.TrimRight(append(text, "\t"+l.data+"\t"+l.answer+"\t"+l.rangAgainAt.Digits()...), "\t")
+		text = bytes.TrimRight(append(text, "\t"+l.data+"\t"+l.answer+"\t"+l.rangAgainAt.Digits()+"\t"+store.Flag(l.isInvitation)...), "\t")
 	}
 	return string(text)
 }
@@ -204,11 +206,12 @@ func (r *storedRow) add(actors []social.ID, lastEdge social.Stamp, more bool) {
 
 // post puts an actor in one of the app's own rows. It changes nothing for one who is there already. For one who
 // was taken back and is still among the last 50, it makes no news. What was stored before the actor or the
-// entity was restored does not count. With no actor, it is always news.
-func (r *storedRow) post(actor social.ID, data string, actorRestored, entityRestored social.Stamp) (changed, isNews bool) {
-	fresh := line{actor: actor, stamp: arriving, isPost: true, posted: arriving, data: data}
+// entity was restored does not count, nor against an invitation what was not one. With no actor, it is always news.
+func (r *storedRow) post(p Post, actorRestored, entityRestored social.Stamp) (changed, isNews bool) {
+	actor := p.Actor
+	fresh := line{actor: actor, stamp: arriving, isPost: true, posted: arriving, data: string(p.Data), isInvitation: p.IsInvitation}
 	i := slices.IndexFunc(r.lines, func(l line) bool { return l.actor == actor })
-	if actor != "" && i >= 0 && r.lines[i].storedAt() >= max(actorRestored, entityRestored) {
+	if actor != "" && i >= 0 && r.lines[i].storedAt() >= max(actorRestored, entityRestored) && (r.lines[i].isInvitation || !p.IsInvitation) {
 		if r.lines[i].posted != 0 {
 			return false, false
 		}

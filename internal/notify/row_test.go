@@ -57,7 +57,7 @@ func TestWhatIsNewsForARow(t *testing.T) {
 func TestPostingAgainWhatWasTakenBackIsNoNews(t *testing.T) {
 	var r storedRow
 	post := func(actor social.ID, actorRestored, entityRestored social.Stamp, stamp int) [2]bool {
-		changed, isNews := r.post(actor, "", actorRestored, entityRestored)
+		changed, isNews := r.post(Post{Actor: actor}, actorRestored, entityRestored)
 		r = written(r, stamp)
 		return [2]bool{changed, isNews}
 	}

@@ -57,7 +57,7 @@ func (s *Service) trim(ctx context.Context, u *store.Update, inboxes map[social.
 	for user, inbox := range full {
 		for _, key := range rowsToDrop(inbox.keys, inbox.excess, inbox.onlyActorOf) {
 			u.IfUnchanged(inbox.stored[key]) // It may have had news since.
-			dropRow(u, rowID{user, key})
+			dropRow(u, rowID{user, key}, inbox.stored[key])
 		}
 	}
 	return nil

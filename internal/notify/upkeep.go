@@ -62,11 +62,13 @@ func (r rowReads) age(u *store.Update, now social.Stamp) {
 	oldest := r.listed.Stamp()
 	limit := now.Add(-lifetime)
 	if oldest <= limit || !r.stored.Exists() {
-		dropRow(u, r.rowID)
+		dropRow(u, r.rowID, r.stored)
 		return
 	}
 	row := parseRow(r.stored.Val())
+	author := row.author()
 	row.lines = slices.DeleteFunc(row.lines, func(l line) bool { return l.storedAt() <= limit })
+	changeAuthor(u, r.rowID, author, row.author())
 	for _, l := range row.lines {
 		oldest = min(oldest, l.storedAt())
 	}

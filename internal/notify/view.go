@@ -25,6 +25,7 @@ type rowView struct {
 	hasMoreActors  bool         // whether the row has more actors than were read
 	needsFullCount bool         // whether ActorCount may be wrong until a full read
 	entityRestored social.Stamp // when its entity was last restored
+	subject        subject      // of one of the app's own
 	notice         line         // the app's own notice with no actor, if the row shows one
 
 	// unprocessedFrom is the time from which the log follower has not processed the row's edges, or 0 if it has
@@ -43,19 +44,19 @@ type person struct {
 // newRowView fails only for an entity of a type that is not among those given.
 func newRowView(types social.Types, user social.ID, listed social.Row, stored string) (v *rowView, err error) {
 	id := rowID{user, string(listed.ID)}
-	rowType, subject, _ := strings.Cut(id.key, " ")
+	rowType, about, _ := strings.Cut(id.key, " ")
 	v = &rowView{
 		Row:   Row{ID: id.publicID(), Type: rowType, Entity: types.User(user), UpdatedAt: listed.Time},
 		rowID: id, storedRow: parseRow(stored),
 	}
 	switch {
-	case strings.HasPrefix(subject, noEntity):
+	case strings.HasPrefix(about, noEntity):
 		v.Entity = social.Entity{}
 	case rowType == typeFollow:
-		v.from = social.StampOfDigits(subject) * day
+		v.from = social.StampOfDigits(about) * day
 		v.to = v.from + day - 1
 	case rowType != typeRequest:
-		v.Entity, err = types.ParseRef(subject)
+		v.Entity, err = types.ParseRef(about)
 	}
 	return v, err
 }

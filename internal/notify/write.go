@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -42,7 +43,11 @@ func (w *inboxWrite) write(u *store.Update, id rowID, row storedRow, isNew bool)
 	u.Write("ZADD", p.Key(store.ChangedInboxes), stamp, string(id.user))
 }
 
-func dropRow(u *store.Update, id rowID) {
+// dropRow removes a row, given what is stored of it.
+func dropRow(u *store.Update, id rowID, stored store.Field) {
+	if strings.Contains(stored.Val(), "\t{") { // Only then can it have data, and a crowd is costly to parse.
+		changeAuthor(u, id, parseRow(stored.Val()).author(), "")
+	}
 	u.Write("ZREM", u.Partition.Inbox(id.user), id.key)
 	u.Write("HDEL", u.Partition.Key(store.Notifications), id.field())
 	u.Write("ZREM", u.Partition.Key(store.NotificationExpiries), id.field())

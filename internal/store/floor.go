@@ -42,7 +42,7 @@ func (r *Reads) First(p *Partition, key Key) First {
 	return First{r.Rows(p, 1, "zrangebyscore", p.Key(key), from, "+inf", "withscores", "limit", 0, 1), from == "-inf"}
 }
 
-// NoteFirst moves a set's floor, given a First that was read without an error. It is for one goroutine.
+// NoteFirst moves a set's floor, given a First that was read without an error. Of two calls at once, either may count.
 func (p *Partition) NoteFirst(key Key, first First) {
 	if !p.ScansForRanks {
 		return

@@ -21,6 +21,10 @@ const (
 	Journal  Key = "socialsvc:journal"   // the latest writes of access, by stamp
 	Findings Key = "socialsvc:findings"  // the answers to a running check's messages
 
+	EventTexts   Key = "socialsvc:texts"        // for each ACTOR tab STAMP, the name and the data of that event
+	TextsByStamp Key = "socialsvc:texts:stamps" // those fields, by their event's stamp
+	TextsByActor Key = "socialsvc:texts:actors" // those fields, in order
+
 	Names   Key = "socialsvc:names"   // by user
 	Avatars Key = "socialsvc:avatars" // by user
 
@@ -39,6 +43,7 @@ const (
 	ReadPositions        Key = "socialsvc:notifications:read"     // the stamp up to which each user has read
 	ChangedInboxes       Key = "socialsvc:notifications:changed"  // users, by their last news or marking
 	NotificationSettings Key = "socialsvc:notifications:settings" // by user, the types that are not on
+	Authors              Key = "socialsvc:notifications:authors"  // each ACTOR tab USER tab ROW whose row has that actor's data, in order
 	WaitingNews          Key = "socialsvc:news:waiting"           // changes to inboxes that are still to be made, scored by their destination
 
 	DismissalExpiries Key = "socialsvc:dismissals" // users, by when their oldest dismissal ends
@@ -125,12 +130,12 @@ var sortedSets = regexp.MustCompile(`^((\w+):(fans|target)|like:(values|valued)|
 // typeOf returns the type of a key, given without its partition's prefix. It is false if the key is not ours.
 func typeOf(name string) (keyType, bool) {
 	switch Key(name) {
-	case Meta, Records, Findings, Names, Avatars, Credits, Received, Replies, Notifications, ReadPositions, NotificationSettings, RebuildCursors, Leases, Webhook:
+	case Meta, Records, Findings, EventTexts, Names, Avatars, Credits, Received, Replies, Notifications, ReadPositions, NotificationSettings, RebuildCursors, Leases, Webhook:
 		return hash, true
 	case Log:
 		return stream, true
 	case MetaCopy, Outbox, Journal, Owned, ReplyExpiries, Uncounted, Aging, NotificationExpiries, ChangedInboxes, WaitingNews,
-		DismissalExpiries, Deletions, Accepting, BoardRebuild:
+		TextsByStamp, TextsByActor, Authors, DismissalExpiries, Deletions, Accepting, BoardRebuild:
 		return sortedSet, true
 	}
 	if strings.HasPrefix(name, headsStem) {

@@ -28,6 +28,7 @@ type Config struct {
 	Types        social.Types // added to the stored ones; nil adds none
 	Offered      social.Types // stand in for the default types, and are added where they don't conflict
 	Embedded     bool         // whether the URL is the embedded store's
+	Compact      func() error // rewrites the embedded store's file; may be nil
 	HasRoom      func() bool  // reports whether the embedded store's disk takes writes; may be nil
 	DryRun       bool         // neither create the store, nor migrate it, nor add types to it
 
@@ -49,7 +50,8 @@ type Store struct {
 	prefix  string
 	dryRun  bool
 	kvrocks bool
-	hasRoom func() bool // may be nil
+	hasRoom func() bool  // may be nil
+	compact func() error // may be nil
 
 	waits         bool // whether writes wait for replicas
 	leastReplicas int
@@ -85,7 +87,8 @@ func Open(ctx context.Context, config Config) (*Store, error) {
 	metrics := promauto.With(config.Metrics)
 	s := &Store{
 		client: client, prefix: config.Prefix, dryRun: config.DryRun, waits: !config.Embedded, Embedded: config.Embedded,
-		Written: NewWakeups[*Partition](), MetMistyped: NewWakeups[PlacedKey](), costlyTurn: make(chan struct{}, 1), hasRoom: config.HasRoom,
+		Written: NewWakeups[*Partition](), MetMistyped: NewWakeups[PlacedKey](), costlyTurn: make(chan struct{}, 1),
+		hasRoom: config.HasRoom, compact: config.Compact,
 		commitSeconds: metrics.NewHistogram(prometheus.HistogramOpts{
 			Name:    "socialsvc_commit_duration_seconds",
 			Help:    "Time from sending a transaction to its reply, waiting for replicas included.",
@@ -155,4 +158,12 @@ func (s *Store) reloadClusterState() {
 	if cluster, ok := s.client.(*redis.ClusterClient); ok {
 		cluster.ReloadState(context.Background())
 	}
+}
+
+// Compact leaves nothing that has been removed in the embedded store's file. A Redis sees to its own files.
+func (s *Store) Compact() error {
+	if s.compact == nil {
+		return nil
+	}
+	return s.compact()
 }

@@ -112,8 +112,12 @@ func merged(commands *[]*command, name, key string) *command {
 	return (*commands)[i]
 }
 
-// Log adds an event.
-func (u *Update) Log(event string) { u.extras = append(u.extras, "log", event) }
+// Log adds an event, and returns the placeholder of its stamp.
+func (u *Update) Log(event string) (stamp string) {
+	stamp = u.NewStamp()
+	u.extras = append(u.extras, stamp, event)
+	return stamp
+}
 
 // Journal adds the entry of a write of access.
 func (u *Update) Journal(s *Store, e Entry) {

@@ -2,8 +2,8 @@
 --
 -- Keys:  one for each read, and then one for each write
 -- Args:  for each read and each write, its command, the number of its other arguments and those, and for a read the
---        answer that Go got; then pairs of 'log' and an event, of 'journal' and an entry, of 'use' and a store.Use, or of
---        a partition and a message for it; then the numbers of reads and of new stamps, and a stamp that those must follow
+--        answer that Go got; then pairs of a new stamp and its event, of 'journal' and an entry, of 'use' and a store.Use,
+--        or of a partition and a message for it; then the numbers of reads and of new stamps, and a stamp that those follow
 -- Reply: nothing, or 'conflict'
 -- Cost:  that of the commands
 local LENGTH = { H = 'HLEN', Z = 'ZCARD' }
@@ -55,8 +55,8 @@ return run(function(keys, at, last)
   end
   for i = at, last - 3, 2 do
     local what, text = ARGV[i], ARGV[i + 1]
-    if what == 'log' then
-      log(tick(), text)
+    if string.byte(what) == 255 then
+      log(stamped(what, stamps), text)
     elseif what == 'journal' then
       journal(text)
     elseif what == 'use' then

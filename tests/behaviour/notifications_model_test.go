@@ -32,6 +32,9 @@ type inboxModel struct {
 	modes  map[modelRowKey]string // by user and type
 	absent map[string]bool        // suspended or deactivated
 	pushes []string
+
+	private, suspended map[string]bool
+	ownerOnly          map[Entity]bool // those that have lost a private or deactivated owner
 }
 
 // modelTie is an edge, or one of the app's notifications, whose kind is then its row's type and user.
@@ -62,6 +65,19 @@ func (m *inboxModel) has(kind, user string, e Entity) bool {
 
 func (m *inboxModel) silences(user, actor string) bool {
 	return m.has("mute", user, User(actor)) || m.has("block", user, User(actor)) || m.has("block", actor, User(user)) || m.absent[actor]
+}
+
+// hides reports whether the app's notifications about an entity are kept from a user.
+func (m *inboxModel) hides(user string, e Entity) bool {
+	owner := m.owners[e]
+	if e.Type == "user" {
+		owner = e.ID
+	}
+	if user == owner {
+		return m.suspended[owner]
+	}
+	isBlocked := m.has("block", user, User(owner)) || m.has("block", owner, User(user))
+	return m.absent[owner] || isBlocked || m.ownerOnly[e] || m.private[owner] && !m.has("follow", user, User(owner))
 }
 
 func (m *inboxModel) cut(gone func(modelTie) bool) {
@@ -132,7 +148,7 @@ func (m *inboxModel) answer(user, requester, answer string) {
 // post is one of the app's own notifications, or with no actor a notice.
 func (m *inboxModel) post(user, actor string, e Entity, data string) {
 	tie, key := modelTie{"comment " + user, actor, e}, modelRowKey{user, "comment", e}
-	if !m.mayRing(key, actor) || actor != "" && m.edges[tie] > 0 {
+	if !m.mayRing(key, actor) || m.hides(user, e) || actor != "" && m.edges[tie] > 0 {
 		return
 	}
 	delete(m.edges, tie)
@@ -172,7 +188,15 @@ func (m *inboxModel) erase(e Entity) {
 		}
 	}
 	maps.DeleteFunc(m.modes, func(key modelRowKey, _ string) bool { return isIt(key.user) })
-	maps.DeleteFunc(m.absent, func(user string, _ bool) bool { return isIt(user) })
+	for owned, owner := range m.owners {
+		if isIt(owner) && (m.private[owner] || m.absent[owner] && !m.suspended[owner]) {
+			m.ownerOnly[owned] = true
+		}
+	}
+	delete(m.ownerOnly, e)
+	for _, users := range []map[string]bool{m.absent, m.suspended, m.private} {
+		maps.DeleteFunc(users, func(user string, _ bool) bool { return isIt(user) })
+	}
 	maps.DeleteFunc(m.owners, func(owned Entity, owner string) bool { return owned == e || isIt(owner) })
 }
 
@@ -180,7 +204,7 @@ func (m *inboxModel) erase(e Entity) {
 func (m *inboxModel) inbox(user string) (lines []string) {
 	for _, key := range slices.SortedFunc(maps.Keys(m.rows), func(a, b modelRowKey) int { return m.rows[b].latest - m.rows[a].latest }) {
 		stored := m.rows[key]
-		if key.user != user || stored.removed {
+		if key.user != user || stored.removed || key.what == "comment" && m.hides(user, key.entity) {
 			continue
 		}
 		kind := strings.Replace(key.what, "comment", "comment "+user, 1)
@@ -313,7 +337,8 @@ func (m *inboxModel) rearrange(s site, dice *rand.Rand, user, other string, e En
 	case n < 13:
 		s.erase(User(user))
 		m.erase(User(user))
-		s.backend.PutUser(user, map[string]any{"restore": true, "isPrivate": dice.IntN(2) == 0}).OK()
+		m.private[user] = dice.IntN(2) == 0
+		s.backend.PutUser(user, map[string]any{"restore": true, "isPrivate": m.private[user]}).OK()
 		return "delete and restore the user"
 	case e.Type != "user":
 		s.backend.SetOwner(e, user).OK()
@@ -343,10 +368,12 @@ func (m *inboxModel) control(s site, dice *rand.Rand, user, _ string, _ Entity) 
 		for absent := range m.absent {
 			s.backend.PutUser(absent, `{"isDeactivated": false, "suspendedUntil": null}`).OK()
 			delete(m.absent, absent)
+			delete(m.suspended, absent)
 			return "come back"
 		}
 		s.backend.PutUser(user, []string{`{"isDeactivated": true}`, `{"suspendedUntil": "2100-01-01T00:00:00Z"}`}[n%2]).OK()
 		m.absent[user] = true
+		m.suspended[user] = n%2 == 1
 		return "leave"
 	}
 	askers, wasPrivate := IDs(me.Walk(Requests+"?order=oldest")), me.Me().OK().IsPrivate

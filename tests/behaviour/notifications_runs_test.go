@@ -25,11 +25,13 @@ func newInboxRun(t *testing.T, kind store, flags ...string) *inboxRun {
 	r.inboxModel = &inboxModel{
 		t: t, edges: map[modelTie]int{}, owners: map[Entity]string{}, rows: map[modelRowKey]*modelRow{},
 		marks: map[string]int{}, modes: map[modelRowKey]string{}, absent: map[string]bool{},
+		private: map[string]bool{}, suspended: map[string]bool{}, ownerOnly: map[Entity]bool{},
 	}
 	r.entities = append(posts(numbered("p", 4)), User(r.users[0]))
 	for i, e := range r.entities[:4] {
 		r.s.backend.SetOwner(e, r.users[i%3]).OK()
 		r.s.backend.SetPrivate(r.users[2+i], i > 1).OK()
+		r.private[r.users[2+i]] = i > 1
 		r.setOwner(e, r.users[i%3])
 	}
 	return r

@@ -200,7 +200,7 @@ func requireTimelines(t *testing.T, svc *Service) {
 // restore puts a stored data set into a fresh store.
 func (set dataSet) restore(t *testing.T, file string) Options {
 	t.Helper()
-	options := Options{DataDir: t.TempDir()}
+	options := Options{DataDir: t.TempDir(), Env: []string{"SOCIALSVC_EVENT_MAX_AGE=0"}} // Its events only get older.
 	if set.deploy == nil {
 		must(t, os.WriteFile(filepath.Join(options.DataDir, "journal"), []byte(read(t, file)), 0o600))
 		return options

@@ -103,7 +103,7 @@ export interface paths {
         post?: never;
         /**
          * Remove one of the caller's followers, or reject a request
-         * @description That user can follow or ask again. To prevent it, block the user.
+         * @description A follower is also taken off the close friends. That user can follow or ask again. To prevent it, block the user.
          */
         delete: operations["removeFollower"];
         options?: never;
@@ -764,6 +764,7 @@ export interface paths {
         /**
          * Post one of the app's own notifications
          * @description Those of one type and entity share a row. There is no news from oneself, or from someone who is muted, in a block with the user, suspended or deactivated.
+         *     It is shown, counted and pushed only while the user may see the entity, or that is unregistered, and its owner is not suspended.
          */
         post: operations["notify"];
         /**
@@ -1526,6 +1527,8 @@ export interface components {
             actorId?: components["schemas"]["UserId"];
             entityType?: components["schemas"]["TypeName"];
             entityId?: components["schemas"]["Id"];
+            /** @description Shows it to a user who is outside the entity's audience. Blocks, deactivation and suspension still apply. */
+            isInvitation?: boolean;
         };
         /**
          * @example {
@@ -1715,6 +1718,7 @@ export interface components {
         /**
          * @description `userId` is the edge's user. `ownerId` is the entity's owner, and is left out when there is none. With
          *     `--notification-events`, news that is worth a push logs `notification.created`, whose `userId` is who gets it.
+         *     It loses its `actorName` and `data` when its actor is deleted.
          *     `counts.reload` has no user or entity. It says that counts have changed with no events, so read them again.
          */
         Event: {
@@ -3517,7 +3521,7 @@ export interface operations {
         parameters: {
             query?: {
                 /**
-                 * @description Also deletes every entity that the user owns. They are hidden at once, and the deletion is `done` when they are all gone.
+                 * @description Also deletes every entity that the user owns. They are hidden at once, and the deletion is `done` when they are all gone. For a user who was deleted without it, it is 409 while that runs and then 410.
                  * @example false
                  */
                 entities?: boolean;
@@ -3557,6 +3561,7 @@ export interface operations {
             401: components["responses"]["Unauthorized"];
             403: components["responses"]["Forbidden"];
             409: components["responses"]["DeletionRunning"];
+            410: components["responses"]["Deleted"];
             503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };

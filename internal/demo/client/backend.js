@@ -53,7 +53,7 @@ export class SocialBackend extends SocialClient {
     }
     /** Posts one of the app's own notifications, such as of a comment. Without an actor, it is a notice from the app itself. */
     async notify(notification, options) {
-        const body = { ...fieldsOf(notification), data: notification.data };
+        const body = { ...fieldsOf(notification), data: notification.data, isInvitation: notification.isInvitation };
         return this.transport.json({ method: 'POST', path: ['notifications'], body, headers: keyed(options) });
     }
     async retractNotification(notification) {

@@ -118,6 +118,16 @@ func (e *Engine) HasRoom() bool {
 	return e.broken == nil && e.journal.tryRoom(max(e.journal.refused, minRoom)) == nil
 }
 
+// Compact replaces the journal with a snapshot, so that it holds nothing that has been removed. Other calls wait meanwhile.
+func (e *Engine) Compact() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.broken != nil {
+		return e.broken
+	}
+	return e.journal.replace(snapshot(e.redis))
+}
+
 // Close stops serving and unlocks the folder. Every acknowledged write is already on disk.
 func (e *Engine) Close() {
 	e.redis.Close()

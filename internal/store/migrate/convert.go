@@ -15,7 +15,7 @@ const stepSize = 500
 // errFinished ends a conversion that a rival has finished.
 var errFinished = errors.New("the partition has been converted")
 
-// conversion rewrites what a fenced partition holds in an older form. Edges and inboxes need none.
+// conversion rewrites what a fenced partition holds in an older form. Edges need none.
 type conversion struct {
 	Migration
 	*partition
@@ -28,7 +28,7 @@ func (m Migration) convert(ctx context.Context, p *partition) error {
 		return err
 	}
 	c := conversion{Migration: m, partition: p, meta: fields}
-	stages := []func(context.Context) error{c.outbox, c.records, c.heads, c.finish}
+	stages := []func(context.Context) error{c.outbox, c.records, c.heads, c.authors, c.log, c.finish}
 	if fields["older"] != "" {
 		stages = slices.Insert(stages, 0, c.replies, c.news)
 	}
@@ -47,9 +47,9 @@ func (m Migration) convert(ctx context.Context, p *partition) error {
 // finish opens the partition. One that had no meta hash is left with none.
 func (c conversion) finish(ctx context.Context) error {
 	if c.meta["format"] == "" {
-		return c.apply(ctx, write{"HDEL", meta, "older", "store"})
+		return c.apply(ctx, write{"HDEL", meta, "older", movedField, "store"})
 	}
-	return c.apply(ctx, write{"HDEL", meta, "older", "dispatched", "reactions"}, write{"HSET", meta, "store", c.Identity, "uses", c.uses()})
+	return c.apply(ctx, write{"HDEL", meta, "older", movedField, "dispatched", "reactions"}, write{"HSET", meta, "store", c.Identity, "uses", c.uses()})
 }
 
 // write is a command, the name of its key and its other arguments.
@@ -62,8 +62,13 @@ func (c conversion) apply(ctx context.Context, writes ...write) error {
 
 // applyIf makes some writes in one step if the partition still has an identity, or fails with errFinished.
 func (p *partition) applyIf(ctx context.Context, identity string, writes ...write) error {
+	return p.applyAt(ctx, identity, "*", writes...)
+}
+
+// applyAt is applyIf that also writes nothing, and succeeds, unless movedField has a value. "*" stands for any.
+func (p *partition) applyAt(ctx context.Context, identity, moved string, writes ...write) error {
 	keys := []string{meta}
-	args := []any{identity}
+	args := []any{identity, moved}
 	for _, w := range writes {
 		if len(w) == 2 { // It has been given nothing to write.
 			continue

@@ -100,8 +100,11 @@ func (m Migration) Run(ctx context.Context) error {
 
 	if slices.ContainsFunc(m.Partitions, func(p Partition) bool { return p.format1 }) {
 		if err := requireRename(ctx, partitions); err != nil {
-			return err
+			return fmt.Errorf("the migration from format 1 changed nothing; %w", err)
 		}
+	}
+	if err := requireRenameForLogs(ctx, partitions); err != nil {
+		return err
 	}
 	slog.Info("migrating the store to format 4; instances of older releases stop serving now")
 	for _, p := range partitions {
@@ -123,14 +126,13 @@ func (m Migration) Run(ctx context.Context) error {
 	return nil
 }
 
-// requireRename fails, before anything has changed, if a migration from format 1 could not finish.
+// requireRename fails unless every partition can rename a key. It changes nothing.
 func requireRename(ctx context.Context, partitions []*partition) error {
 	const probe = "local reply = redis.pcall('RENAME', KEYS[1], KEYS[1]) return reply.err or ''"
 	for _, p := range partitions {
 		reply, err := p.eval(ctx, probe, []string{"socialsvc:absent"})
 		if text := fmt.Sprint(reply); err != nil || !strings.Contains(text, "no such key") {
-			return fmt.Errorf("the migration from format 1 changed nothing; it needs every master, and the permission +rename: %w",
-				cmp.Or(err, errors.New(text)))
+			return fmt.Errorf("it needs every master, and the permission +rename: %w", cmp.Or(err, errors.New(text)))
 		}
 	}
 	return nil
