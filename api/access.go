@@ -13,6 +13,8 @@ type accessRow struct {
 	EntityID   social.ID     `json:"entityId"`
 	CanView    bool          `json:"canView"`
 	Reason     access.Reason `json:"reason"`
+	CanAct     bool          `json:"canAct,omitempty"`
+	Ancestor   string        `json:"ancestor,omitempty"`
 }
 
 func (s *server) checkAccess(c *gin.Context) (any, error) {
@@ -27,11 +29,21 @@ func (s *server) checkAccess(c *gin.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	fetched, err := s.Screens.Facts(c.Request.Context(), social.Viewer{User: body.UserID}, entities)
+	fetched, isActive, err := s.Screens.Facts(c.Request.Context(), social.Viewer{User: body.UserID}, entities)
+	if err != nil {
+		return nil, err
+	}
 	rows := make([]accessRow, len(fetched))
 	for i, e := range fetched {
-		reason := e.StrictReason()
+		reason, by := e.DecideStrictly()
 		rows[i] = accessRow{EntityType: e.Entity.Type.Name, EntityID: e.Entity.ID, CanView: reason.CanView(), Reason: reason}
+		rows[i].CanAct = reason.CanView() && isActive
+		if by == &e.Facts {
+			continue
+		}
+		if rows[i].Ancestor, err = s.renderRef(c, by.Entity.Ref()); err != nil {
+			return nil, err
+		}
 	}
-	return gin.H{"items": rows}, err
+	return gin.H{"items": rows}, nil
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -22,6 +23,8 @@ func (s *server) putEntity(c *gin.Context) (any, error) {
 	var body struct {
 		OwnerID     field[social.ID]       `json:"ownerId"`
 		Audience    field[social.Audience] `json:"audience"`
+		Parent      field[string]          `json:"parent"`
+		Topics      json.RawMessage        `json:"topics"`
 		PublishedAt field[string]          `json:"publishedAt"`
 		Restore     bool                   `json:"restore"`
 	}
@@ -29,15 +32,16 @@ func (s *server) putEntity(c *gin.Context) (any, error) {
 		return nil, err
 	}
 	if body.Audience.isEmpty() {
-		return nil, social.Errorf(social.InvalidRequest, "audience is public, followers, close_friends, owner or null, not empty")
+		return nil, social.Errorf(social.InvalidRequest, "audience is public, followers, close_friends, members, owner or null, not empty")
 	}
 	update := account.EntityUpdate{Owner: body.OwnerID.value, Audience: body.Audience.value, Restore: body.Restore}
-	if at := body.PublishedAt; at.value != nil {
-		if update.PublishedAt = new(social.Stamp); !at.null {
-			*update.PublishedAt, err = social.ParsePublishedAt(*at.value)
-		}
+	if update.Parent, err = s.parseParent(body.Parent); err != nil {
+		return nil, err
 	}
-	if err != nil {
+	if update.Topics, err = s.parseTopics(body.Topics); err != nil {
+		return nil, err
+	}
+	if update.PublishedAt, err = parseTime(body.PublishedAt, social.ParsePublishedAt); err != nil {
 		return nil, err
 	}
 	stored, err := s.Accounts.PutEntity(c.Request.Context(), entity, update)
@@ -66,16 +70,21 @@ func (s *server) describeEntity(c *gin.Context, entity social.Entity, stored soc
 	if err != nil {
 		return nil, err
 	}
+	belongs, err := s.renderPlaces(c, stored)
+	if err != nil {
+		return nil, err
+	}
 	var publishedAt string
 	if stored.PublishedAt != 0 {
 		publishedAt = stored.PublishedAt.String()
 	}
 	return struct {
 		stateRow
+		places
 		OwnerID     social.ID       `json:"ownerId,omitempty"`
 		Audience    social.Audience `json:"audience,omitempty"`
 		PublishedAt string          `json:"publishedAt,omitempty"`
-	}{renderState(states[0].State), stored.Owner, stored.Audience, publishedAt}, nil
+	}{stateRow: renderState(states[0].State), places: belongs, OwnerID: stored.Owner, Audience: stored.Audience, PublishedAt: publishedAt}, nil
 }
 
 func (s *server) deleteEntity(c *gin.Context) (any, error) {

@@ -74,6 +74,18 @@ func (f *field[T]) UnmarshalJSON(raw []byte) error {
 	return json.Unmarshal(raw, f.value)
 }
 
+// parseTime gives nil for a field that was left out, and 0 for null.
+func parseTime(given field[string], parse func(string) (social.Stamp, error)) (*social.Stamp, error) {
+	if given.value == nil {
+		return nil, nil
+	}
+	if given.null {
+		return new(social.Stamp), nil
+	}
+	stamp, err := parse(*given.value)
+	return &stamp, err
+}
+
 // typeName is an entity type in JSON: its name, or its code as a string or a number.
 type typeName string
 

@@ -941,6 +941,7 @@ paths:
       parameters:
         - $ref: "#/components/parameters/ShortLimit"
         - $ref: "#/components/parameters/TimelineCursor"
+        - $ref: "#/components/parameters/TimelineSources"
         - $ref: "#/components/parameters/TimelineTypes"
         - $ref: "#/components/parameters/TimelineSince"
         - $ref: "#/components/parameters/TimelineLikers"
@@ -956,10 +957,79 @@ paths:
                     version: 1790000000000000, reaction: love, reactions: {love: 1},
                     owner: {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", hasFollowed: true, isCloseFriend: true},
                     likers: [{userId: carol, name: Carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, followsYou: true}]}
+                marker: V2hlbiB0aGUgcGFnZSB3YXMgcmVhZA
         "400": {$ref: "#/components/responses/BadEntityList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/RefusedCaller"}
         "410": {$ref: "#/components/responses/AccountDeleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/me/timeline/new:
+    get:
+      operationId: countNewPosts
+      tags: [feeds]
+      summary: Count what others have published or reposted since a first page was read
+      description: |
+        It counts up to 100 entities that are now in that timeline. What matters is when the write arrived, so it includes one that is
+        dated as early as the page's top row, or up to two minutes before the page was read. It is cheap enough to poll.
+      security: *user
+      parameters:
+        - name: marker
+          in: query
+          required: true
+          description: The `marker` of a first page of the home timeline, with the same `sources` and `types`.
+          schema: {type: string}
+          example: V2hlbiB0aGUgcGFnZSB3YXMgcmVhZA
+        - $ref: "#/components/parameters/TimelineSources"
+        - $ref: "#/components/parameters/TimelineTypes"
+      responses:
+        "200":
+          description: The count.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NewPosts"}
+              example: {count: 0}
+        "400": {$ref: "#/components/responses/BadEntityList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/entities/{type}/{id}/timeline:
+    get:
+      operationId: getEntityTimeline
+      tags: [feeds]
+      summary: List a post's comments, or the posts of a topic or a group
+      description: It has the entities with this `parent` or topic that the caller may see, without those of muted users.
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/Id"
+        - name: order
+          in: query
+          description: |
+            `top` is by score, which is likes less dislikes, and then newest first. In `hot`, ten times the score is worth twelve and a half
+            hours. Those two take no `since` and may be 5 s behind the counts, so a walk may repeat or skip an entity that moves.
+          schema: {type: string, enum: [newest, oldest, top, hot], default: newest}
+          example: newest
+        - $ref: "#/components/parameters/ShortLimit"
+        - $ref: "#/components/parameters/TimelineCursor"
+        - $ref: "#/components/parameters/TimelineTypes"
+        - $ref: "#/components/parameters/TimelineSince"
+        - $ref: "#/components/parameters/TimelineLikers"
+      responses:
+        "200":
+          description: A page of the timeline.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TimelinePage"}
+              example: {items: []}
+        "400": {$ref: "#/components/responses/BadEntityList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/PrivateList"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/Deleted"}
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
@@ -1601,7 +1671,7 @@ paths:
               schema: {$ref: "#/components/schemas/AccessList"}
               example:
                 items:
-                  - {entityType: post, entityId: "42", canView: true, reason: public}
+                  - {entityType: post, entityId: "42", canView: true, canAct: true, reason: public}
                   - {entityType: post, entityId: "99", canView: false, reason: deleted}
                   - {entityType: user, entityId: spammer, canView: false, reason: blocked}
         "400": {$ref: "#/components/responses/BadEntity"}
@@ -1641,7 +1711,7 @@ paths:
     put:
       operationId: putEntity
       tags: [backend]
-      summary: Register an entity, and set its owner, audience and time of publication
+      summary: Register an entity, and say whose it is, where it belongs and who may see it
       description: |
         The likes that the entity already has move to the new owner. A field that is left out keeps its value, and `null`
         clears it. A user's owner can only be that user, and a user takes no `audience`. Naming a deleted owner is 410.
@@ -1673,6 +1743,7 @@ paths:
         "409": {$ref: "#/components/responses/DeletionRunning"}
         "410": {$ref: "#/components/responses/Deleted"}
         "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/TooDeep"}
         "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
     delete:
@@ -1937,7 +2008,7 @@ components:
     TimelineCursor:
       name: cursor
       in: query
-      description: The `nextCursor` of the page before, with the same `types` and `since`. An entity that keeps its owner and `publishedAt` appears in a walk exactly once.
+      description: The `nextCursor` of the page before, with the same other parameters but `limit` and `likers`. An entity that keeps its places and `publishedAt` appears in a walk exactly once.
       schema: {type: string}
       example: ""
     TimelineTypes:
@@ -1946,6 +2017,12 @@ components:
       description: Keeps only these entity types, with commas between them.
       schema: {type: string}
       example: post
+    TimelineSources:
+      name: sources
+      in: query
+      description: Draws on what the caller follows of these types, with commas between them. The caller's own entities count as `user`.
+      schema: {type: string, default: user}
+      example: user
     TimelineSince:
       name: since
       in: query
@@ -2226,6 +2303,13 @@ components:
           examples:
             self_close_friend: {$ref: "#/components/examples/SelfCloseFriend"}
             close_friends_limit: {$ref: "#/components/examples/CloseFriendsLimit"}
+    TooDeep:
+      description: "`too_deep`: the entity would have more than 6 ancestors, or be its own."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            too_deep: {$ref: "#/components/examples/TooDeep"}
     DislikesOff:
       description: "`dislikes_off`: the type is not in `--dislikes`."
       content:
@@ -2338,6 +2422,8 @@ components:
       value: {type: "about:blank", title: Unprocessable Entity, status: 422, code: self_close_friend, detail: '"alice" cannot be their own close friend'}
     CloseFriendsLimit:
       value: {type: "about:blank", title: Unprocessable Entity, status: 422, code: close_friends_limit, detail: 'a user can have at most 1000 close friends'}
+    TooDeep:
+      value: {type: "about:blank", title: Unprocessable Entity, status: 422, code: too_deep, detail: 'that parent would make post "42" its own ancestor'}
     DislikesOff:
       value: {type: "about:blank", title: Unprocessable Entity, status: 422, code: dislikes_off, detail: 'post is not among --dislikes'}
     RateLimited:
@@ -2393,10 +2479,17 @@ components:
     IsDeactivated: {type: boolean, description: "Only this user and the backend are then given their name, picture and counts."}
     Audience:
       type: string
-      enum: [public, followers, close_friends, owner]
+      enum: [public, followers, close_friends, members, owner]
       description: |
         Who may see an entity's counts and lists, and add edges to it, beside the backend: everyone, the owner's followers,
-        the owner's close friends, or only the owner, who always may. Unset, it is `followers` while the owner is private, and `public` otherwise.
+        the owner's close friends, the entity's own followers, or only the owner, who always may. Unset, it is `public`, or for an
+        entity with no `parent` it is `followers` while the owner is private. Only those who may see a parent may see its children.
+    Ref: {type: string, description: "An entity, as `TYPE:ID`.", example: "post:42"}
+    Places:
+      type: object
+      properties:
+        parent: {$ref: "#/components/schemas/Ref"}
+        topics: {type: array, maxItems: 10, items: {$ref: "#/components/schemas/Ref"}}
 
     Entity:
       type: object
@@ -2491,6 +2584,8 @@ components:
           required: [canView, reason]
           properties:
             canView: {type: boolean}
+            canAct: {type: boolean, description: "`canView`, and the user is signed in and not suspended, deactivated or deleted. Check it before you accept a comment."}
+            ancestor: {type: string, description: "The ancestor, as `TYPE:ID`, that has refused the user. The `reason` is then that ancestor's."}
             reason:
               type: string
               description: |
@@ -2503,7 +2598,7 @@ components:
                 | `owner` | true | The user owns it. |
                 | `deactivated` | false | Its owner is deactivated. |
                 | `blocked` | false | The user blocks its owner, or the owner blocks them. |
-                | `public`, `follower`, `close_friend` | true | Its audience admits the user in that way. |
+                | `public`, `follower`, `close_friend`, `member` | true | Its audience admits the user in that way. |
                 | `private` | false | Anything else. |
     AccessList:
       type: object
@@ -2521,6 +2616,7 @@ components:
             reactions: {$ref: "#/components/schemas/Reactions"}
             dislikeCount: {$ref: "#/components/schemas/Count"}
             isHidden: {$ref: "#/components/schemas/IsHidden"}
+            childCount: {type: integer, format: int64, minimum: 0, description: "The length of the entity's own timeline, hidden entries included. A user has none."}
             isDeleted: {type: boolean, description: The entity was deleted. It is then also hidden.}
             version: {$ref: "#/components/schemas/Version"}
     State:
@@ -2538,8 +2634,8 @@ components:
     OwnedState:
       allOf:
         - $ref: "#/components/schemas/State"
+        - $ref: "#/components/schemas/Places"
         - type: object
-          description: "`ownerId`, `audience` and `publishedAt` are left out when they are unset."
           properties:
             audience: {$ref: "#/components/schemas/Audience"}
             ownerId: {$ref: "#/components/schemas/UserId"}
@@ -2547,8 +2643,10 @@ components:
     TimelineRow:
       allOf:
         - $ref: "#/components/schemas/State"
+        - $ref: "#/components/schemas/Places"
         - type: object
-          required: [publishedAt, owner]
+          description: "`owner` is left out for an entity that has none, such as a comment whose author has been deleted."
+          required: [publishedAt]
           properties:
             publishedAt: {$ref: "#/components/schemas/Time"}
             owner: {$ref: "#/components/schemas/User"}
@@ -2558,7 +2656,13 @@ components:
       required: [items]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/TimelineRow"}}
+        marker: {type: string, description: "On the first page of a home timeline, for `/v1/me/timeline/new`."}
         nextCursor: {$ref: "#/components/schemas/NextCursor"}
+    NewPosts:
+      type: object
+      required: [count]
+      properties:
+        count: {type: integer, minimum: 0, maximum: 100}
     States:
       type: object
       required: [items]
@@ -2883,12 +2987,14 @@ components:
       type: object
       properties:
         ownerId: {type: string, nullable: true, description: A user's id.}
-        audience: {type: string, nullable: true, enum: [public, followers, close_friends, owner, null], description: See the schema `Audience`.}
+        audience: {type: string, nullable: true, enum: [public, followers, close_friends, members, owner, null], description: See the schema `Audience`.}
         publishedAt:
           type: string
           format: date-time
           nullable: true
-          description: Puts it in timelines at this RFC 3339 time, while it has an owner. It is at most a minute ahead. `null` unpublishes it.
+          description: Puts it in timelines at this RFC 3339 time, which is at most a minute ahead. `null` unpublishes it. With a `parent` it cannot be null, and is the present by default.
+        parent: {type: string, nullable: true, description: "A registered entity, as `TYPE:ID`. It is listed there and not under its owner, and is seen only by those who may see that."}
+        topics: {type: array, nullable: true, maxItems: 10, items: {$ref: "#/components/schemas/Ref"}, description: It is also listed under each of these. They need no registration and have no effect on access.}
         restore: {$ref: "#/components/schemas/Restore"}
       example: {ownerId: bob, audience: public, publishedAt: "2026-09-21T14:13:20Z"}
     Restore:
@@ -2992,6 +3098,7 @@ components:
         | 422 | `self_follow`, `self_block`, `self_mute`, `self_close_friend` | The target is the caller. |
         | 422 | `close_friends_limit` | The caller has 1,000 close friends. |
         | 422 | `dislikes_off` | The type is not in `--dislikes`. |
+        | 422 | `too_deep` | An entity would have more than 6 ancestors, or be its own. |
         | 429 | `rate_limited` | Too many writes. Wait for `Retry-After`. |
         | 431 | `too_large` | The request has over 100 headers. |
         | 500 | `internal` | A fault in the service, whose log has the cause. |
@@ -3000,5 +3107,5 @@ components:
       enum: [invalid_request, invalid_id, unknown_entity_type, invalid_cursor, token_missing, token_invalid, token_expired,
         api_key_invalid, forbidden, blocked, caller_not_registered, not_found, method_not_allowed, following_limit,
         deletion_running, deleted, account_deleted, cursor_expired, too_large, self_follow, self_block, rate_limited,
-        internal, unavailable, outcome_unknown, unknown_reaction, account_suspended, private, self_mute, dislikes_off,
+        internal, unavailable, outcome_unknown, unknown_reaction, account_suspended, private, self_mute, dislikes_off, too_deep,
         account_deactivated, self_close_friend, close_friends_limit]

@@ -40,6 +40,7 @@ var statuses = map[social.Code]int{
 	social.SelfMute:            http.StatusUnprocessableEntity,
 	social.SelfCloseFriend:     http.StatusUnprocessableEntity,
 	social.CloseFriendsLimit:   http.StatusUnprocessableEntity,
+	social.TooDeep:             http.StatusUnprocessableEntity,
 	social.DislikesOff:         http.StatusUnprocessableEntity,
 	social.RateLimited:         http.StatusTooManyRequests,
 	social.Internal:            http.StatusInternalServerError,

@@ -78,11 +78,7 @@ func (s *server) putUser(c *gin.Context) (any, error) {
 	update := account.UserUpdate{
 		Name: body.Name.value, AvatarURL: body.AvatarURL.value, Private: body.IsPrivate.value, Deactivated: body.IsDeactivated.value, Restore: body.Restore,
 	}
-	if until := body.SuspendedUntil; until.value != nil {
-		if update.SuspendedUntil = new(social.Stamp); !until.null {
-			*update.SuspendedUntil, err = social.ParseStamp("suspendedUntil", *until.value)
-		}
-	}
+	update.SuspendedUntil, err = parseTime(body.SuspendedUntil, func(text string) (social.Stamp, error) { return social.ParseStamp("suspendedUntil", text) })
 	if err == nil {
 		_, err = s.Accounts.PutUser(c.Request.Context(), user.ID, update)
 	}

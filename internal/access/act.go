@@ -78,6 +78,8 @@ func (p Policy) MayTap(a Act) Verdict {
 			return RefuseBarred(a.Viewer.User, a.Actor)
 		case a.Entity.Type.IsUser() && (a.Kind == social.Follow || a.Kind == social.CloseFriend): // These need no audience.
 			return a.refuseContact()
+		case a.Kind == social.Follow && a.Record.Audience == social.Members:
+			return a.refuseJoining()
 		case a.IsOutsider():
 			return a.refuseOutsider()
 		}
@@ -125,6 +127,19 @@ func (a Act) refuseContact() error {
 	}
 	return nil
 }
+
+// refuseJoining lets anyone ask to join who could see the group if they were a member.
+func (a Act) refuseJoining() error {
+	member := *a.Facts
+	member.HasTie = true
+	if member.IsOutsider() {
+		return member.refuseOutsider()
+	}
+	return nil
+}
+
+// IsActive reports whether a user with this record may act on what they can see.
+func (p Policy) IsActive(user social.Record) bool { return p.Exists(user.Status) && !IsAbsent(user) }
 
 // RefuseBarred returns the refusal of a deactivated or suspended user's act, or nil.
 func RefuseBarred(user social.ID, record social.Record) error {

@@ -57,10 +57,14 @@ func (p Policy) MayReadTimeline(user Facts) error {
 
 // refuseOutsider names a block only to someone whom the audience would admit, so that it tells others nothing.
 func (f *Facts) refuseOutsider() error {
-	if f.Reason() == Blocked && f.admission() != Private {
-		return f.errBlocked()
+	reason, by := f.Decide()
+	switch {
+	case reason != Blocked || by.admission() == Private || f.admission() == Private:
+		return f.errPrivate()
+	case by != f:
+		return social.Errorf(social.Blocked, "a block stands between %q and the owner of an ancestor of %s", f.Viewer.User, f.Entity)
 	}
-	return f.errPrivate()
+	return f.errBlocked()
 }
 
 func (f *Facts) errPrivate() error { return social.Errorf(social.Private, "%s is private", f.Entity) }

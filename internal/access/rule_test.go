@@ -20,14 +20,14 @@ var (
 
 // standing is how bob stands to ann.
 type standing struct {
-	owner                           social.Record
-	blocked, follows, isCloseFriend bool
+	owner                                     social.Record
+	blocked, follows, isCloseFriend, isMember bool
 }
 
 // facts gives bob's Facts of an entity, with the edge that the rule asks for.
 func (s standing) facts(e social.Entity, record social.Record) *Facts {
 	f := &Facts{Viewer: bob, Entity: e, Record: record, Owner: s.owner, Blocked: s.blocked}
-	f.HasTie = f.Tie() == social.Follow && s.follows || f.Tie() == social.CloseFriend && s.isCloseFriend
+	f.HasTie = f.Tie() == social.Followers && s.follows || f.Tie() == social.CloseFriends && s.isCloseFriend || f.Tie() == social.Members && s.isMember
 	return f
 }
 
@@ -64,6 +64,54 @@ func TestEachReasonInItsOrder(t *testing.T) {
 		refusal := social.CodeOf(Policy{}.MayRead(c.Facts, Insiders))
 		if c.Reason() != c.reason || refusal != c.refusal {
 			t.Errorf("%s: got %q and %q, want %q and %q", name, c.Reason(), refusal, c.reason, c.refusal)
+		}
+	}
+}
+
+// under gives some Facts a parent, which is registered unless it has been deleted.
+func under(parent, child *Facts) *Facts {
+	parent.Record.Status = max(parent.Record.Status, social.StatusRegistered)
+	child.Record.Parent = "1:parent"
+	child.Parent = parent
+	return child
+}
+
+func chain(ancestors int) *Facts {
+	f := standing{}.post("")
+	for range ancestors {
+		f = under(f, standing{}.post(""))
+	}
+	return f
+}
+
+func TestAChildIsSeenOnlyThroughItsParent(t *testing.T) {
+	open, bobs := func() *Facts { return standing{}.post("") }, func() *Facts { return standing{}.facts(post, social.Record{Owner: "bob"}) }
+	lost := under(open(), open())
+	lost.Parent.Record = social.Record{}
+	for name, c := range map[string]struct {
+		*Facts
+		reason     Reason
+		byAncestor bool
+		isRanked   bool
+	}{
+		"of a private user":       {under(open(), standing{owner: private}.post("")), Public, false, true},
+		"with its own audience":   {under(open(), standing{}.post(social.Followers)), Private, false, false},
+		"of a blocker":            {under(open(), standing{blocked: true}.post("")), Blocked, false, false},
+		"under a blocker":         {under(under(standing{blocked: true}.post(""), open()), open()), Blocked, true, false},
+		"under a private post":    {under(standing{owner: private}.post(""), standing{}.post(social.Public)), Private, true, false},
+		"under a deleted post":    {under(standing{}.facts(post, deleted), open()), Deleted, true, false},
+		"their own, under that":   {under(standing{}.facts(post, deleted), bobs()), Owner, false, false},
+		"under their own, hidden": {under(under(standing{}.post(social.OwnerOnly), bobs()), open()), Public, false, false},
+		"in their group":          {under(standing{isMember: true}.post(social.Members), open()), Public, false, false},
+		"in another group":        {under(standing{follows: true}.post(social.Members), open()), Private, true, false},
+		"under a lost record":     {lost, Unregistered, true, false},
+		"whose parent is unread":  {standing{}.facts(post, social.Record{Parent: "1:parent"}), Private, false, false},
+		"with six ancestors":      {chain(6), Public, false, true},
+		"with seven":              {chain(7), Private, false, false},
+	} {
+		reason, by := c.Decide()
+		if reason != c.reason || (by != c.Facts) != c.byAncestor || c.IsRanked() != c.isRanked || c.HidesCounts() == reason.CanView() {
+			t.Errorf("%s: got %q, by an ancestor %t, ranked %t, hidden %t", name, reason, by != c.Facts, c.IsRanked(), c.HidesCounts())
 		}
 	}
 }
@@ -105,6 +153,9 @@ func TestWhatAUserMayDo(t *testing.T) {
 		"like while suspended":       {Act{Facts: standing{}.post(""), Kind: social.Like, Actor: suspended}, Keep, social.AccountSuspended},
 		"like while deactivated":     {Act{Facts: standing{}.post(""), Kind: social.Like, Actor: deactivated}, Keep, social.AccountDeactivated},
 		"like with the owner unread": {Act{Facts: standing{}.post(""), Kind: social.Like, Unknown: social.Errorf(social.Unavailable, "down")}, Keep, social.Unavailable},
+		"ask to join":                {Act{Facts: standing{}.post(social.Members), Kind: social.Follow}, Add, ""},
+		"ask a blocker to join":      {Act{Facts: standing{blocked: true}.post(social.Members), Kind: social.Follow}, Keep, social.Blocked},
+		"ask to join what is hidden": {Act{Facts: under(standing{}.post(social.OwnerOnly), standing{}.post(social.Members)), Kind: social.Follow}, Keep, social.Private},
 		"follow a private user":      {Act{Facts: standing{owner: private}.user(), Kind: social.Follow}, Add, ""},
 		"follow across a block":      {Act{Facts: standing{owner: private, blocked: true}.user(), Kind: social.Follow}, Keep, social.Blocked},
 		"follow a deactivated user":  {Act{Facts: standing{owner: deactivated}.user(), Kind: social.Follow}, Keep, social.Private},

@@ -16,13 +16,18 @@ const maxAhead = time.Minute
 type EntityUpdate struct {
 	Owner       *social.ID
 	Audience    *social.Audience
+	Parent      *string // as TYPE:ID
+	Topics      *social.Refs
 	PublishedAt *social.Stamp
 	Restore     bool // start afresh if it has been deleted
 	Quiet       bool // whether it is an import's
+	// Unchecked takes any Parent, for a write that repeats what was once allowed. The rule of access hides a child whose
+	// parent is unknown, deleted or too deep.
+	Unchecked bool
 }
 
 // Check refuses an update that is wrong whatever the store holds.
-func (u EntityUpdate) Check(e social.Entity) error {
+func (u EntityUpdate) Check(e social.Entity, types social.Types) error {
 	audience, publishedAt := updated("", u.Audience), updated(0, u.PublishedAt)
 	switch isUser := e.Type.IsUser(); {
 	case isUser && u.Owner != nil && *u.Owner != e.ID:
@@ -34,7 +39,7 @@ func (u EntityUpdate) Check(e social.Entity) error {
 	case publishedAt > social.StampOf(time.Now().Add(maxAhead)):
 		return social.Errorf(social.InvalidRequest, "publishedAt is %s, more than a minute ahead; send it when the time has come", publishedAt)
 	}
-	return audience.Check()
+	return cmp.Or(audience.Check(), u.checkPlaces(e, types))
 }
 
 // applyTo returns an entity's record after the update, given that of its owner until now. What that owner's own
@@ -43,11 +48,16 @@ func (u EntityUpdate) applyTo(record, formerOwner social.Record) social.Record {
 	hadOwner := record.Owner != ""
 	record.Owner = updated(record.Owner, u.Owner)
 	record.Audience = updated(record.Audience, u.Audience)
+	record.Parent = updated(record.Parent, u.Parent)
+	record.Topics = updated(record.Topics, u.Topics)
 	record.PublishedAt = updated(record.PublishedAt, u.PublishedAt)
+	if record.Parent != "" && record.PublishedAt == 0 {
+		record.PublishedAt = social.StampOf(time.Now())
+	}
 	// A deleted owner has lost it already, though the deletion's job may not have come this far.
 	isOrphaned := record.Owner == "" || formerOwner.IsDeleted() && u.Audience == nil
 	if hadOwner && isOrphaned && updated("", u.Audience) == "" {
-		record.Audience = formerOwner.AudienceWithout(record.Audience)
+		record.Audience = formerOwner.AudienceWithout(record)
 	}
 	return record
 }
@@ -60,7 +70,7 @@ type Registration struct {
 
 // PutEntity registers an entity. Its likes count towards a new owner's likes received.
 func (s *Service) PutEntity(ctx context.Context, e social.Entity, update EntityUpdate) (Registration, error) {
-	if err := update.Check(e); err != nil {
+	if err := update.Check(e, s.Store.Types); err != nil {
 		return Registration{}, err
 	}
 	if e.Type.IsUser() {
@@ -80,7 +90,7 @@ func (s *Service) PutEntity(ctx context.Context, e social.Entity, update EntityU
 }
 
 func (s *Service) putEntity(ctx context.Context, e social.Entity, update EntityUpdate) (result Registration, err error) {
-	if updated("", update.Audience) != "" {
+	if updated("", update.Audience) != "" || updated("", update.Parent) != "" {
 		if err := s.Store.EnablePrivacy(ctx, s.Store.PartitionOf(e)); err != nil {
 			return Registration{}, err
 		}
@@ -120,8 +130,14 @@ func (s *Service) planEntity(ctx context.Context, e social.Entity, update Entity
 	}
 
 	w.after = update.applyTo(live, formerOwner)
-	if w.after.Audience != live.Audience {
+	if err := s.planPlaces(ctx, &w, update); err != nil {
+		return w, err
+	}
+	if w.after.Audience != live.Audience { // The journal gets what the update has led to, as well as what it gave.
 		update.Audience = &w.after.Audience
+	}
+	if w.after.PublishedAt != live.PublishedAt {
+		update.PublishedAt = &w.after.PublishedAt
 	}
 	w.entry = entryOf(e, w.before, w.after, update.values(w.before.IsDeleted()), update.Quiet)
 	w.basis.Add(store.RecordOf(e), store.RecordOf(newOwner))

@@ -1,14 +1,16 @@
--- Replaces an entity's record, unless it has changed since Go read it. When the owner changes, the entity's
--- likes move from the former owner's likes received to the new one's in the same step, and so does its place in a timeline.
+-- Replaces an entity's record, unless it has changed since Go read it. In the same step its entries in timelines change
+-- and, if its owner does, its likes move from the former owner's likes received to the new one's.
 --
--- Keys:  the entity's likers; the heads; then each timeline that changes, as it would be named if it were here
+-- Keys:  the entity's likers; then those of each timeline here that changes, as graph.AppendTimeline gives them
 -- Args:  TYPE:ID; its record as Go read it; as it should be if that differs, with the byte 255 for a new stamp; its entry
 --        for the journal; the former owner and their partition, and the new owner and theirs, each if the likes leave or
---        reach them; a member for the waiting news, and its score; for each of those timelines its owner, their
---        partition and the entity's time. No partition is given for this one
+--        reach them; a member for the waiting news, and its score; a store.Use; the number of timelines here; for each of
+--        those its place's id, the value of its graph.Listing and any entry for the journal; then pairs of a partition and
+--        a message for it. No partition is given for this one
 -- Reply: nothing, or 'conflict'
--- Cost:  logarithmic
+-- Cost:  logarithmic for each timeline
 local CREDITS, OWNED, RECEIVED, WAITING_NEWS = unpack(KEYS, 6, 9)
+local OWN_ARGS = 12
 
 local function credit(owner, partition, ref, count)
   if partition then
@@ -18,31 +20,32 @@ local function credit(owner, partition, ref, count)
   end
 end
 
-local function publish(timeline, heads, ref, owner, partition, publishedAt)
-  if partition then
-    post(partition, 'published\t' .. owner .. '\t' .. ref .. '\t' .. (publishedAt or '') .. '\t')
-  else
-    setPublished(timeline, heads, owner, ref, publishedAt)
+-- Reads the listings that are here, and checks their keys. Only a user's timeline has no entry for the journal.
+local function readListings(keys, count, at, last)
+  local listings, k = {}, 2
+  for i = 1, count do
+    local id, value, entry = arguments(at + 3 * i - 3, math.min(last, at + 3 * i - 1))
+    listings[i] = { id = id, value = value, entry = entry, keys = { unpack(keys, k, k + (entry and 3 or 1)) } }
+    checkTimeline(unpack(listings[i].keys))
+    k = k + #listings[i].keys
   end
+  return listings
 end
 
 return run(function(keys, first, last)
-  local args = { arguments(first, last) }
-  local ref, expected, record, entry, former, formerPartition, owner, ownerPartition, erasure, destination = unpack(args, 1, 10)
+  local ref, expected, record, entry, former, formerPartition, owner, ownerPartition, erasure, destination, use, count =
+    arguments(first, first + OWN_ARGS - 1)
   if call('HGET', RECORDS, ref) ~= expected then
     return 'conflict'
   elseif not (record or entry or former) then
     return {}
   end
   local likes = format('%d', call('ZCARD', keys[1]))
+  local listings = readListings(keys, tonumber(count), first + OWN_ARGS, last)
   checkType('HLEN', CREDITS)
   checkType('ZCARD', OWNED)
   checkType('HLEN', RECEIVED)
   checkType('ZCARD', WAITING_NEWS)
-  for i = 3, #keys do
-    checkType('ZCARD', keys[i])
-    checkType('HLEN', keys[2])
-  end
 
   local stamp = tick()
   if record then
@@ -51,8 +54,18 @@ return run(function(keys, first, last)
   if entry then
     journal(entry)
   end
-  for i = 3, #keys do -- This comes first, so that an owner who has no credits left has nothing in their timeline.
-    publish(keys[i], keys[2], ref, unpack(args, 3 * i + 2, 3 * i + 4))
+  if use then
+    noteUse(use)
+  end
+  -- The timelines come first, so that an owner who has no credits left has nothing in theirs.
+  for _, listing in ipairs(listings) do
+    setListed(listing.id, ref, listing.value, unpack(listing.keys))
+    if listing.entry then
+      journal(listing.entry)
+    end
+  end
+  for i = first + OWN_ARGS + 3 * #listings, last, 2 do
+    post(ARGV[i], ARGV[i + 1])
   end
   if former then
     credit(former, formerPartition, ref, nil)

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"slices"
 
+	"socialsvc/internal/graph"
 	"socialsvc/internal/notify"
 	"socialsvc/internal/relay"
 	"socialsvc/internal/social"
@@ -13,7 +14,7 @@ import (
 //go:embed entity.lua
 var entityLua string
 
-var entityScript = store.WriteScript("entity.lua", relay.OwnedLua+entityLua, store.Credits, store.Owned, store.Received, store.WaitingNews)
+var entityScript = store.WriteScript("entity.lua", graph.ListingLua+relay.OwnedLua+entityLua, store.Credits, store.Owned, store.Received, store.WaitingNews)
 
 // newStamp stands, in entity.lua's arguments, for the stamp of its write.
 const newStamp = "\xff"
@@ -25,19 +26,25 @@ type entityWrite struct {
 	before, after social.Record
 	basis         store.Basis
 	entry         *store.Entry
+	score         int64 // its likes less its dislikes, if it is to have a place that ranks it
 	// former, if it is set, is an owner who is to keep nothing of the entity. erasesRow also takes the row of its likes
 	// from their inbox.
 	former    social.ID
 	erasesRow bool
 }
 
-// listings returns each user whose timeline changes, with the entity's time there or 0.
-func (w entityWrite) listings() (changes []social.Row) {
-	for _, user := range slices.Compact([]social.ID{w.former, w.after.Owner}) {
-		time := w.after.PublishedBy(user)
-		// A former owner who is no longer in the record may still have an entry, if a message was lost.
-		if user != "" && (time != w.before.PublishedBy(user) || user == w.former && w.before.PublishedAt != 0) {
-			changes = append(changes, social.Row{ID: user, Time: time})
+// listings returns each entry that changes.
+func (w entityWrite) listings(users social.Type) (changes []graph.Listing) {
+	places := slices.Concat(w.before.Places(users), w.after.Places(users))
+	// A former owner who is no longer in the record may still have an entry, if a message was lost.
+	former := social.Entity{Type: users, ID: w.former}
+	if w.former != "" && w.before.PublishedAt != 0 {
+		places = append(places, former)
+	}
+	for i, place := range places {
+		time := w.after.TimeUnder(place)
+		if slices.Index(places, place) == i && (time != w.before.TimeUnder(place) || place == former) {
+			changes = append(changes, graph.Listing{Place: place, Member: w.entity.Ref(), Time: time, Score: w.score})
 		}
 	}
 	return changes
@@ -66,16 +73,27 @@ func (s *Service) entityCall(w entityWrite) *store.Call {
 		owner = w.after.Owner
 	}
 
-	call := &store.Call{Partition: p, Script: entityScript, Basis: w.basis}
-	call.Keys = []string{p.Fans(social.Like, w.entity), p.Heads(s.Store.Types.UserType())}
-	call.Args = []string{
+	var use store.Use
+	if w.after.HasRankedPlace() {
+		use = store.Listed
+	}
+
+	call := &store.Call{Partition: p, Script: entityScript, Basis: w.basis, Keys: []string{p.Fans(social.Like, w.entity)}}
+	var here, elsewhere []string
+	var countHere int
+	for _, l := range w.listings(s.Store.Types.UserType()) {
+		if to := s.Store.PartitionOf(l.Place); to != p {
+			elsewhere = append(elsewhere, store.Number(to.Index), relay.MessageOf(l).Body())
+			continue
+		}
+		call.Keys = graph.AppendTimeline(call.Keys, p, l.Place)
+		here = append(here, string(l.Place.ID), l.Value(), graph.EntryOfListing(s.Store, l.Place))
+		countHere++
+	}
+	call.Args = slices.Concat([]string{
 		w.entity.Ref(), w.stored, record, entry,
 		string(w.former), partitionOf(w.former), string(owner), partitionOf(owner),
-		erasure, store.Number(s.Store.PartitionOfUser(w.former).Index),
-	}
-	for _, listing := range w.listings() {
-		call.Keys = append(call.Keys, p.Timeline(listing.ID))
-		call.Args = append(call.Args, string(listing.ID), partitionOf(listing.ID), listing.Time.Digits())
-	}
+		erasure, store.Number(s.Store.PartitionOfUser(w.former).Index), string(use), store.Number(countHere),
+	}, here, elsewhere)
 	return call
 }

@@ -22,6 +22,8 @@ const (
 	suspendedValue   = "suspended"
 	ownerValue       = "owner"
 	audienceValue    = "audience"
+	parentValue      = "parent"
+	topicsValue      = "topics"
 	publishedValue   = "published"
 )
 
@@ -55,10 +57,13 @@ func (u UserUpdate) values(restored bool) social.Fields {
 func (u EntityUpdate) values(restored bool) social.Fields {
 	if restored {
 		u.Owner, u.Audience = new(updated("", u.Owner)), new(updated("", u.Audience))
+		u.Parent, u.Topics = new(updated("", u.Parent)), new(updated("", u.Topics))
 		u.PublishedAt = new(updated(0, u.PublishedAt))
 	}
 	values := withGiven(restoring(u.Restore), ownerValue, u.Owner, asText)
 	values = withGiven(values, audienceValue, u.Audience, asText)
+	values = withGiven(values, parentValue, u.Parent, asText)
+	values = withGiven(values, topicsValue, u.Topics, asText)
 	return withGiven(values, publishedValue, u.PublishedAt, social.Stamp.Digits)
 }
 
@@ -80,7 +85,8 @@ func entryOf(e social.Entity, before, after social.Record, values social.Fields,
 
 func effectOf(e social.Entity, before, after social.Record) store.Effect {
 	userNarrows := after.Private && !before.Private || after.Deactivated && !before.Deactivated || after.SuspendedUntil > before.SuspendedUntil
-	entityNarrows := after.Owner != before.Owner || after.Audience != before.Audience || after.PublishedAt == 0 && before.PublishedAt != 0
+	entityNarrows := after.Owner != before.Owner || after.Audience != before.Audience || after.Parent != before.Parent ||
+		after.PublishedAt == 0 && before.PublishedAt != 0
 	switch {
 	case before == after:
 		return store.Minor
@@ -121,7 +127,8 @@ func (s *Service) Redo(ctx context.Context, e social.Entity, values map[string]s
 	default:
 		_, err = s.putEntity(ctx, e, EntityUpdate{
 			Owner: given(values, ownerValue, fromText[social.ID]), Audience: given(values, audienceValue, fromText[social.Audience]),
-			PublishedAt: given(values, publishedValue, social.StampOfDigits), Restore: restores,
+			Parent: given(values, parentValue, fromText[string]), Topics: given(values, topicsValue, fromText[social.Refs]),
+			PublishedAt: given(values, publishedValue, social.StampOfDigits), Restore: restores, Unchecked: true,
 		})
 	}
 	return err

@@ -60,7 +60,7 @@ func (s *Service) releaseOwned(ctx context.Context, user Deletion, types social.
 }
 
 // Disown takes entities from an owner, when a deletion deletes them or the owner. What the owner's own
-// settings hid stays hidden. It fails with store.ErrConflict if one of them changes meanwhile.
+// settings hid stays hidden. A deleted entity also leaves its other places. It fails with store.ErrConflict if one of them changes meanwhile.
 func (s *Service) Disown(ctx context.Context, d Deletion, owner social.ID, entities ...social.Entity) error {
 	var reads store.Reads
 	writes := make([]entityWrite, len(entities))
@@ -83,7 +83,12 @@ func (s *Service) Disown(ctx context.Context, d Deletion, owner social.ID, entit
 		w.after = w.before
 		w.basis.Add(store.RecordOf(d.Entity))
 		if w.before.Owner == owner {
-			w.after.Owner, w.after.Audience = "", d.AudienceWithout(w.before.Audience)
+			w.after.Owner, w.after.Audience = "", d.AudienceWithout(w.before)
+		}
+		if w.entity == d.Entity {
+			w.after.Parent, w.after.Topics = "", ""
+		}
+		if w.after != w.before {
 			w.entry = &store.Entry{Subject: store.RecordOf(w.entity), Effect: store.Minor} // The deletion's own entry makes this again.
 		}
 		calls[i] = s.entityCall(w)

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"testing"
@@ -75,14 +76,26 @@ func TestAnEntryHasOnlyTheFieldsThatWereGivenUnlessItRestores(t *testing.T) {
 	}
 }
 
-func TestANewOwnerTakesTheEntityIntoTheirTimeline(t *testing.T) {
-	w := entityWrite{before: social.Record{Owner: "ann", PublishedAt: 5}, after: social.Record{Owner: "bob", PublishedAt: 5}, former: "ann"}
-	if got := w.listings(); !slices.Equal(got, []social.Row{{ID: "ann"}, {ID: "bob", Time: 5}}) {
-		t.Errorf("the timelines change by %v", got)
-	}
-	w = entityWrite{before: w.after, after: social.Record{Owner: "bob", PublishedAt: 5, Audience: social.Followers}}
-	if got := w.listings(); got != nil {
-		t.Errorf("a new audience changes the timelines by %v", got)
+func TestAWriteChangesOnlyTheListingsThatDiffer(t *testing.T) {
+	listed := social.Record{Owner: "ann", Topics: "5:a\n5:b", PublishedAt: 5}
+	for name, c := range map[string]struct {
+		after  social.Record
+		former social.ID
+		want   string
+	}{
+		"a new owner":    {social.Record{Owner: "bob", Topics: listed.Topics, PublishedAt: 5}, "ann", "3:ann=0 3:bob=5 "},
+		"a new audience": {social.Record{Owner: "ann", Topics: listed.Topics, PublishedAt: 5, Audience: social.Followers}, "", ""},
+		"other topics":   {social.Record{Owner: "ann", Topics: "5:b\n5:c", PublishedAt: 5}, "", "5:a=0 5:c=5 "},
+		"a parent":       {social.Record{Owner: "ann", Parent: "5:a", Topics: listed.Topics, PublishedAt: 5}, "", "3:ann=0 "},
+		"unpublished":    {social.Record{Owner: "ann", Topics: listed.Topics}, "", "3:ann=0 5:a=0 5:b=0 "},
+	} {
+		var got string
+		for _, l := range (entityWrite{before: listed, after: c.after, former: c.former}).listings(ann.Type) {
+			got += fmt.Sprintf("%s=%d ", l.Place.Ref(), int64(l.Time))
+		}
+		if got != c.want {
+			t.Errorf("%s: the timelines change by %q, want %q", name, got, c.want)
+		}
 	}
 }
 

@@ -102,7 +102,7 @@ func (s *Service) eraseText(ctx context.Context, d Deletion) error {
 	return s.Store.Compact()
 }
 
-// detach removes a deleted entity's edges, and takes it from its owner.
+// detach removes a deleted entity's edges, and takes it from its owner and its other places.
 func (s *Service) detach(ctx context.Context, d Deletion, types social.Types) error {
 	var reads store.Reads
 	lists := s.listsOf(d.Entity, types)
@@ -121,11 +121,13 @@ func (s *Service) detach(ctx context.Context, d Deletion, types social.Types) er
 			return err
 		}
 	}
-	if d.Owner == "" {
-		return nil
+	if d.Owner != "" {
+		if err := s.Inboxes.EraseLikeRow(ctx, d.Owner, d.Entity); err != nil {
+			return err
+		}
 	}
-	if err := s.Inboxes.EraseLikeRow(ctx, d.Owner, d.Entity); err != nil {
-		return err
+	if d.Owner == "" && d.Parent == "" && d.Topics == "" {
+		return nil
 	}
 	return s.Disown(ctx, d, d.Owner, d.Entity)
 }

@@ -8,14 +8,13 @@ import (
 	"socialsvc/internal/relay"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
-	"socialsvc/internal/timeline"
 )
 
 // timelines checks that each published entity is in its owner's timeline at its time, and that nothing else is.
 func (c *checker) timelines(ctx context.Context) error {
 	return inBatches(ctx, c, func(add func(ownership) error) error {
 		err := c.Store.ScanRecords(ctx, func(_ *store.Partition, e social.Entity, record social.Record) error {
-			if record.Owner == "" || record.PublishedAt == 0 {
+			if record.Owner == "" || record.TimeUnder(c.Store.Types.User(record.Owner)) == 0 {
 				return nil
 			}
 			return add(ownership{record.Owner, e})
@@ -24,7 +23,7 @@ func (c *checker) timelines(ctx context.Context) error {
 			return err
 		}
 		return c.Store.Scan(ctx, store.TimelineStem, func(p *store.Partition, user string) error {
-			return graph.Each(ctx, c.Store, graph.List{Partition: p, Key: p.Timeline(social.ID(user))}, func(row social.Row) error {
+			return graph.Each(ctx, c.Store, graph.List{Partition: p, Key: p.Timeline(c.Store.Types.User(social.ID(user)))}, func(row social.Row) error {
 				e, err := c.Store.Types.ParseRef(string(row.ID))
 				if err != nil {
 					return fmt.Errorf("the timeline of %q is not one of socialsvc's: %w", user, err)
@@ -42,7 +41,7 @@ func (c *checker) compareTimelines(ctx context.Context, batch []ownership) error
 	for i, o := range batch {
 		p := c.Store.PartitionOfUser(o.owner)
 		records[i] = c.Store.ReadRecord(&reads, o.entity)
-		times[i] = reads.Score(p, p.Timeline(o.owner), o.entity.Ref())
+		times[i] = reads.Score(p, p.Timeline(c.Store.Types.User(o.owner)), o.entity.Ref())
 	}
 	if err := c.Store.Read(ctx, &reads); err != nil {
 		return err
@@ -50,7 +49,7 @@ func (c *checker) compareTimelines(ctx context.Context, batch []ownership) error
 
 	var suspects copyFaults
 	for i, o := range batch {
-		expected := records[i].Val().PublishedBy(o.owner).Digits()
+		expected := records[i].Val().TimeUnder(c.Store.Types.User(o.owner)).Digits()
 		if times[i].Digits() == expected {
 			continue
 		}
@@ -64,7 +63,7 @@ func (c *checker) compareTimelines(ctx context.Context, batch []ownership) error
 			continue
 		}
 		u.IfUnchanged(times[i])
-		setScore(u, p.Timeline(o.owner), o.entity.Ref(), expected)
+		setScore(u, p.Timeline(c.Store.Types.User(o.owner)), o.entity.Ref(), expected)
 		suspects.here = append(suspects.here, store.Fault{Text: text, Repair: u})
 	}
 	return c.confirmBoth(ctx, suspects)
@@ -90,7 +89,7 @@ func (c *checker) headFaults(ctx context.Context, users []social.ID) (suspects [
 	heads := make([]store.Field, len(users))
 	for i, user := range users {
 		p := c.Store.PartitionOfUser(user)
-		tops[i] = reads.Rows(p, 2, "zrevrange", p.Timeline(user), 0, 1, "withscores")
+		tops[i] = reads.Rows(p, 2, "zrevrange", p.Timeline(c.Store.Types.User(user)), 0, 1, "withscores")
 		heads[i] = reads.FieldOf(p, p.Heads(userType), string(user))
 	}
 	if err := c.Store.Read(ctx, &reads); err != nil {
@@ -98,7 +97,7 @@ func (c *checker) headFaults(ctx context.Context, users []social.ID) (suspects [
 	}
 
 	for i, user := range users {
-		expected := timeline.HeadOf(tops[i].Val())
+		expected := graph.HeadOf(tops[i].Val(), graph.ParseHead(heads[i].Val()).ChangedAt).String()
 		if heads[i].Val() == expected {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"socialsvc/internal/access"
 	"socialsvc/internal/events"
 	"socialsvc/internal/graph"
+	"socialsvc/internal/screen"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -20,35 +21,27 @@ func (r *Repository) Import(ctx context.Context, dryRun bool, rows ...*social.Im
 			row.Err = r.store.EnablePrivacy(ctx, r.store.PartitionOf(row.Entity))
 		}
 	}
-	graph.Settle(rows, func(rows []*social.Import) {
-		s := r.screens.Open(ctx, social.Viewer{Backend: true})
-		all := make([]pairReads, len(rows))
-		for i, row := range rows {
-			all[i] = readPair(s, row.Edge)
-			s.WantRegistration(all[i].Act)
+	read := func(s *screen.Screen, row *social.Import) pairReads {
+		reads := readPair(s, row.Edge)
+		s.WantRegistration(reads.Act)
+		return reads
+	}
+	screen.WriteAll(ctx, r.screens, r.relay, rows, read, func(row *social.Import, reads pairReads) (*store.Call, error) {
+		if reads.Err != nil {
+			return nil, reads.Err
 		}
-		s.FetchEach(0)
-
-		var batch graph.Batch[*social.Import]
-		for i, row := range rows {
-			reads := all[i]
-			if row.Err = reads.Err; row.Err != nil {
-				continue
-			}
-			steps, needed := reads.val().importSteps(max(1, row.Time), access.TakesRequests(reads.Record))
-			row.Err = r.screens.MayImport(reads.Facts(), false).Allows(needed)
-			row.Outcome = social.AlreadyThere
-			if steps != nil {
-				row.Outcome = social.Created
-			}
-			if row.Err == nil && steps != nil && !dryRun {
-				plan := r.plan(reads, steps...)
-				plan.Quiet = true
-				plan.Basis.Add(store.EdgeOf(social.Request, row.User, row.Entity))
-				batch.Add(row, plan.Call(r.store))
-			}
+		steps, needed := reads.val().importSteps(max(1, row.Time), access.TakesRequests(reads.Record))
+		row.Outcome = social.AlreadyThere
+		if steps != nil {
+			row.Outcome = social.Created
 		}
-		batch.Write(ctx, r.relay)
+		if err := r.screens.MayImport(reads.Facts(), false).Allows(needed); err != nil || steps == nil || dryRun {
+			return nil, err
+		}
+		plan := r.plan(reads, steps...)
+		plan.Quiet = true
+		plan.Basis.Add(store.EdgeOf(social.Request, row.User, row.Entity))
+		return plan.Call(r.store), nil
 	})
 }
 
@@ -76,31 +69,24 @@ func (p pair) importSteps(at social.Stamp, takesRequests bool) ([]graph.Step, ac
 
 // Remove removes edges of the repository's kinds for a job or a moderator.
 func (r *Repository) Remove(ctx context.Context, removals ...*social.Removal) {
-	graph.Settle(removals, func(removals []*social.Removal) {
-		s := r.screens.Open(ctx, social.Viewer{Backend: true})
-		all := make([]pairReads, len(removals))
-		for i, removal := range removals {
-			all[i] = readPair(s, removal.Edge)
-			all[i].WithoutOwner()
+	read := func(s *screen.Screen, removal *social.Removal) pairReads {
+		reads := readPair(s, removal.Edge)
+		reads.WithoutOwner()
+		return reads
+	}
+	screen.WriteAll(ctx, r.screens, r.relay, removals, read, func(removal *social.Removal, reads pairReads) (*store.Call, error) {
+		if err := r.screens.RefuseRemoval(reads.Act, removal); err != nil {
+			return nil, err
 		}
-		s.FetchEach(0)
-
-		var batch graph.Batch[*social.Removal]
-		for i, removal := range removals {
-			if removal.Err = r.screens.RefuseRemoval(all[i].Act, removal); removal.Err != nil {
-				continue
-			}
-			p := all[i].val()
-			step := p.end(removal.Edge, removal.Reason)
-			step.Move = graph.Removing(step.Before)
-			if removal.Deletion.At != 0 || !removal.Entity.Type.IsUser() { // The tombstone decides, and a bookmark admits nobody.
-				step.Entry = nil
-			}
-			removal.Removed = step.Move == graph.Remove
-			plan := r.plan(all[i], step)
-			plan.Quiet = removal.NoEvent
-			batch.Add(removal, plan.Call(r.store))
+		step := reads.val().end(removal.Edge, removal.Reason)
+		step.Move = graph.Removing(step.Before)
+		isBookmark := !removal.Entity.Type.IsUser() && reads.Record.Audience != social.Members
+		if removal.Deletion.At != 0 || isBookmark { // The tombstone decides, and a bookmark admits nobody.
+			step.Entry = nil
 		}
-		batch.Write(ctx, r.relay)
+		removal.Removed = step.Move == graph.Remove
+		plan := r.plan(reads, step)
+		plan.Quiet = removal.NoEvent
+		return plan.Call(r.store), nil
 	})
 }

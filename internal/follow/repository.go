@@ -84,29 +84,17 @@ func (r *Repository) countFollowed(ctx context.Context, user social.ID) int64 {
 	return follows.Val() + requests.Val()
 }
 
-// attempt fetches the facts of some taps, judges each, and writes them. A tap whose facts have changed by then gets
-// store.ErrConflict.
+// attempt is screen.Reader.AttemptTaps with follow.lua.
 func (r *Repository) attempt(ctx context.Context, taps []*social.Tap, followed int64) {
-	acts := r.screens.FetchTaps(ctx, taps, nil)
-	verdicts, calls := make([]access.Verdict, len(taps)), make([]*store.Call, len(taps))
-	var batch graph.Batch[*social.Tap]
-	for i, tap := range taps {
-		if tap.Err = acts[i].Err; tap.Err == nil {
-			verdicts[i] = r.screens.MayTap(acts[i].Facts()).Limited(tap.OverLimit)
-			calls[i] = r.call(tap, acts[i], verdicts[i].Scope, followed)
-			batch.Add(tap, calls[i])
-		}
-	}
-
-	batch.Write(ctx, r.relay)
-	for i, tap := range taps {
-		switch social.CodeOf(tap.Err) {
-		case "":
-			tap.Result = resultOf(tap.Entity, calls[i].Fields())
-		case graph.Full:
+	_ = r.screens.AttemptTaps(ctx, r.relay, taps, screen.Tapping{ // Each tap keeps its own error.
+		Call: func(i int, act *screen.Act, scope access.Scope) *store.Call {
+			return r.call(taps[i], act, scope, followed)
+		},
+		Result: resultOf,
+	})
+	for _, tap := range taps {
+		if social.CodeOf(tap.Err) == graph.Full {
 			tap.Err = social.Errorf(social.FollowingLimit, "a user can follow at most %d users", r.maxFollowing)
-		default:
-			tap.Err = verdicts[i].Explain(tap.Err)
 		}
 	}
 }
@@ -143,9 +131,9 @@ func entryOfRequest(e social.Edge) *store.Entry {
 }
 
 // resultOf reads follow.lua's reply.
-func resultOf(e social.Entity, fields social.Fields) social.Result {
+func resultOf(e social.Edge, fields social.Fields) social.Result {
 	result := social.Result{Created: fields.Bool()}
-	result.Entity = e
+	result.Entity = e.Entity
 	result.Version = fields.Stamp()
 	result.Changed = fields.Bool()
 	view := graph.View(fields.Text())

@@ -111,28 +111,3 @@ func inRounds[W social.Write](writes []W) (rounds [][]W) {
 	}
 	return rounds
 }
-
-// Batch is some writes, each with the call that makes it. The zero Batch is empty.
-type Batch[W social.Write] struct {
-	writes []W
-	calls  []*store.Call
-}
-
-// Add adds a write.
-func (b *Batch[W]) Add(write W, call *store.Call) {
-	b.writes = append(b.writes, write)
-	b.calls = append(b.calls, call)
-}
-
-// Sender makes calls and delivers their messages. It is the relay.
-type Sender interface {
-	Write(ctx context.Context, calls ...*store.Call) error
-}
-
-// Write makes the calls together, and fails each write whose call fails.
-func (b *Batch[W]) Write(ctx context.Context, sender Sender) {
-	_ = sender.Write(ctx, b.calls...) // Each call keeps its own error.
-	for i, write := range b.writes {
-		write.Fail(b.calls[i].Err)
-	}
-}

@@ -36,6 +36,7 @@ type storedVote struct {
 	*screen.Act
 	like, dislike store.Score
 	inUse         *redis.StringSliceCmd
+	reactors      []store.Score // the user's place in the list of each reaction in use
 }
 
 func readVote(s *screen.Screen, e social.Edge) storedVote {
@@ -47,15 +48,31 @@ func readVote(s *screen.Screen, e social.Edge) storedVote {
 	return v
 }
 
-// val returns the vote without its reaction.
-func (v storedVote) val() vote {
+// readReaction queues the reads of the like's reaction, once the others have been answered.
+func (v *storedVote) readReaction(s *screen.Screen) {
+	if v.inUse == nil || !v.like.Exists() {
+		return
+	}
+	e := v.Ends()
+	for _, name := range v.inUse.Val() {
+		v.reactors = append(v.reactors, graph.Fans(s.Store, social.Like, e.Entity).With(name).Score(s.Reads, e.User))
+	}
+}
+
+func (v *storedVote) val() (stored vote, err error) {
 	switch {
 	case v.like.Exists():
-		return vote{kind: social.Like, time: v.like.Stamp()}
+		stored = vote{kind: social.Like, time: v.like.Stamp()}
 	case v.dislike.Exists():
-		return vote{kind: social.Dislike, time: v.dislike.Stamp()}
+		stored = vote{kind: social.Dislike, time: v.dislike.Stamp()}
 	}
-	return vote{}
+	for i, listed := range v.reactors {
+		err = cmp.Or(err, listed.Err())
+		if listed.Exists() {
+			stored.reaction = v.inUse.Val()[i]
+		}
+	}
+	return stored, cmp.Or(v.Err, err)
 }
 
 // recast returns the call that casts a vote, or with one that has no time removes that kind.
@@ -66,73 +83,42 @@ func (r *Repository) recast(stored storedVote, to vote, reason string, isQuiet b
 
 // Remove removes likes and dislikes for a job or a moderator.
 func (r *Repository) Remove(ctx context.Context, removals ...*social.Removal) {
-	graph.Settle(removals, func(removals []*social.Removal) {
-		s := r.screens.Open(ctx, social.Viewer{Backend: true})
-		stored := make([]storedVote, len(removals))
-		for i, removal := range removals {
-			stored[i] = readVote(s, removal.Edge)
-			stored[i].WithoutOwner()
+	read := func(s *screen.Screen, removal *social.Removal) storedVote {
+		stored := readVote(s, removal.Edge)
+		stored.WithoutOwner()
+		return stored
+	}
+	screen.WriteAll(ctx, r.screens, r.relay, removals, read, func(removal *social.Removal, stored storedVote) (*store.Call, error) {
+		if err := r.screens.RefuseRemoval(stored.Act, removal); err != nil {
+			return nil, err
 		}
-		s.FetchEach(0)
-
-		var batch graph.Batch[*social.Removal]
-		for i, removal := range removals {
-			if removal.Err = r.screens.RefuseRemoval(stored[i].Act, removal); removal.Err == nil {
-				removal.Removed = removal.Kind == social.Like && stored[i].like.Exists() || removal.Kind == social.Dislike && stored[i].dislike.Exists()
-				batch.Add(removal, r.recast(stored[i], vote{kind: removal.Kind}, removal.Reason, removal.NoEvent))
-			}
-		}
-		batch.Write(ctx, r.relay)
+		removal.Removed = removal.Kind == social.Like && stored.like.Exists() || removal.Kind == social.Dislike && stored.dislike.Exists()
+		return r.recast(stored, vote{kind: removal.Kind}, removal.Reason, removal.NoEvent), nil
 	})
 }
 
 // Import loads likes and dislikes.
 func (r *Repository) Import(ctx context.Context, dryRun bool, rows ...*social.Import) {
-	graph.Settle(rows, func(rows []*social.Import) {
-		s := r.screens.Open(ctx, social.Viewer{Backend: true})
-		stored := make([]storedVote, len(rows))
-		for i, row := range rows {
-			stored[i] = readVote(s, row.Edge)
-			s.WantRegistration(stored[i].Act)
-			if row.IgnoresBlocks {
-				stored[i].WithoutOwner()
-			}
+	read := func(s *screen.Screen, row *social.Import) *storedVote {
+		stored := readVote(s, row.Edge)
+		s.WantRegistration(stored.Act)
+		if row.IgnoresBlocks {
+			stored.WithoutOwner()
 		}
-		s.FetchEach(0)
-		votes, err := r.withReactions(ctx, stored)
-
-		var batch graph.Batch[*social.Import]
-		for i, row := range rows {
-			if row.Err = cmp.Or(stored[i].Err, err); row.Err != nil {
-				continue
-			}
-			next, needed := merge(votes[i], row)
-			row.Err = r.refuseImport(stored[i], row, next, needed)
-			if row.Err == nil && next != votes[i] && !dryRun {
-				batch.Add(row, r.recast(stored[i], next, "", true))
-			}
+		s.Then(func() { stored.readReaction(s) })
+		return &stored
+	}
+	screen.WriteAll(ctx, r.screens, r.relay, rows, read, func(row *social.Import, stored *storedVote) (*store.Call, error) {
+		present, err := stored.val()
+		if err != nil {
+			return nil, err
 		}
-		batch.Write(ctx, r.relay)
+		next, needed := merge(present, row)
+		if err := r.refuseImport(*stored, row, next, needed); err != nil || next == present || dryRun {
+			return nil, err
+		}
+		return r.recast(*stored, next, "", true), nil
 	})
-}
-
-// withReactions returns each stored vote with its reaction.
-func (r *Repository) withReactions(ctx context.Context, stored []storedVote) ([]vote, error) {
-	votes := make([]vote, len(stored))
-	var likes []social.Edge
-	var places []int
-	for i, v := range stored {
-		votes[i] = v.val()
-		if votes[i].kind == social.Like {
-			likes = append(likes, v.Ends().Edge)
-			places = append(places, i)
-		}
-	}
-	reactions, err := graph.ReactionsOf(ctx, r.store, likes)
-	for i, reaction := range reactions {
-		votes[places[i]].reaction = reaction
-	}
-	return votes, err
 }
 
 func (r *Repository) refuseImport(stored storedVote, row *social.Import, next vote, needed access.Scope) error {

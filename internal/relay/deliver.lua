@@ -8,6 +8,10 @@
 -- Reply: the position
 -- Cost:  logarithmic
 
+local function digitsOf(score)
+  return score and format('%d', score + 0)
+end
+
 -- `get` returns the partition's copy, for a probe, and `set` replaces it.
 local function get(topic, keys, user, member)
   if topic == 'credit' then -- the index of credits
@@ -17,14 +21,20 @@ local function get(topic, keys, user, member)
     return call('HGET', RECORDS, member)
   end
   local score = call('ZSCORE', keys[1], member)
-  return score and format('%d', score + 0)
+  if score and topic == 'listed' then
+    local ranked = format('%016d ', score + 0) .. member
+    return format('%d,%s,%s', score + 0, digitsOf(call('ZSCORE', keys[3], ranked)) or '', digitsOf(call('ZSCORE', keys[4], ranked)) or '')
+  end
+  return digitsOf(score)
 end
 
 local function set(topic, keys, user, member, value)
   if topic == 'credit' then
     setCredit(CREDITS, keys[1], RECEIVED, user, member, value)
-  elseif topic == 'published' then -- the user's timeline, and the heads
-    setPublished(keys[1], keys[2], user, member, value)
+  elseif topic == 'published' then -- those of the user's timeline
+    setListed(user, member, value, keys[1], keys[2])
+  elseif topic == 'listed' then -- those of another place's, whose id stands for the user
+    setListed(user, member, value, unpack(keys, 1, 4))
   elseif topic == 'record' and value then
     call('HSET', RECORDS, member, value)
   elseif topic == 'record' then

@@ -11,20 +11,22 @@ import (
 )
 
 var (
-	// OwnedLua defines setCredit and setPublished, for a script that changes what a user owns.
+	// OwnedLua defines setCredit, for a script that changes what a user owns.
 	//
 	//go:embed owned.lua
 	OwnedLua string
 	//go:embed deliver.lua
 	deliverLua string
 
-	deliverScript = graph.Script("deliver.lua", OwnedLua+deliverLua)
+	deliverScript = graph.Script("deliver.lua", graph.ListingLua+OwnedLua+deliverLua)
 )
 
 // The topics of messages. The name of each kind of edge is also one: its value is the score of the user's half.
 const (
 	Credit    = "credit"    // the value is the count of likes of an entity that the user owns
 	Published = "published" // the value is the time of an entity in the user's timeline
+	Listed    = "listed"    // the User is the TYPE:ID of another place, and the value is from graph.Listing
+	Ranked    = "ranked"    // like Listed, for an entry of which only the score is new
 	Record    = "record"    // the value is from RecordValue
 	Ping      = "ping"      // nothing, but it shows whether earlier messages were lost
 )
@@ -46,6 +48,14 @@ type Message struct {
 // Body returns the message as it is posted. The outbox adds two stamps in front.
 func (m Message) Body() string {
 	return strings.Join([]string{m.Topic, string(m.User), m.Ref, m.Value, m.Note}, "\t")
+}
+
+// MessageOf returns the message that writes a listing.
+func MessageOf(l graph.Listing) Message {
+	if l.Place.Type.IsUser() {
+		return Message{Topic: Published, User: l.Place.ID, Ref: l.Member, Value: l.Value()}
+	}
+	return Message{Topic: Listed, User: social.ID(l.Place.Ref()), Ref: l.Member, Value: l.Value()}
 }
 
 // RecordValue gives a user's Copy with commas for tabs, or "" if there is nothing to copy. A stamp that is
@@ -84,7 +94,7 @@ func (r *Relay) delivery(m store.Message, after string) (*store.Call, error) {
 	if message.Note != "" && message.Note != noEvent {
 		w.keys = append(w.keys, m.To.Key(store.Findings))
 	}
-	args := []string{store.Number(m.From.Index), stamp, previous, after, w.topic, string(message.User), w.member, w.value, message.Note}
+	args := []string{store.Number(m.From.Index), stamp, previous, after, w.topic, string(w.user), w.member, w.value, message.Note}
 	// Requests that shared a batch race to deliver its messages. The order of their stamps spares them from waiting.
 	order := int64(social.StampOfDigits(stamp))
 	return &store.Call{Partition: m.To, Script: deliverScript, Order: order, Keys: w.keys, Args: append(args, w.journal...)}, nil
@@ -93,18 +103,26 @@ func (r *Relay) delivery(m store.Message, after string) (*store.Call, error) {
 // copyWrite is what deliver.lua needs to apply one message.
 type copyWrite struct {
 	topic, member, value string
+	user                 social.ID
 	keys                 []string
 	journal              []string // its last arguments
 }
 
 func (r *Relay) writeFor(p *store.Partition, m Message) (copyWrite, error) {
-	w := copyWrite{topic: m.Topic, member: m.Ref, value: m.Value}
+	w := copyWrite{topic: m.Topic, user: m.User, member: m.Ref, value: m.Value}
 	switch m.Topic {
 	case Ping:
 	case Credit:
 		w.keys = []string{p.Key(store.Owned)}
 	case Published:
-		w.keys = []string{p.Timeline(m.User), p.Heads(r.store.Types.UserType())}
+		w.keys = graph.AppendTimeline(nil, p, r.store.Types.User(m.User))
+	case Listed, Ranked:
+		place := social.EntityOfRef(string(m.User))
+		w.topic, w.user = Listed, place.ID
+		w.keys = graph.AppendTimeline(nil, p, place)
+		if m.Topic == Listed {
+			w.journal = []string{graph.EntryOfListing(r.store, place)}
+		}
 	case Record:
 		w.value = strings.ReplaceAll(m.Value, ",", "\t")
 		entry := store.Entry{Subject: store.Subject{Ref: m.Ref}, Effect: effectOf(m.Value != ""), Values: store.CopyValue}
@@ -119,7 +137,7 @@ func (r *Relay) writeFor(p *store.Partition, m Message) (copyWrite, error) {
 }
 
 func (r *Relay) mirrorWrite(p *store.Partition, e social.Edge, score string) copyWrite {
-	w := copyWrite{topic: "mirror", member: string(e.Entity.ID), value: score, keys: []string{p.Targets(e.Kind, e.User, e.Entity.Type)}}
+	w := copyWrite{topic: "mirror", user: e.User, member: string(e.Entity.ID), value: score, keys: []string{p.Targets(e.Kind, e.User, e.Entity.Type)}}
 	if !e.Kind.DecidesAccess() {
 		return w
 	}

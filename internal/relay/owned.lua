@@ -1,5 +1,5 @@
 -- What an owner's partition keeps of their entities. For likes received it has a credit for each, which is that entity's
--- count of likes; an index of those credits; and their sum. It also has their timeline, and that timeline's head.
+-- count of likes; an index of those credits; and their sum.
 
 -- Sets the credit of an owner for TYPE:ID. With no count the ownership ends. The sum moves by the difference,
 -- so a repeat changes nothing.
@@ -19,21 +19,5 @@ local function setCredit(creditsKey, owned, sums, owner, ref, count)
   local difference = (tonumber(count or 0) or 0) - (tonumber(before or 0) or 0)
   if difference ~= 0 then
     call('HINCRBY', sums, owner, format('%d', difference))
-  end
-end
-
--- Puts TYPE:ID in its owner's timeline at a time, or with none takes it out, and writes the head as timeline.HeadOf does.
-local function setPublished(timeline, heads, owner, ref, publishedAt)
-  checkType('HLEN', heads)
-  if publishedAt then
-    call('ZADD', timeline, publishedAt, ref)
-  else
-    call('ZREM', timeline, ref)
-  end
-  local top = call('ZREVRANGE', timeline, '0', '1', 'WITHSCORES')
-  if top[1] then
-    call('HSET', heads, owner, format('%d\t%d\t', top[2] + 0, (top[4] or 0) + 0) .. top[1])
-  else
-    call('HDEL', heads, owner)
   end
 end

@@ -2,20 +2,12 @@ package screen
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"slices"
-	"time"
 
 	"socialsvc/internal/access"
 	"socialsvc/internal/graph"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
-
-// undoPatience is how long an undo waits for its owner's partition. It needs that only to know whether its reply may
-// show the counts.
-const undoPatience = 500 * time.Millisecond
 
 // Act is the facts on which a write to one edge is judged. They come from the same fetch as a read's.
 type Act struct {
@@ -51,32 +43,6 @@ func (a *Act) WithoutOwner() *Act {
 	return a
 }
 
-// FetchTaps fetches the facts of some taps. more may add reads of its own for each.
-func (r *Reader) FetchTaps(ctx context.Context, taps []*social.Tap, more func(s *Screen, i int)) []*Act {
-	s := r.Open(ctx, social.Viewer{})
-	acts := make([]*Act, len(taps))
-	for i, tap := range taps {
-		acts[i] = s.Act(tap.Edge)
-		if tap.Action != social.Remove {
-			s.WantRegistration(acts[i])
-		}
-		if more != nil {
-			more(s, i)
-		}
-	}
-	var patience time.Duration
-	if !s.isOnePartition() && !slices.ContainsFunc(taps, func(tap *social.Tap) bool { return tap.Action != social.Remove }) {
-		patience = undoPatience
-	}
-	s.FetchEach(patience)
-	for _, a := range acts {
-		if errors.Is(a.OwnerErr, store.ErrClosed) { // Unlike a master that is down, that stops an undo too.
-			a.Err = a.OwnerErr
-		}
-	}
-	return acts
-}
-
 // Facts returns what the rule needs. It is valid only if Err is nil.
 func (a *Act) Facts() access.Act {
 	actor := a.actor.Val()
@@ -104,18 +70,26 @@ func (a *Act) View() graph.View {
 // there since.
 func (a *Act) Basis(types social.Types) store.Basis {
 	basis, user := a.basis, types.User(a.edge.User)
-	basis.Add(store.RecordOf(user), store.RecordOf(a.edge.Entity))
-	owner := types.User(a.OwnerID())
-	if owner.ID == "" || a.want&onlyRecord != 0 {
+	basis.Add(store.RecordOf(user))
+	if a.want&onlyRecord != 0 {
+		basis.Add(store.RecordOf(a.edge.Entity))
 		return basis
 	}
-	basis.Add(store.RecordOf(owner), store.EdgeOf(social.Block, user.ID, owner), store.EdgeOf(social.Block, owner.ID, user))
-	isFollowOfOwner := a.edge.Kind == social.Follow && a.edge.Entity == owner // No audience decides that.
-	switch tie := a.Tie(); {
-	case tie == social.Follow && !isFollowOfOwner:
-		basis.Add(store.EdgeOf(tie, user.ID, owner))
-	case tie == social.CloseFriend:
-		basis.Add(store.EdgeOf(tie, owner.ID, user))
+	for f := &a.Entity.Facts; f != nil; f = f.Parent {
+		owner, tie := types.User(f.OwnerID()), f.Tie()
+		basis.Add(store.RecordOf(f.Entity))
+		if owner.ID != "" {
+			basis.Add(store.RecordOf(owner), store.EdgeOf(social.Block, user.ID, owner), store.EdgeOf(social.Block, owner.ID, user))
+		}
+		isItself := a.edge.Kind == social.Follow && a.edge.Entity == f.Entity // No tie decides the follow that makes it.
+		switch {
+		case tie == social.Followers && (!isItself || f.Entity != owner):
+			basis.Add(store.EdgeOf(social.Follow, user.ID, owner))
+		case tie == social.CloseFriends:
+			basis.Add(store.EdgeOf(social.CloseFriend, owner.ID, user))
+		case tie == social.Members && !isItself:
+			basis.Add(store.EdgeOf(social.Follow, user.ID, f.Entity))
+		}
 	}
 	return basis
 }

@@ -35,7 +35,7 @@ func (r *Reader) States(ctx context.Context, viewer social.Viewer, entities []so
 	want := Counts | OnlyCounts
 	if likers > 0 {
 		want = Counts
-		s.WantCircleForLikers()
+		s.WantLists(CircleForLikers...)
 	}
 	fetched := s.Entities(entities, want)
 	if err := s.Fetch(); err != nil {
@@ -44,11 +44,16 @@ func (r *Reader) States(ctx context.Context, viewer social.Viewer, entities []so
 	return fetched, s.AddLikers(fetched, likers)
 }
 
-// Facts reads what decides whether a viewer may see each of some entities.
-func (r *Reader) Facts(ctx context.Context, viewer social.Viewer, entities []social.Entity) ([]*Entity, error) {
+// Facts reads what decides whether a viewer may see each of some entities, and whether they may act on what they see.
+func (r *Reader) Facts(ctx context.Context, viewer social.Viewer, entities []social.Entity) (_ []*Entity, isActive bool, _ error) {
 	s := r.Open(ctx, viewer)
 	fetched := s.Entities(entities, 0)
-	return fetched, s.Fetch()
+	var caller store.Record
+	if viewer.User != "" {
+		caller = s.Caller()
+	}
+	err := s.Fetch()
+	return fetched, viewer.User != "" && r.IsActive(caller.Val()), err
 }
 
 // tally is the read of one list's length, and of whether the viewer is in it. The zero tally is of an empty list.
@@ -74,6 +79,7 @@ type countReads struct {
 
 	likes, dislikes, followers tally
 	request                    store.Score
+	children                   tally
 	inUse                      *redis.StringSliceCmd // the names of its reactions; nil where there are none
 	reactions                  []string              // whose lists are read
 	reactors                   []tally
@@ -88,6 +94,9 @@ func (c *countReads) queue(s *Screen, e *Entity) {
 		if e.Entity.Type.IsUser() && s.Viewer.User != "" {
 			c.request = s.Reads.Score(p, p.Fans(social.Request, e.Entity), string(s.Viewer.User))
 		}
+	}
+	if e.want&children != 0 && c.uses.Has(store.Timelines) && !e.Entity.Type.IsUser() {
+		c.children.length = s.Reads.Length(p, p.Timeline(e.Entity))
 	}
 	if e.want&Likes == 0 {
 		return
@@ -154,6 +163,7 @@ func (c *countReads) fill(s *Screen, e *Entity) {
 	state.Entity, state.Version = e.Entity, s.Clock(e.partition)
 	state.FollowerCount, state.HasFollowed = c.followers.val()
 	state.HasRequested = c.request.Exists()
+	state.ChildCount, _ = c.children.val()
 	state.LikeCount, state.HasLiked = c.likes.val()
 	state.DislikeCount, state.HasDisliked = c.dislikes.val()
 	for i, reaction := range c.reactions {

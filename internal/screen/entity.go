@@ -21,27 +21,36 @@ const (
 	OnlyCounts
 	// Rank says that its Facts are for access.Facts.IsRanked, which needs the owner even in a store that hides nothing.
 	Rank
-	// onlyRecord leaves out the owner and the ties.
+	// Author is its owner, as a User.
+	Author
+	// children is the length of its timeline.
+	children
+	// onlyRecord leaves out the owner, the ties and the ancestors.
 	onlyRecord
 
 	// Counts is its whole social.State.
-	Counts = Likes | Following
+	Counts = Likes | Following | children
 )
 
 // Entity is what a screen has fetched of one entity.
 type Entity struct {
 	access.Facts
 	State  social.State // the parts that were wanted, as the viewer may see them
+	Author *User        // if it was wanted, and there is one
 	Likers []Row        // see AddLikers
 
 	// Err is the failure to read its record or its counts, and OwnerErr to read the rest of its Facts. After a Fetch
 	// that succeeded, both are nil.
 	Err, OwnerErr error
 
-	partition *store.Partition
-	want      Want
-	stage     stage
-	counts    *countReads // nil once they are read, or if none are wanted
+	partition  *store.Partition
+	want       Want
+	stage      stage
+	isComplete bool
+	round      int // the round trip that reads its record
+	depth      int // 0, or which ancestor it is of the entity that was asked for
+	parent     *Entity
+	counts     *countReads // nil once they are read, or if none are wanted
 
 	record, owner          store.Record
 	blocks, blockedBy, tie Tie
@@ -84,33 +93,37 @@ func (s *Screen) Entities(entities []social.Entity, want Want) []*Entity {
 func (s *Screen) begin(e *Entity, viewer social.Viewer, entity social.Entity, want Want) {
 	e.Viewer, e.Entity = viewer, entity
 	e.want = want
+	e.round = s.round
 	e.partition = s.Store.PartitionOf(entity)
 	e.record = s.Reads.Record(e.partition, entity)
 	s.waitingEntities = append(s.waitingEntities, e)
 }
 
-// advance takes the answers of the last round trip and queues what they show to be needed. It reports whether the
-// entity is complete.
-func (e *Entity) advance(s *Screen) bool {
+// advance takes the answers of the last round trip and queues what they show to be needed.
+func (e *Entity) advance(s *Screen) {
 	if e.counts != nil && e.counts.take(s, e) {
 		e.counts = nil
 	}
 	switch e.stage {
 	case readingRecord:
 		e.takeRecord(s)
+		e.askForParent(s)
 	case readingOwner:
 		e.takeOwner(s)
 	case readingTie:
 		e.HasTie, e.OwnerErr = e.tie.Val(), e.tie.read.Err()
 		e.stage = judged
 	}
-	if e.Err == nil && (e.stage != judged || e.counts != nil) {
-		return false
+	if e.Err == nil && (e.stage != judged || e.counts != nil || e.parent != nil && !e.parent.isComplete) {
+		return
+	}
+	e.isComplete = true
+	if e.parent != nil {
+		e.OwnerErr = cmp.Or(e.OwnerErr, e.parent.Err, e.parent.OwnerErr)
 	}
 	if e.want&Counts != 0 {
 		e.withhold(s)
 	}
-	return true
 }
 
 func (e *Entity) takeRecord(s *Screen) {
@@ -121,16 +134,30 @@ func (e *Entity) takeRecord(s *Screen) {
 	if isUser {
 		e.Owner = e.Record
 	}
+	if e.want&Author != 0 && e.Record.Owner != "" {
+		e.Author = s.User(e.Record.Owner)
+	}
 	isUnwanted := e.want&onlyRecord != 0 || isUser && e.want&OnlyCounts != 0 || !hidesAnything && e.want&Rank == 0
-	if e.Err != nil || !e.NeedsOwner() || isUnwanted {
+	if e.Err != nil || isUnwanted {
 		return
 	}
+	if e.Tie() == social.Members && e.want&Rank == 0 {
+		e.tie = Tie{read: s.Reads.Score(e.partition, e.partition.Fans(social.Follow, e.Entity), string(e.Viewer.User))}
+		e.stage = readingTie
+	}
+	if e.NeedsOwner() {
+		e.askForOwner(s, hidesAnything)
+	}
+}
 
+func (e *Entity) askForOwner(s *Screen, hidesAnything bool) {
 	e.stage = readingOwner
 	owner, viewer := s.Store.Types.User(e.OwnerID()), e.Viewer.User
 	switch known := s.users[owner.ID]; {
-	case isUser:
-	case known != nil && known.isRead && known.narrowed == s.Store.PartitionOf(owner).NarrowedStamp():
+	case e.Entity.Type.IsUser():
+	case known != nil && !known.isRead:
+		e.owner = known.record
+	case known != nil && known.isCurrentFor(s, e):
 		e.Owner = known.Record
 	case hidesAnything:
 		e.owner = s.Store.ReadRecord(s.Reads, owner)
@@ -148,11 +175,12 @@ func (e *Entity) takeOwner(s *Screen) {
 		e.Owner = e.owner.Val()
 	}
 	e.Blocked = e.blocks.Val() || e.blockedBy.Val()
-	e.OwnerErr = cmp.Or(e.owner.Err(), e.blocks.read.Err(), e.blockedBy.read.Err())
+	e.HasTie = e.tie.Val() // A membership has been read beside the owner.
+	e.OwnerErr = cmp.Or(e.owner.Err(), e.blocks.read.Err(), e.blockedBy.read.Err(), e.tie.read.Err())
 	e.stage = judged
-	if tie := e.Tie(); tie != "" && e.OwnerErr == nil && e.want&Rank == 0 {
+	if tie := e.Tie(); tie != "" && tie != social.Members && e.OwnerErr == nil && e.want&Rank == 0 {
 		list := Follows
-		if tie == social.CloseFriend {
+		if tie == social.CloseFriends {
 			list = CloseFriendOf
 		}
 		e.tie = s.standing(e.Viewer.User, list, e.OwnerID())

@@ -55,8 +55,8 @@ type candidates struct {
 	times  *redis.StringSliceCmd // of the chosen
 }
 
-// AddLikers gives up to so many Likers to each of some entities that have been fetched with their Counts and the viewer's
-// circle: those whom the viewer follows and then others, each group newest first. It leaves out the viewer, whoever they
+// AddLikers gives up to so many Likers to each of some entities that have been fetched with their Counts and
+// CircleForLikers: those whom the viewer follows and then others, each group newest first. It leaves out the viewer, whoever they
 // have muted or are in a block with, and those who are suspended or deactivated. An entity whose likers they may not
 // read gets none. The cost does not grow with an entity's likes.
 func (s *Screen) AddLikers(entities []*Entity, wanted int) error {

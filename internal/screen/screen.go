@@ -39,6 +39,11 @@ type Screen struct {
 	circle *circle      // nil unless the viewer's lists have been asked for
 	users  map[social.ID]*userFetch
 
+	round int // how many round trips have been made
+	// ancestors has the latest fetch of each, which their descendants share.
+	ancestors map[ancestorKey]*Entity
+
+	next            []func()
 	waitingUsers    []*userFetch
 	waitingEntities []*Entity
 }
@@ -86,14 +91,18 @@ func (s *Screen) FetchEach(patience time.Duration) {
 	}
 }
 
+// Then has a function called after the next round trip, so that it can add to the one after that.
+func (s *Screen) Then(do func()) { s.next = append(s.next, do) }
+
 func (s *Screen) isComplete() bool {
-	return s.Reads.IsEmpty() && len(s.waitingUsers) == 0 && len(s.waitingEntities) == 0
+	return s.Reads.IsEmpty() && s.next == nil && len(s.waitingUsers) == 0 && len(s.waitingEntities) == 0
 }
 
 func (s *Screen) step(ctx context.Context) (err error) {
 	if !s.Reads.IsEmpty() {
 		s.last, s.Reads = s.Reads, s.newReads()
 		err = s.Store.Read(ctx, s.last)
+		s.round++
 	}
 	if s.circle != nil && err == nil {
 		s.circle.isRead = true
@@ -103,14 +112,20 @@ func (s *Screen) step(ctx context.Context) (err error) {
 	}
 	s.waitingUsers = s.waitingUsers[:0]
 
-	unfinished := s.waitingEntities[:0]
-	for _, e := range s.waitingEntities {
-		if !e.advance(s) {
-			unfinished = append(unfinished, e)
+	waiting := s.waitingEntities
+	s.waitingEntities = make([]*Entity, 0, len(waiting))
+	for _, e := range waiting {
+		e.advance(s) // It may ask for its parent, which so comes before it.
+		if !e.isComplete {
+			s.waitingEntities = append(s.waitingEntities, e)
 		}
 		err = cmp.Or(err, e.Err)
 	}
-	s.waitingEntities = unfinished
+	next := s.next
+	s.next = nil
+	for _, do := range next {
+		do()
+	}
 	return err
 }
 

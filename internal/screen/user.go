@@ -27,6 +27,7 @@ type Row struct {
 type userFetch struct {
 	User
 	isRead   bool
+	round    int          // the round trip that reads it
 	narrowed social.Stamp // its partition's last narrowing write before it was read
 
 	record                                                     store.Record
@@ -65,7 +66,7 @@ func (s *Screen) beginUser(id social.ID) *userFetch {
 	user := s.Store.Types.User(id)
 	p := s.Store.PartitionOf(user)
 	u := &userFetch{
-		User: User{ID: id}, narrowed: p.NarrowedStamp(), record: s.Reads.Record(p, user),
+		User: User{ID: id}, round: s.round, narrowed: p.NarrowedStamp(), record: s.Reads.Record(p, user),
 		name: s.Reads.Field(p, store.Names, string(id)), avatar: s.Reads.Field(p, store.Avatars, string(id)),
 	}
 	if s.users == nil {
@@ -74,6 +75,13 @@ func (s *Screen) beginUser(id social.ID) *userFetch {
 	s.users[id] = u
 	s.waitingUsers = append(s.waitingUsers, u)
 	return u
+}
+
+// isCurrentFor reports whether the user's record, which has been read, can decide who sees an entity of theirs. It must
+// not be from before they hid themselves and then published that. With several partitions, this instance may not have
+// heard of such a write.
+func (u *userFetch) isCurrentFor(s *Screen, e *Entity) bool {
+	return u.narrowed == s.Store.PartitionOfUser(u.ID).NarrowedStamp() && (s.isOnePartition() || u.round >= e.round)
 }
 
 func (u *userFetch) take(viewer social.Viewer) {

@@ -34,6 +34,13 @@ const (
 	listCount
 )
 
+var (
+	// Circle is the lists that a page of entities with their owners needs.
+	Circle = []List{Follows, Requests, Blocks, Mutes, CloseFriends, Blockers}
+	// CircleForLikers is for such a page that also has likers, and so several times as many users.
+	CircleForLikers = append(slices.Clip(Circle), Followers)
+)
+
 // halves says which half of which edges each List is.
 var halves = [listCount]struct {
 	kind   social.Kind
@@ -103,17 +110,6 @@ func (s *Screen) WantLists(lists ...List) {
 		c.reads[l] = s.Reads.Texts(c.partition, limitOf(l)/8, "zrevrange", s.keyOf(l), 0, limitOf(l)-1)
 		c.isRead = false
 	}
-}
-
-// WantCircle is WantLists for all that a page of entities with their owners needs.
-func (s *Screen) WantCircle() {
-	s.WantLists(Follows, Requests, Blocks, Mutes, CloseFriends, Blockers)
-}
-
-// WantCircleForLikers is WantCircle for a page that also has likers, and so several times as many users.
-func (s *Screen) WantCircleForLikers() {
-	s.WantCircle()
-	s.WantLists(Followers)
 }
 
 // Members returns the newest members of a list that has been fetched, and whether those are all. The caller must not

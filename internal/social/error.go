@@ -38,6 +38,7 @@ const (
 	SelfMute            Code = "self_mute"
 	SelfCloseFriend     Code = "self_close_friend"
 	CloseFriendsLimit   Code = "close_friends_limit"
+	TooDeep             Code = "too_deep"
 	DislikesOff         Code = "dislikes_off"
 	RateLimited         Code = "rate_limited"
 	Internal            Code = "internal"

@@ -17,7 +17,11 @@ const (
 type Record struct {
 	Owner       ID
 	Audience    Audience
-	PublishedAt Stamp // its place in timelines, while it has an owner
+	Parent      string // as TYPE:ID
+	Topics      Refs
+	PublishedAt Stamp // its time in the timelines of its Places
+	// ArrivedAt is the stamp of the write that first gave it a place. It is 0 while it has none.
+	ArrivedAt Stamp
 
 	SuspendedUntil Stamp
 	// DeletedAt is the tombstone: the stamp of its deletion, which tells that from a later one.
@@ -41,21 +45,13 @@ func (r Record) IsDeleted() bool { return r.Status == StatusDeleted }
 // IsSuspended reports whether a suspension has yet to end.
 func (r Record) IsSuspended() bool { return r.SuspendedUntil != 0 && r.SuspendedUntil.Age() < 0 }
 
-// PublishedBy returns the entity's time in a user's timeline, or 0 if it is not there.
-func (r Record) PublishedBy(user ID) Stamp {
-	if r.Owner != user {
-		return 0
-	}
-	return r.PublishedAt
-}
-
 // AudienceWithout returns the audience that an entity is left with when it loses this user as its owner.
 // What the user's own settings hid stays hidden.
-func (r Record) AudienceWithout(audience Audience) Audience {
-	if r.Deactivated || r.Private && audience == "" {
+func (r Record) AudienceWithout(entity Record) Audience {
+	if r.Deactivated || r.Private && entity.Audience == "" && entity.Parent == "" {
 		return OwnerOnly
 	}
-	return audience
+	return entity.Audience
 }
 
 // Copy returns what every other partition must know of a user: their tombstone, suspension and deactivation.
@@ -79,6 +75,12 @@ func ParseRecord(stored string) (r Record) {
 			r.Owner = ID(value)
 		case "audience":
 			r.Audience = Audience(value)
+		case "parent":
+			r.Parent = value
+		case "topics":
+			r.Topics = Refs(value)
+		case "arrived":
+			r.ArrivedAt = StampOfDigits(value)
 		case "published":
 			r.PublishedAt = StampOfDigits(value)
 		case "suspended":
@@ -130,7 +132,10 @@ func (r Record) EncodeAt(pending string) string {
 	stamp("deleted", r.DeletedAt)
 	text("owner", string(r.Owner))
 	text("audience", string(r.Audience))
+	text("parent", r.Parent)
+	text("topics", string(r.Topics))
 	stamp("published", r.PublishedAt)
+	stamp("arrived", r.ArrivedAt)
 	stamp("suspended", r.SuspendedUntil)
 	stamp("restored", r.RestoredAt)
 	flag("private", r.Private)

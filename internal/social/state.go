@@ -9,6 +9,7 @@ type State struct {
 	Deleted bool // and then also Hidden
 
 	LikeCount, DislikeCount, FollowerCount int64
+	ChildCount                             int64            // the length of its own timeline, unless it is a user
 	Reactions                              map[string]int64 // the count of each one in use; nil if there is none
 
 	HasLiked, HasDisliked, HasFollowed, HasRequested bool
@@ -29,5 +30,6 @@ func (s *State) AddReaction(reaction string, count int64) {
 // ClearCounts leaves only the user's own edges.
 func (s *State) ClearCounts() {
 	s.LikeCount, s.DislikeCount, s.FollowerCount = 0, 0, 0
+	s.ChildCount = 0
 	s.Reactions = nil
 }

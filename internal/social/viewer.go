@@ -6,7 +6,8 @@ type Viewer struct {
 	Backend bool
 }
 
-// Audience says who may see an entity's counts and lists. The empty Audience follows its owner's privacy.
+// Audience says who may see an entity's counts and lists. The empty Audience follows its parent, or with none its
+// owner's privacy.
 type Audience string
 
 // The audiences.
@@ -14,13 +15,14 @@ const (
 	Public       Audience = "public"
 	Followers    Audience = "followers"
 	CloseFriends Audience = "close_friends"
+	Members      Audience = "members" // the entity's own followers
 	OwnerOnly    Audience = "owner"
 )
 
 // Check refuses an audience that is not one of these.
 func (a Audience) Check() error {
-	if a != "" && a != Public && a != Followers && a != CloseFriends && a != OwnerOnly {
-		return Errorf(InvalidRequest, "audience is public, followers, close_friends, owner or null, not %.40q", a)
+	if a != "" && a != Public && a != Followers && a != CloseFriends && a != Members && a != OwnerOnly {
+		return Errorf(InvalidRequest, "audience is public, followers, close_friends, members, owner or null, not %.40q", a)
 	}
 	return nil
 }

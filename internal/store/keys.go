@@ -99,14 +99,32 @@ const (
 	TimelineStem  = "socialsvc:timeline:"
 )
 
+// The names of these end in the TYPE:ID of a place that is not a user.
+const (
+	ListedStem = "socialsvc:listed:"
+	TopStem    = "socialsvc:top:"
+	HotStem    = "socialsvc:hot:"
+)
+
 // Inbox lists a user's notification rows, by their latest news.
 func (p *Partition) Inbox(user social.ID) string { return p.Prefix + InboxStem + string(user) }
 
 // Dismissed lists the suggestions that a user has dismissed, by time.
 func (p *Partition) Dismissed(user social.ID) string { return p.Prefix + DismissedStem + string(user) }
 
-// Timeline lists each TYPE:ID that a user has published, by its time of publication.
-func (p *Partition) Timeline(user social.ID) string { return p.Prefix + TimelineStem + string(user) }
+// Timeline lists each TYPE:ID that has this place, by its time of publication.
+func (p *Partition) Timeline(place social.Entity) string {
+	if place.Type.IsUser() {
+		return p.Prefix + TimelineStem + string(place.ID)
+	}
+	return p.Prefix + ListedStem + place.Ref()
+}
+
+// Top is the timeline of a place that is not a user, by score.
+func (p *Partition) Top(place social.Entity) string { return p.Prefix + TopStem + place.Ref() }
+
+// Hot is like Top, by score and time together.
+func (p *Partition) Hot(place social.Entity) string { return p.Prefix + HotStem + place.Ref() }
 
 // Heads has the head of each timeline of a type of entity, by the entity's id.
 func (p *Partition) Heads(t social.Type) string { return p.Prefix + headsStem + t.Code }
@@ -125,7 +143,7 @@ var (
 )
 
 // sortedSets matches the keys that the functions above build.
-var sortedSets = regexp.MustCompile(`^((\w+):(fans|target)|like:(values|valued)|socialsvc:(board|trending|inbox|dismissed|timeline)):.`)
+var sortedSets = regexp.MustCompile(`^((\w+):(fans|target)|like:(values|valued)|socialsvc:(board|trending|inbox|dismissed|timeline|listed|top|hot)):.`)
 
 // typeOf returns the type of a key, given without its partition's prefix. It is false if the key is not ours.
 func typeOf(name string) (keyType, bool) {

@@ -68,6 +68,8 @@ type Store struct {
 	subscribers                []func(News)
 	sealers                    sync.Map // of Sealer, by sealerKey
 
+	latestTypes atomic.Pointer[social.Types] // that Named has loaded, if it had to
+
 	lanes         sync.Map // of *Lane, by laneKey
 	retrying      [256]sync.Mutex
 	costlyTurn    chan struct{}

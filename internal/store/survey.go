@@ -182,3 +182,24 @@ func (s *Store) LoadTypes(ctx context.Context) (social.Types, error) {
 	}
 	return stored.types.With(s.Types...)
 }
+
+// Named returns the entity of a stored TYPE:ID, even if another instance has added its type.
+func (s *Store) Named(ctx context.Context, ref string) (social.Entity, error) {
+	e, types := social.EntityOfRef(ref), s.Types
+	if latest := s.latestTypes.Load(); latest != nil {
+		types = *latest
+	}
+	t, err := types.Find(e.Type.Code)
+	if err == nil {
+		return social.Entity{Type: t, ID: e.ID}, nil
+	}
+	loaded, err := s.LoadTypes(ctx)
+	if err != nil {
+		return social.Entity{}, err
+	}
+	s.latestTypes.Store(&loaded)
+	if e.Type, err = loaded.Find(e.Type.Code); err != nil {
+		return social.Entity{}, fmt.Errorf("the store names %.80q, which is of no type that it has", ref)
+	}
+	return e, nil
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"socialsvc/internal/graph"
 	"socialsvc/internal/social"
 )
 
@@ -21,15 +22,23 @@ type merge struct {
 
 // source is one timeline, and how far it has been read.
 type source struct {
-	id    social.ID
+	place social.Entity
 	last  social.Row   // every entry that is still to be read is older than this, unless it is zero
 	bound social.Stamp // none of those is later; 0 if there are none
 	// isTied is whether a read has stopped among the entries of one time, so that the next must find its place in them.
 	isTied bool
 }
 
+// head is a stored graph.Head, of which only the time has been parsed. Most are too old to need more.
+type head struct {
+	time      social.Stamp
+	stored    string
+	placeType *social.Type
+	placeID   social.ID
+}
+
 // entry is a member of a timeline. Its ID is the entity as TYPE:ID. Entries with one time are in the reverse
-// order of those, so that a Row is a position in any timeline.
+// order of those, so that a Row is a position in any timeline. Of equal entries in several, the merge keeps one.
 type entry struct {
 	social.Row
 	source *source
@@ -59,12 +68,14 @@ func (m *merge) floor(n int) social.Row {
 // due returns the timelines that may have an unread entry among the next n, and the earliest time that it could have.
 func (m *merge) due(n int) (due []*source, from social.Stamp) {
 	slices.SortFunc(m.entries, newestFirst)
+	m.entries = slices.CompactFunc(m.entries, func(a, b entry) bool { return a.Row == b.Row })
 	for len(m.heads) > 0 && m.heads[0].time >= m.floor(n).Time {
-		newest, second := m.heads[0].entries()
-		s := &source{id: m.heads[0].source, last: newest, bound: second}
+		next := m.heads[0]
 		m.heads = m.heads[1:]
-		if m.after.ID == "" || newest.Compare(m.after) < 0 {
-			m.insert(entry{newest, s})
+		parsed := graph.ParseHead(next.stored)
+		s := &source{place: social.Entity{Type: *next.placeType, ID: next.placeID}, last: parsed.Newest, bound: parsed.Second}
+		if m.after.ID == "" || parsed.Newest.Compare(m.after) < 0 {
+			m.insert(entry{parsed.Newest, s})
 		}
 		m.open(s)
 	}
@@ -81,16 +92,20 @@ func (m *merge) due(n int) (due []*source, from social.Stamp) {
 func newestFirst(a, b entry) int { return b.Compare(a.Row) }
 
 func (m *merge) insert(e entry) {
-	at, _ := slices.BinarySearchFunc(m.entries, e, newestFirst)
-	m.entries = slices.Insert(m.entries, at, e)
+	if at, isKnown := slices.BinarySearchFunc(m.entries, e, newestFirst); !isKnown {
+		m.entries = slices.Insert(m.entries, at, e)
+	}
 }
 
 // add takes some of a timeline's rows, newest first. Unless there are more, they are all that it has back to a time.
 func (m *merge) add(s *source, rows []social.Row, more bool, from social.Stamp) {
 	for _, row := range rows {
-		if row.Time > m.since && (s.last.ID == "" || row.Compare(s.last) < 0) {
+		if row.Time <= m.since || s.last.ID != "" && row.Compare(s.last) >= 0 {
+			continue
+		}
+		s.last = row
+		if m.after.ID == "" || row.Compare(m.after) < 0 {
 			m.entries = append(m.entries, entry{row, s})
-			s.last = row
 		}
 	}
 	s.isTied = more
@@ -109,10 +124,4 @@ func (m *merge) take(n int) []entry {
 		m.after = taken[n-1].Row // So what an unopened timeline gains from now on cannot come out of order.
 	}
 	return taken
-}
-
-// drop passes over all that is left of a timeline.
-func (m *merge) drop(s *source) {
-	s.bound = 0
-	m.entries = slices.DeleteFunc(m.entries, func(e entry) bool { return e.source == s })
 }

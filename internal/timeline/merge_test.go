@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"socialsvc/internal/graph"
 	"socialsvc/internal/social"
 )
 
@@ -19,6 +20,9 @@ func newSite(random *rand.Rand, users, mostEntries, times int) site {
 		for i := range random.IntN(mostEntries + 1) {
 			s[id] = append(s[id], social.Row{ID: social.ID(fmt.Sprint("1:", i, "-", user)), Time: social.Stamp(1 + random.IntN(times))})
 		}
+		if other := s[social.ID(fmt.Sprint("u", user-1))]; user%3 == 0 { // As a topic lists what its owners do too.
+			s[id] = append(s[id], other[:len(other)/2]...)
+		}
 		slices.SortFunc(s[id], func(a, b social.Row) int { return b.Compare(a) })
 	}
 	return s
@@ -29,15 +33,15 @@ func (s site) page(after social.Row, since social.Stamp, n, rowsPerRead int) (pa
 	m := merge{since: since, after: after}
 	var heads []head
 	for id, rows := range s {
-		if h := parseHead(id, HeadOf(rows)); h.time > since {
-			heads = append(heads, h)
+		if h := graph.HeadOf(rows, 0); h.Newest.Time > since {
+			heads = append(heads, head{time: h.Newest.Time, stored: h.String(), placeType: &social.Type{}, placeID: id})
 		}
 	}
 	m.setHeads(heads)
 	for due, from := m.due(n); len(due) > 0; due, from = m.due(n) {
 		for _, source := range due {
 			reads++
-			rows := slices.DeleteFunc(slices.Clone(s[source.id]), func(row social.Row) bool {
+			rows := slices.DeleteFunc(slices.Clone(s[source.place.ID]), func(row social.Row) bool {
 				if source.isTied {
 					return row.Compare(source.last) >= 0
 				}
@@ -66,6 +70,7 @@ func TestAWalkGivesEveryEntryOnceAndInOrder(t *testing.T) {
 			want = append(want, slices.DeleteFunc(slices.Clone(rows), func(row social.Row) bool { return row.Time <= since })...)
 		}
 		slices.SortFunc(want, func(a, b social.Row) int { return b.Compare(a) })
+		want = slices.Compact(want)
 
 		for after := (social.Row{}); len(walked) <= len(want); after = walked[len(walked)-1] {
 			page, _ := s.page(after, since, 1+random.IntN(9), 2+random.IntN(3))
@@ -82,7 +87,7 @@ func TestAWalkGivesEveryEntryOnceAndInOrder(t *testing.T) {
 
 func TestAFirstPageOpensFewOfManyTimelines(t *testing.T) {
 	s := newSite(rand.New(rand.NewPCG(1, 1)), 2000, 20, 1_000_000)
-	if page, reads := s.page(social.Row{}, 0, 21, 3); len(page) != 21 || reads > 3 {
+	if page, reads := s.page(social.Row{}, 0, 21, 3); len(page) != 21 || reads > 4 {
 		t.Errorf("%d entries took %d reads", len(page), reads)
 	}
 }

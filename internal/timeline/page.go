@@ -1,10 +1,8 @@
 package timeline
 
 import (
-	"fmt"
 	"slices"
 
-	"socialsvc/internal/access"
 	"socialsvc/internal/graph"
 	"socialsvc/internal/screen"
 	"socialsvc/internal/social"
@@ -18,56 +16,64 @@ const (
 	commandCost = 4
 )
 
-// candidate is an entry with what has been fetched for it.
-type candidate struct {
-	entry entry
-	Row
-	hasCounts bool
-}
-
-// page takes entries until it has one more to show than the limit, which proves that there is a next page.
-func (r *reading) page() (page Page, err error) {
-	var shown []candidate
-	for leftOut := 0; len(shown) <= r.Limit; {
+// walk takes entries until it has one more to show than a limit, which proves that there is a next page. It returns
+// those within the limit, and the position that the next page starts after, if there is one.
+func (r *reading) walk(limit int, wantsCounts bool) (shown []candidate, next social.Row, _ error) {
+	for leftOut := 0; len(shown) <= limit; {
 		// The more that have been left out, the more are examined at a time.
-		n := min(max(r.Limit+1-len(shown), min(leftOut, store.CostlyStep/2)), maxLeftOut-leftOut)
+		n := min(max(limit+1-len(shown), min(leftOut, store.CostlyStep/2)), maxLeftOut-leftOut)
 		if leftOut > MaxPage {
 			r.screen.BeCostly()
 		}
 		entries, err := r.take(n)
 		if err != nil {
-			return Page{}, err
+			return nil, next, err
 		}
 		// The first entries are nearly always shown, so their counts are fetched at once.
 		counted := 0
-		if leftOut == 0 {
-			counted = r.Limit
+		if leftOut == 0 && wantsCounts {
+			counted = limit
 		}
 		visible, err := r.judge(entries, counted)
 		if err != nil {
-			return Page{}, err
+			return nil, next, err
 		}
 
-		shown = append(shown, visible...)
-		leftOut += len(entries) - len(visible)
+		earlier := len(shown)
+		shown = appendDistinct(shown, visible)
+		leftOut += len(entries) - (len(shown) - earlier)
 		if len(entries) < n {
 			break
 		}
 		if leftOut == maxLeftOut {
-			page.NextCursor = r.seal(entries[n-1].Row)
+			next = entries[n-1].Row
 			break
 		}
 	}
-	if len(shown) > r.Limit {
-		shown = shown[:r.Limit]
-		page.NextCursor = r.seal(shown[r.Limit-1].entry.Row)
+	if len(shown) > limit {
+		return shown[:limit], shown[limit-1].entry.Row, nil
 	}
-	page.Rows, err = r.describe(shown)
-	return page, err
+	return shown, next, nil
+}
+
+// appendDistinct leaves out an entity that has moved while the page was read, and so has come again.
+func appendDistinct(shown, more []candidate) []candidate {
+	if shown == nil {
+		return more
+	}
+	for _, c := range more {
+		if !slices.ContainsFunc(shown, func(earlier candidate) bool { return earlier.Entity.Entity == c.Entity.Entity }) {
+			shown = append(shown, c)
+		}
+	}
+	return shown
 }
 
 // take reads timelines until the next n entries are known, and returns them.
 func (r *reading) take(n int) ([]entry, error) {
+	if r.single != nil {
+		return r.takeSingle(n)
+	}
 	for {
 		due, from := r.merge.due(n)
 		if len(due) == 0 {
@@ -93,11 +99,11 @@ func (r *reading) readOn(sources []*source, rows int, from social.Stamp) error {
 	reads := r.screen.Reads
 	ranges, pages := make([]store.Rows, len(sources)), make([]graph.PageRead, len(sources))
 	for i, s := range sources {
-		p := r.store.PartitionOfUser(s.id)
+		p := r.store.PartitionOf(s.place)
 		if s.isTied {
-			pages[i] = graph.List{Partition: p, Key: p.Timeline(s.id)}.Page(reads, social.PageRequest{Limit: rows, After: s.last})
+			pages[i] = graph.List{Partition: p, Key: p.Timeline(s.place)}.Page(reads, social.PageRequest{Limit: rows, After: s.last})
 		} else {
-			ranges[i] = reads.Rows(p, rows, "zrevrangebyscore", p.Timeline(s.id), int64(s.bound), int64(from), "withscores", "limit", 0, rows)
+			ranges[i] = reads.Rows(p, rows, "zrevrangebyscore", p.Timeline(s.place), int64(s.bound), int64(from), "withscores", "limit", 0, rows)
 		}
 	}
 	if err := r.screen.Fetch(); err != nil {
@@ -114,83 +120,32 @@ func (r *reading) readOn(sources []*source, rows int, from social.Stamp) error {
 	return nil
 }
 
-// judge keeps the entries of the wanted types that the viewer may see, and fetches the counts of so many of the first.
-// An entity's own record decides, so an entry that lags behind it shows nothing.
-func (r *reading) judge(entries []entry, counted int) ([]candidate, error) {
-	wanted, entities := make([]candidate, 0, len(entries)), make([]social.Entity, 0, len(entries))
-	for _, e := range entries {
-		entity, err := r.entityOf(e)
-		if err != nil {
-			return nil, err
-		}
-		if r.Types == nil || slices.Contains(r.Types, entity.Type) {
-			wanted = append(wanted, candidate{entry: e, Row: Row{Author: r.screen.User(e.source.id)}, hasCounts: len(wanted) < counted})
-			entities = append(entities, entity)
-		}
-	}
-	counted = min(counted, len(entities))
-	fetched := append(r.screen.Entities(entities[:counted], screen.Counts), r.screen.Entities(entities[counted:], 0)...)
-	if err := r.screen.Fetch(); err != nil {
-		return nil, err
-	}
-
-	visible := wanted[:0]
-	for i, c := range wanted {
-		c.Entity = fetched[i]
-		switch {
-		case c.Author.IsDeleted():
-			r.merge.drop(c.entry.source)
-		case !c.isConfirmed():
-		case c.CanView():
-			visible = append(visible, c)
-		case c.Reason() == access.Deactivated || c.Reason() == access.Blocked: // That holds for all of the author's entities.
-			r.merge.drop(c.entry.source)
-		}
-	}
-	return visible, nil
-}
-
-// isConfirmed reports whether the entity's record lists it where the entry does, under an owner who is not being deleted.
-func (c candidate) isConfirmed() bool {
-	return c.Record.PublishedBy(c.entry.source.id) == c.entry.Time && !c.Author.IsDeleted()
-}
-
-func (r *reading) entityOf(e entry) (social.Entity, error) {
-	entity, err := r.types.ParseRef(string(e.ID))
-	if err == nil {
-		return entity, nil
-	}
-	if r.types, err = r.store.LoadTypes(r.screen.Context()); err != nil { // Another instance may have added its type.
-		return social.Entity{}, err
-	}
-	if entity, err = r.types.ParseRef(string(e.ID)); err != nil {
-		err = fmt.Errorf("the timeline of %q is damaged: %s", e.source.id, err.Error())
-	}
-	return entity, err
-}
-
-// describe fetches the counts that are still lacking, and the likers. It leaves out what has been hidden since it was judged.
-func (r *reading) describe(shown []candidate) ([]Row, error) {
+// pageOf fetches the counts that are still lacking, and the likers. It leaves out what has been hidden since it was judged.
+func (r *reading) pageOf(shown []candidate, next social.Row) (page Page, _ error) {
 	var lacking []social.Entity
 	for _, c := range shown {
 		if !c.hasCounts {
 			lacking = append(lacking, c.Entity.Entity)
 		}
 	}
-	fetched := r.screen.Entities(lacking, screen.Counts)
+	fetched := r.screen.Entities(lacking, screen.Counts|screen.Author)
 	if err := r.screen.Fetch(); err != nil {
-		return nil, err
+		return Page{}, err
 	}
 
-	rows, entities := make([]Row, 0, len(shown)), make([]*screen.Entity, 0, len(shown))
+	page.Rows = make([]Row, 0, len(shown))
+	entities := make([]*screen.Entity, 0, len(shown))
 	for _, c := range shown {
 		if !c.hasCounts {
 			c.Entity, fetched = fetched[0], fetched[1:]
 		}
-		if c.isConfirmed() && c.CanView() {
-			rows = append(rows, c.Row)
+		if c.hasCounts || r.isShown(c) {
+			page.Rows = append(page.Rows, c.Row)
 			entities = append(entities, c.Entity)
 		}
 	}
-	return rows, r.screen.AddLikers(entities, r.Likers)
+	if next.ID != "" {
+		page.NextCursor = r.seal(next)
+	}
+	return page, r.screen.AddLikers(entities, r.Likers)
 }

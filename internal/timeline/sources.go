@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// maxSources is how many of the newest follows a home timeline draws on, unless --max-following is higher.
+	// maxSources is how many of the newest follows of each type a home timeline draws on, unless --max-following is higher.
 	maxSources = 10_000
 	// followsStep is how many follows one step reads. Without their times they are cheap.
 	followsStep = store.MaxMembers
@@ -20,90 +20,150 @@ const (
 	maxRestarts = 20
 )
 
-// findSources gives the merge the heads of the viewer and of those whom they follow, unless they are muted.
-func (r *reading) findSources() error {
-	s := r.screen
-	caller := s.Caller()
-	s.WantCircle()
-	if r.Likers > 0 {
-		s.WantCircleForLikers()
-	}
-	if err := s.Fetch(); err != nil {
-		return err
-	}
-	if err := r.screens.RequireCaller(s.Viewer.User, caller.Val().Status); err != nil {
-		return err
-	}
-	users, isWhole := s.Members(screen.Follows)
-	if !isWhole {
-		var err error
-		if users, err = r.allFollows(users); err != nil {
-			return err
-		}
-	}
-	users = append(slices.Clip(users), string(s.Viewer.User))
+// sources is the places whose timelines a reading draws on.
+type sources struct {
+	lists []sourceList
+	set   map[social.Entity]bool // is made when it is first needed; its types have no names
+}
 
-	heads := make([]head, 0, len(users))
-	for _, step := range r.inSteps(users) {
+// sourceList is the sources of one type.
+type sourceList struct {
+	social.Type
+	ids []string
+}
+
+func (s *sources) add(t social.Type, ids []string) { s.lists = append(s.lists, sourceList{t, ids}) }
+
+func (s *sources) has(place social.Entity) bool {
+	if s.set == nil {
+		s.set = map[social.Entity]bool{}
+		for _, l := range s.lists {
+			for _, id := range l.ids {
+				s.set[social.Entity{Type: social.Type{Code: l.Code}, ID: social.ID(id)}] = true
+			}
+		}
+	}
+	place.Type.Name = ""
+	return s.set[place]
+}
+
+// findSources reads what the viewer follows of the wanted types. It returns a stamp that is before every later write.
+func (r *reading) findSources() (readAt social.Stamp, err error) {
+	s, viewer := r.screen, r.screen.Viewer.User
+	home := r.store.PartitionOfUser(viewer)
+	caller, now := s.Caller(), s.Reads.Time(home)
+	newest := make([]*redis.StringSliceCmd, len(r.Sources))
+	for i, t := range r.Sources {
+		if !t.IsUser() { // The screen has the users.
+			newest[i] = graph.Targets(r.store, social.Follow, viewer, t).Newest(s.Reads, screen.FollowsRead)
+		}
+	}
+	if err := s.Step(); err != nil {
+		return 0, err
+	}
+	readAt = max(now.Val(), s.Clock(home))
+	if err := r.screens.RequireCaller(viewer, caller.Val().Status); err != nil {
+		return 0, err
+	}
+
+	for i, t := range r.Sources {
+		ids, _ := s.Members(screen.Follows)
+		if !t.IsUser() {
+			ids = newest[i].Val()
+		}
+		if len(ids) == screen.FollowsRead {
+			if ids, err = r.allFollows(graph.Targets(r.store, social.Follow, viewer, t), ids); err != nil {
+				return 0, err
+			}
+		}
+		if t.IsUser() {
+			ids = append(slices.Clip(ids), string(viewer))
+		}
+		r.sources.add(t, ids)
+	}
+	return readAt, nil
+}
+
+// readHeads gives the merge the heads of the sources that have anything recent enough, and have changed after a stamp.
+// It leaves out muted users.
+func (r *reading) readHeads(changedAfter social.Stamp) error {
+	var count int
+	for _, l := range r.sources.lists {
+		count += len(l.ids)
+	}
+	heads := make([]head, 0, count)
+	for _, step := range r.inSteps() {
 		var err error
-		if heads, err = r.readHeads(heads, step); err != nil {
+		if heads, err = r.appendHeads(heads, step); err != nil {
 			return err
 		}
+	}
+	if changedAfter != 0 {
+		heads = slices.DeleteFunc(heads, func(h head) bool { return graph.ParseHead(h.stored).ChangedAt <= changedAfter })
 	}
 	r.merge.setHeads(heads)
 	return nil
 }
 
-// group is some users of one partition.
+// group is some sources of one type in one partition.
 type group struct {
 	partition *store.Partition
-	users     []string
+	placeType *social.Type
+	ids       []string
 	heads     *redis.StringSliceCmd
 	muted     []screen.Tie
 }
 
-// inSteps groups users by their partitions, and the groups into steps of a bounded size.
-func (r *reading) inSteps(users []string) (steps [][]group) {
-	byPartition := [][]string{users}
-	if len(r.store.Partitions) > 1 {
-		byPartition = make([][]string, len(r.store.Partitions))
-		for _, id := range users {
-			i := r.store.PartitionOfUser(social.ID(id)).Index
-			byPartition[i] = append(byPartition[i], id)
-		}
-	}
+// inSteps puts the sources in groups, and the groups into steps of a bounded size.
+func (r *reading) inSteps() (steps [][]group) {
 	room := 0
-	for i, users := range byPartition {
-		for some := range slices.Chunk(users, screen.FollowsRead) {
-			if len(some) > room {
-				steps = append(steps, nil)
-				room = screen.FollowsRead
+	for l := range r.sources.lists {
+		list := &r.sources.lists[l]
+		for i, ids := range r.byPartition(*list) {
+			for some := range slices.Chunk(ids, screen.FollowsRead) {
+				if len(some) > room {
+					steps = append(steps, nil)
+					room = screen.FollowsRead
+				}
+				room -= len(some)
+				steps[len(steps)-1] = append(steps[len(steps)-1], group{partition: r.store.Partitions[i], placeType: &list.Type, ids: some})
 			}
-			room -= len(some)
-			steps[len(steps)-1] = append(steps[len(steps)-1], group{partition: r.store.Partitions[i], users: some})
 		}
 	}
 	return steps
 }
 
-// readHeads adds the heads of one step's users who have published anything recent enough, and are not muted.
-func (r *reading) readHeads(heads []head, step []group) ([]head, error) {
+func (r *reading) byPartition(l sourceList) [][]string {
+	if len(r.store.Partitions) == 1 {
+		return [][]string{l.ids}
+	}
+	ids := make([][]string, len(r.store.Partitions))
+	for _, id := range l.ids {
+		i := r.store.PartitionOf(social.Entity{Type: l.Type, ID: social.ID(id)}).Index
+		ids[i] = append(ids[i], id)
+	}
+	return ids
+}
+
+func (r *reading) appendHeads(heads []head, step []group) ([]head, error) {
 	s := r.screen
 	mutes, knowsMutes := s.Members(screen.Mutes)
 	for i, g := range step {
-		step[i].heads = s.Reads.FieldsOf(g.partition, g.partition.Heads(r.store.Types.UserType()), g.users)
-		for j := 0; !knowsMutes && j < len(g.users); j++ {
-			step[i].muted = append(step[i].muted, s.Has(screen.Mutes, social.ID(g.users[j])))
+		step[i].heads = s.Reads.FieldsOf(g.partition, g.partition.Heads(*g.placeType), g.ids)
+		for j := 0; !knowsMutes && g.placeType.IsUser() && j < len(g.ids); j++ {
+			step[i].muted = append(step[i].muted, s.Has(screen.Mutes, social.ID(g.ids[j])))
 		}
 	}
 	if err := s.Fetch(); err != nil {
 		return nil, err
 	}
 	for _, g := range step {
+		isOfUsers := g.placeType.IsUser()
 		for i, stored := range g.heads.Val() {
-			h := parseHead(social.ID(g.users[i]), stored)
-			isMuted := knowsMutes && slices.Contains(mutes, g.users[i]) || !knowsMutes && g.muted[i].Val()
-			if h.time > r.Since && !isMuted {
+			fields := social.Fields(stored)
+			h := head{time: fields.Stamp(), stored: stored, placeType: g.placeType, placeID: social.ID(g.ids[i])}
+			isMuted := isOfUsers && (knowsMutes && slices.Contains(mutes, g.ids[i]) || !knowsMutes && g.muted[i].Val())
+			if h.time > r.merge.since && !isMuted {
 				heads = append(heads, h)
 			}
 		}
@@ -111,10 +171,9 @@ func (r *reading) readHeads(heads []head, step []group) ([]head, error) {
 	return heads, nil
 }
 
-// allFollows returns the users whom the viewer follows, newest first, given the first of them.
-func (r *reading) allFollows(newest []string) ([]string, error) {
+// allFollows returns the whole of one of the viewer's lists of follows, newest first, given the first of them.
+func (r *reading) allFollows(follows graph.List, newest []string) ([]string, error) {
 	s := r.screen
-	follows := graph.Targets(r.store, social.Follow, s.Viewer.User, r.store.Types.UserType())
 	for range maxRestarts {
 		if users, err := r.olderFollows(follows, slices.Clone(newest)); users != nil || err != nil {
 			return users, err

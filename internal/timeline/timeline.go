@@ -1,14 +1,15 @@
-// Package timeline lists what users have published, newest first. Nothing is copied to followers. Each entity is stored
-// once, in its owner's sorted set, and a page is worked out when it is read:
+// Package timeline lists what has been published. Nothing is copied to followers. Each entity is in the sorted set of
+// each of its places, and a page is worked out when it is read:
 //
-//  1. sources.go reads whom the viewer follows, and the head of each one's timeline.
+//  1. sources.go reads what the viewer follows, and the head of each one's timeline.
 //  2. merge.go merges those timelines. The heads give most of a first page, so it opens only a few.
-//  3. page.go fetches the entities, and keeps those that the viewer may see.
+//  3. page.go takes entries, and judge.go fetches their entities and keeps those that the viewer may see.
 package timeline
 
 import (
+	"cmp"
 	"context"
-	"strconv"
+	"slices"
 
 	"socialsvc/internal/screen"
 	"socialsvc/internal/social"
@@ -20,23 +21,25 @@ const MaxPage = screen.MaxStates
 
 // Query asks for part of a timeline.
 type Query struct {
-	Limit  int
-	Cursor string
-	Types  social.Types // nil for all
-	Since  social.Stamp // only what was published later
-	Likers int          // how many to give each row
+	Limit   int
+	Cursor  string
+	Types   social.Types // nil for all
+	Since   social.Stamp // only what was published later
+	Likers  int          // how many to give each row
+	Sources social.Types // of a home timeline; nil for users
+	Order   Order        // of one place's timeline; "" is Newest
 }
 
 // Row is one published entity, as the viewer sees it.
 type Row struct {
 	*screen.Entity
-	Author *screen.User
 }
 
 // Page is part of a timeline. It can be short, or empty, and still have a NextCursor.
 type Page struct {
 	Rows       []Row
 	NextCursor string
+	Marker     string // for CountNew, on the first page of a home timeline
 }
 
 // Service reads timelines. account writes them, when it registers an entity.
@@ -52,38 +55,69 @@ func New(screens *screen.Reader, maxFollowing int) *Service {
 	return &Service{screens: screens, store: screens.Store, maxSources: max(maxSources, maxFollowing)}
 }
 
-// Home reads a page of what a user and those whom they follow have published, except for those whom they have muted.
+// Home reads a page of what is listed under a user and under what they follow, except for what they have muted.
 func (s *Service) Home(ctx context.Context, user social.ID, q Query) (Page, error) {
-	r, err := s.newReading(ctx, social.Viewer{User: user}, "home", user, q)
+	r := s.newHomeReading(ctx, user, q)
+	if err := r.resume(); err != nil {
+		return Page{}, err
+	}
+	r.wantLists(screen.Circle...)
+	readAt, err := r.findSources()
 	if err != nil {
 		return Page{}, err
 	}
-	if err := r.findSources(); err != nil {
+	if err := r.readHeads(0); err != nil {
 		return Page{}, err
 	}
-	return r.page()
+	shown, next, err := r.walk(r.Limit, true)
+	if err != nil {
+		return Page{}, err
+	}
+	page, err := r.pageOf(shown, next)
+	if q.Cursor == "" {
+		page.Marker = r.sealMarker(r.markerOf(shown, readAt))
+	}
+	return page, err
 }
 
-// Of reads a page of what one user has published and the viewer may see.
-func (s *Service) Of(ctx context.Context, viewer social.Viewer, user social.ID, q Query) (Page, error) {
-	r, err := s.newReading(ctx, viewer, "user", user, q)
+// Of reads a page of what is listed under a user or another entity, and the viewer may see.
+func (s *Service) Of(ctx context.Context, viewer social.Viewer, place social.Entity, q Query) (Page, error) {
+	if err := q.checkOrder(place); err != nil {
+		return Page{}, err
+	}
+	r := s.newReading(ctx, viewer, q)
+	r.name = place.Ref() + "\t" + string(r.Order)
+	if place.Type.IsUser() && r.Order == Newest {
+		r.name = "user\t" + string(place.ID)
+	}
+	if err := r.resume(); err != nil {
+		return Page{}, err
+	}
+	r.sources.add(place.Type, []string{string(place.ID)})
+	r.single = r.open(place)
+
+	if !place.Type.IsUser() {
+		r.unjudged = &place
+		r.leavesOutMuted = true
+		r.wantLists(screen.Requests, screen.Blocks, screen.Mutes, screen.CloseFriends, screen.Blockers)
+	} else if err := r.admitTo(place); err != nil {
+		return Page{}, err
+	}
+	shown, next, err := r.walk(r.Limit, true)
 	if err != nil {
 		return Page{}, err
 	}
-	if q.Likers > 0 {
-		r.screen.WantCircleForLikers()
-	} else {
-		r.screen.WantLists(screen.Blocks, screen.Blockers)
-	}
-	subject := r.screen.Entity(s.store.Types.User(user), 0)
+	return r.pageOf(shown, next)
+}
+
+// admitTo returns the refusal of a user's timeline, or nil.
+func (r *reading) admitTo(user social.Entity) error {
+	r.wantLists(screen.Blocks, screen.Blockers)
+	subject := r.screen.Entity(user, 0)
 	if err := r.screen.Fetch(); err != nil {
-		return Page{}, err
+		return err
 	}
-	if err := s.screens.MayReadTimeline(subject.Facts); err != nil {
-		return Page{}, err
-	}
-	r.merge.open(&source{id: user, bound: social.MaxStamp})
-	return r.page()
+	return r.screens.MayReadTimeline(subject.Facts)
 }
 
 // reading is one read of a timeline.
@@ -91,15 +125,42 @@ type reading struct {
 	*Service
 	Query
 	screen *screen.Screen
-	walk   []byte       // names the timeline and the query, for its cursors
-	types  social.Types // that are known to exist
+	name   string // of the timeline, for its cursors
+
+	sources        sources
+	leavesOutMuted bool
+	keeps          func(candidate) bool // if it is set, a further condition for being shown
+	// unjudged is the entity whose timeline it is, until that has been judged beside the first entries.
+	unjudged *social.Entity
+
+	// The entries come from single if it is set, and else from merge.
+	single *single
 	merge  merge
 }
 
-func (s *Service) newReading(ctx context.Context, viewer social.Viewer, timeline string, user social.ID, q Query) (r *reading, err error) {
-	r = &reading{Service: s, Query: q, screen: s.screens.Open(ctx, viewer), types: s.store.Types}
-	r.walk = strconv.AppendInt([]byte(timeline+"\t"+string(user)+"\t"+q.Types.String()+"\t"), int64(q.Since), 10)
+func (s *Service) newReading(ctx context.Context, viewer social.Viewer, q Query) *reading {
+	q.Order = cmp.Or(q.Order, Newest)
+	r := &reading{Service: s, Query: q, screen: s.screens.Open(ctx, viewer)}
 	r.merge.since = q.Since
-	r.merge.after, err = r.unseal(q.Cursor)
-	return r, err
+	return r
+}
+
+func (s *Service) newHomeReading(ctx context.Context, user social.ID, q Query) *reading {
+	r := s.newReading(ctx, social.Viewer{User: user}, q)
+	r.leavesOutMuted = true
+	r.name = "home\t" + string(user)
+	if users := (social.Types{s.store.Types.UserType()}); q.Sources == nil {
+		r.Sources = users
+	} else if !slices.Equal(q.Sources, users) {
+		r.name += "\t" + q.Sources.String()
+	}
+	return r
+}
+
+// wantLists asks for some of the viewer's lists, or for all that a page with likers needs.
+func (r *reading) wantLists(lists ...screen.List) {
+	if r.Likers > 0 {
+		lists = screen.CircleForLikers
+	}
+	r.screen.WantLists(lists...)
 }

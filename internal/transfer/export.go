@@ -144,7 +144,7 @@ func (x export) writeRegistrations(ctx context.Context, entities []social.Entity
 			item.Card = screen.Card{Name: names[i].Val(), AvatarURL: avatars[i].Val()}
 			item.Private, item.Deactivated, item.SuspendedUntil = record.Private, record.Deactivated, record.SuspendedUntil
 		case owner.IsDeleted(): // As its owner's deletion will leave it.
-			item.Audience = owner.AudienceWithout(item.Audience)
+			item.Audience = owner.AudienceWithout(record)
 		default:
 			item.Owner = record.Owner
 		}

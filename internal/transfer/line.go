@@ -128,7 +128,7 @@ func (l line) item(options edgelist.Options) (item Item, err error) {
 				err = fmt.Errorf("publishedAt must be after the start of 1970, not %.60q", l.PublishedAt)
 			}
 		}
-		return item, cmp.Or(err, item.entityUpdate().Check(item.Entity))
+		return item, cmp.Or(err, item.entityUpdate().Check(item.Entity, options.Types))
 	}
 
 	kind, err := options.Kinds.Find(string(item.Kind))

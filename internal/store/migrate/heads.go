@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -26,7 +27,7 @@ func (c conversion) heads(ctx context.Context) error {
 		set := write{"HSET", "socialsvc:heads:" + c.Types.UserType().Code}
 		for i, user := range users {
 			top, err := tops[i].Result()
-			if err != nil && !redis.HasErrorPrefix(err, "WRONGTYPE") { // A key of another type is left for check to report.
+			if err != nil && !strings.Contains(err.Error(), "WRONGTYPE") { // A key of another type is left for check to report.
 				return err
 			}
 			if len(top) > 0 {
@@ -37,11 +38,12 @@ func (c conversion) heads(ctx context.Context) error {
 	})
 }
 
-// headOf joins with tabs the time of a timeline's newest entry, that of the one before it or 0, and the newest entry.
+// headOf joins with tabs the time of a timeline's newest entry, that of the one before it or 0, a 0 for when it
+// last changed, and the newest entry.
 func headOf(top []redis.Z) string {
 	var previous float64
 	if len(top) > 1 {
 		previous = top[1].Score
 	}
-	return fmt.Sprintf("%d\t%d\t%s", int64(top[0].Score), int64(previous), top[0].Member)
+	return fmt.Sprintf("%d\t%d\t0\t%s", int64(top[0].Score), int64(previous), top[0].Member)
 }

@@ -80,7 +80,7 @@ func (s *oldStore) addAuthors(count int) {
 			p := s.PartitionOf(post)
 			s.add(p, "HSET", p.Key(store.Records), post.Ref(), fmt.Sprintf("\t%d\t%s\t\t\t\t\t%d", home.Index, user, publishedAt(i, n)))
 			s.add(p, "ZADD", p.Fans(social.Like, post), 1, string(user))
-			s.add(home, "ZADD", home.Timeline(user), publishedAt(i, n), post.Ref())
+			s.add(home, "ZADD", home.Timeline(social.DefaultTypes().User(user)), publishedAt(i, n), post.Ref())
 			s.add(home, "ZADD", home.Targets(social.Like, user+social.ID(fmt.Sprint("-", n)), post.Type), 1, string(post.ID))
 		}
 	}

@@ -1,0 +1,42 @@
+-- Writing one entry of a timeline. A timeline's keys are its sorted set and the heads; and unless it is a user's, its
+-- sets by top and by hot.
+
+local function checkTimeline(timeline, heads, top, hot)
+  checkType('ZCARD', timeline)
+  checkType('HLEN', heads)
+  if top then
+    checkType('ZCARD', top)
+    checkType('ZCARD', hot)
+  end
+end
+
+-- Gives a member of a place's timeline the value of a graph.Listing, or with none takes it out. The head is written as
+-- graph.Head reads it.
+local function setListed(id, member, value, timeline, heads, top, hot)
+  checkTimeline(timeline, heads, top, hot)
+  local stamp, before = tick(), call('ZSCORE', timeline, member)
+  local time, score, heat = string.match(value or '', '^(%d+),?([^,]*),?(.*)')
+  if top and before then
+    call('ZREM', top, format('%016d ', before + 0) .. member)
+    call('ZREM', hot, format('%016d ', before + 0) .. member)
+  end
+  if top and time then
+    call('ZADD', top, score, format('%016d ', time + 0) .. member)
+    call('ZADD', hot, heat, format('%016d ', time + 0) .. member)
+    noteUse('timelines')
+  end
+  if tonumber(before or 0) == tonumber(time or 0) then
+    return
+  elseif time then
+    call('ZADD', timeline, time, member)
+  else
+    call('ZREM', timeline, member)
+  end
+
+  local newest = call('ZREVRANGE', timeline, '0', '1', 'WITHSCORES')
+  if newest[1] then
+    call('HSET', heads, id, format('%d\t%d\t%s\t', newest[2] + 0, (newest[4] or 0) + 0, stamp) .. newest[1])
+  else
+    call('HDEL', heads, id)
+  end
+end
