@@ -58,6 +58,7 @@ func (h *Hub) noteAccess(subjects []store.Subject) {
 			continue
 		}
 		seen[subject] = true
+		h.recountAfter(subject)
 		e := social.EntityOfRef(subject.Ref)
 		switch subject.Kind {
 		case "":

@@ -41,10 +41,11 @@ type Hub struct {
 	// These change only under mu. spent is the price of all that is watched.
 	watchers, spent atomic.Int64
 
-	mu     sync.Mutex           // also guards every shard, topic, owner, slot and Watcher
-	topics map[string]*topic    // by the entity's Ref
-	owners map[social.ID]*owner // of those topics
-	shards []*shard
+	mu        sync.Mutex                    // also guards every shard, topic, owner, slot and Watcher
+	topics    map[string]*topic             // by the entity's Ref
+	owners    map[social.ID]*owner          // of those topics
+	countedOn map[string]map[*user]struct{} // by a record's Ref, the users whose unread counts rest on it
+	shards    []*shard
 }
 
 // shard is the hub's work in one partition.
@@ -63,6 +64,9 @@ type user struct {
 	id        social.ID
 	watchers  []*Watcher
 	countedAt time.Time // when its unread count was last read
+	unread    int       // what that gave
+	judgedOn  []string  // the records that it rests on
+	isOwed    bool      // whether the next count is sent even if it is the same
 }
 
 // New returns a Hub, whose watchers hear of changes while it runs. inboxes is nil without notifications. It subscribes
@@ -70,7 +74,7 @@ type user struct {
 func New(screens *screen.Reader, inboxes Inboxes, limits Limits, registry prometheus.Registerer) *Hub {
 	h := &Hub{
 		store: screens.Store, screens: screens, inboxes: inboxes, limits: limits,
-		topics: map[string]*topic{}, owners: map[social.ID]*owner{},
+		topics: map[string]*topic{}, owners: map[social.ID]*owner{}, countedOn: map[string]map[*user]struct{}{},
 		reading: make(turns, maxReading), counting: make(turns, maxCounting), failures: rate.Sometimes{Interval: 10 * time.Second},
 	}
 	for _, p := range h.store.Partitions {

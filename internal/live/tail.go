@@ -120,6 +120,7 @@ func (t *tail) noteEvents(entries []events.Entry) {
 func (t *tail) invalidateAll() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.recountAll()
 	for _, watched := range t.topics {
 		if watched.home == t.shard || watched.owner != nil && watched.owner.home == t.shard {
 			watched.invalidate()

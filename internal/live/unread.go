@@ -16,8 +16,8 @@ const countEvery = 500 * time.Millisecond
 
 // Inboxes is what sockets need of notifications.
 type Inboxes interface {
-	// Unread returns a user's unread count.
-	Unread(ctx context.Context, user social.ID) (int, error)
+	// CountUnread returns a user's unread count, and each TYPE:ID whose record has decided what they may be told of.
+	CountUnread(ctx context.Context, user social.ID) (count int, judgedOn []string, err error)
 	// ChangedSince returns the first users of a partition whose inboxes got news or were marked read after a
 	// stamp, the stamp to ask with next, and whether more are waiting there.
 	ChangedSince(ctx context.Context, p *store.Partition, after social.Stamp) (users []social.ID, upTo social.Stamp, more bool, err error)
@@ -82,9 +82,15 @@ func (h *Hub) noteInboxes(s *shard, changed []social.ID) {
 	defer h.mu.Unlock()
 	for _, id := range changed {
 		if u := s.users[id]; u != nil {
-			s.unreadDue[u] = struct{}{}
+			s.oweUnread(u)
 		}
 	}
+}
+
+// oweUnread has a user's count read and sent, whether or not it has changed.
+func (s *shard) oweUnread(u *user) {
+	u.isOwed = true
+	s.unreadDue[u] = struct{}{}
 }
 
 // takeUnreadDue returns the users whose turn it is.
@@ -106,17 +112,30 @@ func (h *Hub) takeUnreadDue(s *shard) (due []*user) {
 
 // count reads a user's unread count for all its sockets. A user who is refused one, such as a deleted user, gets none.
 func (h *Hub) count(ctx context.Context, s *shard, u *user) {
-	unread, err := h.inboxes.Unread(ctx, u.id)
+	h.mu.Lock()
+	isOwed := u.isOwed
+	u.isOwed = false
+	h.mu.Unlock()
+	unread, judgedOn, err := h.inboxes.CountUnread(ctx, u.id)
 	if social.IsFailure(err) {
 		h.report(err)
 	}
+
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if social.IsFailure(err) {
-		s.unreadDue[u] = struct{}{}
+		s.oweUnread(u)
 	}
+	if err != nil || !u.hasSocket() {
+		return
+	}
+	h.noteJudgedOn(u, judgedOn)
+	if unread == u.unread && !isOwed {
+		return
+	}
+	u.unread = unread
 	for _, w := range u.watchers {
-		if err == nil && w.scope == Everything {
+		if w.scope == Everything {
 			w.unread = &unread
 			w.signal()
 		}

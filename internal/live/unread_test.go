@@ -15,9 +15,9 @@ type pagedInboxes struct {
 	counted chan social.ID
 }
 
-func (p pagedInboxes) Unread(_ context.Context, user social.ID) (int, error) {
+func (p pagedInboxes) CountUnread(_ context.Context, user social.ID) (int, []string, error) {
 	p.counted <- user
-	return 1, nil
+	return 1, nil, nil
 }
 
 func (p pagedInboxes) ChangedSince(_ context.Context, _ *store.Partition, after social.Stamp) ([]social.ID, social.Stamp, bool, error) {

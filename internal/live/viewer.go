@@ -21,7 +21,7 @@ func (w *Watcher) SignIn(id social.ID) {
 	}
 	if h.inboxes != nil {
 		home := h.shardOf(id)
-		home.unreadDue[home.users[id]] = struct{}{}
+		home.oweUnread(home.users[id])
 	}
 }
 
@@ -39,6 +39,7 @@ func (w *Watcher) become(viewer social.Viewer) {
 		u := home.users[id]
 		u.watchers = slices.DeleteFunc(u.watchers, func(other *Watcher) bool { return other == w })
 		if len(u.watchers) == 0 {
+			w.hub.noteJudgedOn(u, nil)
 			delete(home.users, id)
 			delete(home.unreadDue, u)
 		}

@@ -3,6 +3,7 @@ package notify
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"socialsvc/internal/graph"
 	"socialsvc/internal/screen"
@@ -114,6 +115,17 @@ func (r *inboxReader) describe(ctx context.Context, found []*rowView) ([]Row, er
 // Unread counts a user's unread rows, up to 100. It is one round trip if there has been no news since they last read.
 func (s *Service) Unread(ctx context.Context, user social.ID) (int, error) {
 	return s.UnreadAmong(ctx, user, nil)
+}
+
+// CountUnread is Unread that also returns each TYPE:ID whose record has decided which of the app's own rows count.
+func (s *Service) CountUnread(ctx context.Context, user social.ID) (count int, judgedOn []string, err error) {
+	r := s.newInboxReader(ctx, user, nil)
+	found, err := r.scan(0, maxUnread, true)
+	for _, subject := range r.subjects {
+		judgedOn = append(judgedOn, subject.records(r.types)...)
+	}
+	slices.Sort(judgedOn)
+	return min(len(found), maxUnread), slices.Compact(judgedOn), err
 }
 
 // UnreadAmong is Unread for the rows of some types.

@@ -26,7 +26,8 @@ type inboxReader struct {
 	wanted     Filter
 	types      social.Types
 	people     map[social.ID]person
-	wantsCards bool // whether the rows that it is judging are to be shown
+	subjects   []subject // of the rows scanned
+	wantsCards bool      // whether the rows that it is judging are to be shown
 	roundTrips int
 
 	readPosition social.Stamp // up to which the user has read
@@ -125,6 +126,7 @@ func (r *inboxReader) loadSubjects(views []*rowView) error {
 	}
 	for _, v := range posted {
 		v.subject.readOwner(r.screen)
+		r.subjects = append(r.subjects, v.subject)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package notify
 
 import (
-	"socialsvc/internal/access"
 	"socialsvc/internal/screen"
 	"socialsvc/internal/social"
 )
@@ -35,6 +34,17 @@ func (s subject) record() social.Record {
 	return s.entity.Record
 }
 
+// records returns the TYPE:ID of the entity, of its ancestors and of their owners.
+func (s subject) records(types social.Types) (refs []string) {
+	for facts := &s.entity.Facts; facts != nil; facts = facts.Parent {
+		refs = append(refs, facts.Entity.Ref())
+		if owner := facts.OwnerID(); owner != "" {
+			refs = append(refs, types.User(owner).Ref())
+		}
+	}
+	return refs
+}
+
 // admits reports whether the user may be told of the entity. An invitation is for those whom only an audience keeps out too.
 func (s subject) admits(isInvitation bool) bool {
 	switch {
@@ -43,5 +53,5 @@ func (s subject) admits(isInvitation bool) bool {
 	case s.owner != nil && s.owner.Record.IsSuspended():
 		return false
 	}
-	return s.entity.CanView() || isInvitation && s.entity.Reason() == access.Private
+	return s.entity.CanView() || isInvitation && s.entity.WithoutAudiences().CanView()
 }

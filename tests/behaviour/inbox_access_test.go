@@ -125,3 +125,37 @@ func TestAnInvitationShowsNothingElseOfItsRow(t *testing.T) {
 		s.RequireClean()
 	})
 }
+
+func TestASocketsUnreadCountFollowsAccess(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s site) {
+		s.backend.SetOwner(post, "bob").OK()
+		s.backend.PostNotification(mention("cy", post, "a")).OK()
+		socket := s.User("ann").Socket()
+		same(t, "the first count", socket.Expect("unread").UnreadCount, 1)
+		for _, h := range hidings {
+			h.hide(s)
+			same(t, "the count after "+h.name, socket.Expect("unread").UnreadCount, 0)
+			h.show(s)
+			same(t, "the count after the end of "+h.name, socket.Expect("unread").UnreadCount, 1)
+		}
+	})
+}
+
+func TestANotificationAboutACommentFollowsItsPost(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s site) {
+		ann, comment := s.User("ann"), Entity{Type: "comment", ID: "7"}
+		s.backend.SetOwner(post, "bob").OK()
+		s.backend.PutEntity(comment, map[string]any{"ownerId": "di", "parent": "post:42"}).OK()
+		s.backend.PostNotification(mention("cy", comment, "a")).OK()
+		s.backend.PostNotification(invitation("cy", comment, "b")).OK()
+		socket := ann.Socket()
+		awaitUnread(socket, 2)
+
+		s.backend.SetAudience(post, "members").OK()
+		sameInbox(t, ann, `*invite comment:7 1 cy {"text":"b"}`)
+		awaitUnread(socket, 1)
+		s.User("di").Block("ann").OK() // The post's audience refuses first, and must not mask the block.
+		sameInbox(t, ann)
+		awaitUnread(socket, 0)
+	})
+}
