@@ -3016,13 +3016,14 @@ components:
       type: string
       enum: [follow.created, follow.deleted, like.created, like.deleted, block.created, block.deleted, like.updated,
         request.created, request.deleted, dislike.created, dislike.deleted, mute.created, mute.deleted, notification.created,
-        counts.reload, close_friend.created, close_friend.deleted]
+        counts.reload, close_friend.created, close_friend.deleted, user.updated, user.deleted, entity.updated, entity.deleted]
     Event:
       type: object
       description: |
         `userId` is the edge's user. `ownerId` is the entity's owner, and is left out when there is none. With
         `--notification-events`, news that is worth a push logs `notification.created`, whose `userId` is who gets it.
         It loses its `actorName` and `data` when its actor is deleted.
+        `user.updated` and `user.deleted` have no entity, and `entity.updated` and `entity.deleted` no user.
         `counts.reload` has no user or entity. It says that counts have changed with no events, so read them again.
       required: [id, type, version, createdAt]
       properties:

@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 
+	"socialsvc/internal/events"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -81,7 +82,7 @@ func (s *Service) begin(ctx context.Context, e social.Entity, way string) (d Del
 		}
 		begun = !d.IsDeleted()
 		if begun {
-			s.writeTombstone(&d, way, store.Narrows)
+			s.writeTombstone(&d, way, store.Narrows, "")
 		} else if way != deletedQuietly {
 			d.update.Journal(s.Store, d.entry(store.Minor))
 		}
@@ -107,10 +108,10 @@ func (d Deletion) entry(effect store.Effect) store.Entry {
 	return store.Entry{Subject: store.RecordOf(d.Entity), Effect: effect, Values: social.Fields("").With(DeletedValue, way)}
 }
 
-// writeTombstone adds the tombstone and the job to a deletion's update. The record keeps its owner for now, so that the
+// writeTombstone adds the tombstone, the job and an event with a reason to a deletion's update. The record keeps its owner for now, so that the
 // owner's likes received fall as the edges go. A user's record keeps their privacy and deactivation, so that what they
 // owned stays hidden.
-func (s *Service) writeTombstone(d *Deletion, way string, effect store.Effect) {
+func (s *Service) writeTombstone(d *Deletion, way string, effect store.Effect, reason string) {
 	u, e := d.update, d.Entity
 	p, stamp := u.Partition, u.NewStamp()
 	d.Running = true
@@ -122,6 +123,9 @@ func (s *Service) writeTombstone(d *Deletion, way string, effect store.Effect) {
 	u.Write("HSET", p.Key(store.Records), e.Ref(), d.EncodeAt(stamp))
 	u.Write("ZADD", p.Key(store.Deletions), stamp, e.Ref())
 	u.Journal(s.Store, d.entry(effect))
+	if !d.DeletesQuietly {
+		u.Log(events.OfRecord(events.Deleted, e, d.Owner, reason))
+	}
 	for _, kind := range social.RankedKinds {
 		u.Write("ZREM", p.Board(kind, e.Type), string(e.ID))
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"socialsvc/internal/events"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -140,6 +141,9 @@ func (s *Service) planEntity(ctx context.Context, e social.Entity, update Entity
 		update.PublishedAt = &w.after.PublishedAt
 	}
 	w.entry = entryOf(e, w.before, w.after, update.values(w.before.IsDeleted()), update.Quiet)
+	if w.after != w.before && !update.Quiet {
+		w.event = events.OfRecord(events.Updated, e, w.after.Owner, "")
+	}
 	w.basis.Add(store.RecordOf(e), store.RecordOf(newOwner))
 	if w.after.Owner != live.Owner {
 		w.former, w.erasesRow = live.Owner, true

@@ -3,14 +3,14 @@
 --
 -- Keys:  the entity's likers; then those of each timeline here that changes, as graph.AppendTimeline gives them
 -- Args:  TYPE:ID; its record as Go read it; as it should be if that differs, with the byte 255 for a new stamp; its entry
---        for the journal; the former owner and their partition, and the new owner and theirs, each if the likes leave or
---        reach them; a member for the waiting news, and its score; a store.Use; the number of timelines here; for each of
---        those its place's id, the value of its graph.Listing and any entry for the journal; then pairs of a partition and
---        a message for it. No partition is given for this one
+--        for the journal; its event; the former owner and their partition, and the new owner and theirs, each if the likes
+--        leave or reach them; a member for the waiting news, and its score; a store.Use; the number of timelines here; for
+--        each of those its place's id, the value of its graph.Listing and any entry for the journal; then pairs of a
+--        partition and a message for it. No partition is given for this one
 -- Reply: nothing, or 'conflict'
 -- Cost:  logarithmic for each timeline
 local CREDITS, OWNED, RECEIVED, WAITING_NEWS = unpack(KEYS, 6, 9)
-local OWN_ARGS = 12
+local OWN_ARGS = 13
 
 local function credit(owner, partition, ref, count)
   if partition then
@@ -33,7 +33,7 @@ local function readListings(keys, count, at, last)
 end
 
 return run(function(keys, first, last)
-  local ref, expected, record, entry, former, formerPartition, owner, ownerPartition, erasure, destination, use, count =
+  local ref, expected, record, entry, event, former, formerPartition, owner, ownerPartition, erasure, destination, use, count =
     arguments(first, first + OWN_ARGS - 1)
   if call('HGET', RECORDS, ref) ~= expected then
     return 'conflict'
@@ -50,6 +50,9 @@ return run(function(keys, first, last)
   local stamp = tick()
   if record then
     call('HSET', RECORDS, ref, (string.gsub(record, '\255', stamp)))
+  end
+  if event then
+    log(stamp, event)
   end
   if entry then
     journal(entry)

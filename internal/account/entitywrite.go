@@ -26,7 +26,8 @@ type entityWrite struct {
 	before, after social.Record
 	basis         store.Basis
 	entry         *store.Entry
-	score         int64 // its likes less its dislikes, if it is to have a place that ranks it
+	event         string // or "" for none
+	score         int64  // its likes less its dislikes, if it is to have a place that ranks it
 	// former, if it is set, is an owner who is to keep nothing of the entity. erasesRow also takes the row of its likes
 	// from their inbox.
 	former    social.ID
@@ -91,7 +92,7 @@ func (s *Service) entityCall(w entityWrite) *store.Call {
 		countHere++
 	}
 	call.Args = slices.Concat([]string{
-		w.entity.Ref(), w.stored, record, entry,
+		w.entity.Ref(), w.stored, record, entry, w.event,
 		string(w.former), partitionOf(w.former), string(owner), partitionOf(owner),
 		erasure, store.Number(s.Store.PartitionOfUser(w.former).Index), string(use), store.Number(countHere),
 	}, here, elsewhere)

@@ -9,6 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/errgroup"
 
+	"socialsvc/internal/events"
 	"socialsvc/internal/screen"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
@@ -91,6 +92,9 @@ func (s *Service) Disown(ctx context.Context, d Deletion, owner social.ID, entit
 		if w.after != w.before {
 			w.entry = &store.Entry{Subject: store.RecordOf(w.entity), Effect: store.Minor} // The deletion's own entry makes this again.
 		}
+		if w.after != w.before && !w.after.IsDeleted() && !d.DeletesQuietly {
+			w.event = events.OfRecord(events.Updated, w.entity, w.after.Owner, events.ReasonDeletion)
+		}
 		calls[i] = s.entityCall(w)
 	}
 	return s.Store.Write(ctx, calls...)
@@ -148,7 +152,7 @@ func (s *Service) beginOwned(ctx context.Context, user Deletion, e social.Entity
 		return d, nil
 	}
 	d.update.IfUnchanged(owner)
-	s.writeTombstone(&d, deletedAlone, store.Minor) // The user's own entry makes this again.
+	s.writeTombstone(&d, deletedAlone, store.Minor, events.ReasonDeletion) // The user's own entry makes this again.
 	if err := s.Store.Write(ctx, d.update.Call()); err != nil {
 		return Deletion{}, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"socialsvc/internal/events"
 	"socialsvc/internal/graph"
 	"socialsvc/internal/screen"
 	"socialsvc/internal/social"
@@ -189,7 +190,7 @@ func (s *Service) empty(ctx context.Context, d Deletion, l graph.List) error {
 func (s *Service) RemoveDeleted(ctx context.Context, d Deletion, noEvent bool, edges ...social.Edge) error {
 	removals := make([]*social.Removal, len(edges))
 	for i, e := range edges {
-		removals[i] = &social.Removal{Edge: e, Reason: "deletion", Deletion: d.Step(), NoEvent: noEvent}
+		removals[i] = &social.Removal{Edge: e, Reason: events.ReasonDeletion, Deletion: d.Step(), NoEvent: noEvent}
 	}
 	s.Edges.Remove(ctx, removals...)
 	return social.FirstFailure(removals)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 
+	"socialsvc/internal/events"
 	"socialsvc/internal/relay"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
@@ -102,6 +103,9 @@ func (s *Service) planUser(ctx context.Context, u *store.Update, user social.Ent
 	setText(u, store.Names, id, name.Val(), update.Name)
 	setText(u, store.Avatars, id, avatar.Val(), update.AvatarURL)
 	changed = !u.IsEmpty()
+	if changed && !update.Quiet {
+		u.Log(events.OfRecord(events.Updated, user, "", ""))
+	}
 
 	if entry := entryOf(user, before, after, update.values(before.IsDeleted()), update.Quiet); entry != nil {
 		u.Journal(s.Store, *entry)

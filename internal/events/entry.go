@@ -39,7 +39,8 @@ type Entry struct {
 	Details          string // as JSON
 }
 
-// Kind returns the first part of the entry's type, which is a kind of edge unless it is "notification" or "counts".
+// Kind returns the first part of the entry's type, which is a kind of edge unless it is "user", "entity",
+// "notification" or "counts".
 func (e Entry) Kind() social.Kind {
 	name, _, _ := strings.Cut(e.Type, ".")
 	return social.Kind(name)
@@ -77,6 +78,26 @@ type details struct {
 func notificationEvent(n Notification) string {
 	stored, _ := json.Marshal(details{n.RowID}) // A string always encodes.
 	return strings.Join([]string{notificationCreated, string(n.User), n.Ref, "", "0", n.RowType, string(n.Actor), string(stored)}, "\t")
+}
+
+// Change is what has happened to a user or an entity itself.
+type Change string
+
+// The changes.
+const (
+	Updated Change = "updated"
+	Deleted Change = "deleted"
+)
+
+// ReasonDeletion is the reason of a change that another's deletion has caused.
+const ReasonDeletion = "deletion"
+
+// OfRecord returns a user.updated, user.deleted, entity.updated or entity.deleted as it is stored. The reason may be "".
+func OfRecord(change Change, e social.Entity, owner social.ID, reason string) string {
+	if e.Type.IsUser() {
+		return strings.Join([]string{"user." + string(change), string(e.ID), "", "", "0", reason}, "\t")
+	}
+	return strings.Join([]string{"entity." + string(change), "", e.Ref(), string(owner), "0", reason}, "\t")
 }
 
 // reloadEvent returns a counts.reload as it is stored, with only a type and a reason.

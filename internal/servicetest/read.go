@@ -3,6 +3,7 @@ package servicetest
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -46,9 +47,21 @@ func (c Client) Walk(target string) []Row {
 	return rows
 }
 
-// EventsAfter returns every event after a cursor, or from the oldest if it is empty, and the
-// cursor that follows them.
+// EventsAfter is FeedAfter without the events of users' and entities' own records, which setting up a test logs.
 func (c Client) EventsAfter(cursor string) ([]Event, string) {
+	c.t.Helper()
+	events, next := c.FeedAfter(cursor)
+	return slices.DeleteFunc(events, Event.IsOfRecord), next
+}
+
+// IsOfRecord reports whether the event is of a backend's write to a user or an entity.
+func (e Event) IsOfRecord() bool {
+	return strings.HasPrefix(e.Change, "user.") || strings.HasPrefix(e.Change, "entity.")
+}
+
+// FeedAfter returns every event after a cursor, or from the oldest if it is empty, and the
+// cursor that follows them.
+func (c Client) FeedAfter(cursor string) ([]Event, string) {
 	c.t.Helper()
 	var events []Event
 	for {

@@ -134,7 +134,7 @@ func TestTheReleasesNamesAndDataAreErasedToo(t *testing.T) {
 		s.erase(User("gone"))
 		s.erase(User("restored"))
 		s.backend.PutUser("restored", map[string]any{"restore": true}).OK()
-		events, _ := s.backend.EventsAfter("")
+		events, _ := s.backend.FeedAfter("")
 		later := s.changesAfter(cursor)
 		pushes := s.pushesByID()
 		inbox, _ := walkInbox(s.User("ann"), 100)
@@ -142,7 +142,7 @@ func TestTheReleasesNamesAndDataAreErasedToo(t *testing.T) {
 
 		s.Options.Program = ""
 		s.Restart()
-		migrated, _ := s.backend.EventsAfter("")
+		migrated, _ := s.backend.FeedAfter("")
 		same(t, "the events", migrated, events)
 		same(t, "the events after the release's cursor", s.changesAfter(cursor), later)
 		same(t, "the pushes", s.pushesByID(), withoutTextsOf(pushes, "gone", "restored"))

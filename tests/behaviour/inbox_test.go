@@ -145,8 +145,8 @@ func TestOnlyThePresentOwnerSeesAHiddenEntitysLikers(t *testing.T) {
 		s.backend.SetOwner(post, "bob").OK()
 		sameInbox(t, ann)
 		sameInbox(t, s.User("bob"))
-		s.backend.Notify("ann", "invite", "bob", post).OK()
-		sameInbox(t, ann, "*invite post:42 1 bob")
+		s.backend.PostNotification(invitation("bob", post, "come")).OK()
+		sameInbox(t, ann, `*invite post:42 1 bob {"text":"come"}`)
 	}, "--private-likers", "post")
 }
 

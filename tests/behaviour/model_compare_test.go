@@ -15,6 +15,7 @@ import (
 // compareEvents holds the events of the last step to the model's, and their counts to each other.
 func (r *run) compareEvents(t *rapid.T) {
 	page := r.site.backend.For(t).Events("after=" + url.QueryEscape(r.cursor)).OK()
+	page.Items = slices.DeleteFunc(page.Items, Event.IsOfRecord)
 	r.cursor = page.NextCursor
 	for _, event := range page.Items {
 		kind, what, _ := strings.Cut(event.Change, ".")

@@ -69,10 +69,11 @@ func TestReadersOfTheLogGoOnPastAReload(t *testing.T) {
 	onEach(t, everyStore, func(t *testing.T, kind store) {
 		r := newReceiver(t, 200)
 		s := kind.start(t, r.flags()...)
-		s.backend.SetOwner(post, "bob").OK()
 		s.load(t, `{"kind":"like","userId":"ann","entityType":"post","entityId":"42"}`)
 		event := firstItem(s.backend.Do("GET", "/v1/events", nil)).(map[string]any)
 		same(t, "the event's fields", slices.Sorted(maps.Keys(event)), []string{"createdAt", "id", "reason", "type", "version"})
+		Eventually(t, "the first webhook", func() bool { return len(r.accepted()) > 0 })
+		s.backend.SetOwner(post, "bob").OK()
 
 		stream := s.visitor.Watch(post)
 		same(t, "the first live count", stream.Counts().LikeCount, 1)

@@ -42,6 +42,7 @@ func TestARequestIsMadeWithdrawnRejectedAndAccepted(t *testing.T) {
 	onEveryStore(t, func(t *testing.T, s site) {
 		ann, owner := s.User("ann"), s.User("bob")
 		s.ask("bob")
+		start := s.latest()
 		sameState(t, "asking", ann.Follow(bob), State{Entity: bob, HasRequested: true, Changed: true})
 		sameState(t, "asking again", ann.Follow(bob), State{Entity: bob, HasRequested: true})
 		sameProfile(t, "bob, to ann", ann.Profile("bob"), Profile{UserID: "bob", IsPrivate: true, HasRequested: true})
@@ -51,7 +52,7 @@ func TestARequestIsMadeWithdrawnRejectedAndAccepted(t *testing.T) {
 		sameList(t, ann, Following("ann", "user"))
 		sent := ann.Walk(SentRequests)
 		same(t, "the sent row", sent, []Row{{UserID: "bob", IsPrivate: true, HasRequested: true, CreatedAt: owner.Walk(Requests)[0].CreatedAt}})
-		sameFields(t, "a request's event", firstItem(s.backend.Do("GET", "/v1/events", nil)), "id type userId entityType entityId ownerId version createdAt")
+		sameFields(t, "a request's event", firstItem(s.backend.Do("GET", "/v1/events?after="+start, nil)), "id type userId entityType entityId ownerId version createdAt")
 
 		sameState(t, "withdrawing", ann.Unfollow(bob), State{Entity: bob, Changed: true})
 		owner.Accept("ann").Refused(404, "not_found")

@@ -113,7 +113,7 @@ func (r *receiver) accepted() []Event {
 // awaitFeed waits until the receiver has accepted the whole feed, each entity's events in order.
 func (r *receiver) awaitFeed(t *testing.T, s site) {
 	t.Helper()
-	feed, _ := s.backend.EventsAfter("")
+	feed, _ := s.backend.FeedAfter("")
 	Eventually(t, "every event to be delivered", func() bool { return len(withoutRepeats(r.accepted())) >= len(feed) })
 	same(t, "delivered events", byEntity(withoutRepeats(r.accepted())), byEntity(feed))
 }

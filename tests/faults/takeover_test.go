@@ -124,7 +124,7 @@ func TestAnotherInstanceTakesOverTheWebhooks(t *testing.T) {
 	}
 	l.finish(second)
 
-	feed, _ := second.Backend().EventsAfter("")
+	feed, _ := second.Backend().FeedAfter("")
 	var after []servicetest.Event
 	servicetest.Eventually(t, "the second instance to catch up", func() bool {
 		after, _ = hooks.from("/second")

@@ -536,6 +536,47 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/me/timeline/new": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count what others have published or reposted since a first page was read
+         * @description It counts up to 100 entities that are now in that timeline. What matters is when the write arrived, so it includes one that is
+         *     dated as early as the page's top row, or up to two minutes before the page was read. It is cheap enough to poll.
+         */
+        get: operations["countNewPosts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/entities/{type}/{id}/timeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a post's comments, or the posts of a topic or a group
+         * @description It has the entities with this `parent` or topic that the caller may see, without those of muted users.
+         */
+        get: operations["getEntityTimeline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/users/{id}/timeline": {
         parameters: {
             query?: never;
@@ -963,7 +1004,7 @@ export interface paths {
          */
         get: operations["getEntity"];
         /**
-         * Register an entity, and set its owner, audience and time of publication
+         * Register an entity, and say whose it is, where it belongs and who may see it
          * @description The likes that the entity already has move to the new owner. A field that is left out keeps its value, and `null`
          *     clears it. A user's owner can only be that user, and a user takes no `audience`. Naming a deleted owner is 410.
          *     Unknown fields are 400.
@@ -1172,10 +1213,20 @@ export interface components {
         IsDeactivated: boolean;
         /**
          * @description Who may see an entity's counts and lists, and add edges to it, beside the backend: everyone, the owner's followers,
-         *     the owner's close friends, or only the owner, who always may. Unset, it is `followers` while the owner is private, and `public` otherwise.
+         *     the owner's close friends, the entity's own followers, or only the owner, who always may. Unset, it is `public`, or for an
+         *     entity with no `parent` it is `followers` while the owner is private. Only those who may see a parent may see its children.
          * @enum {string}
          */
-        Audience: "public" | "followers" | "close_friends" | "owner";
+        Audience: "public" | "followers" | "close_friends" | "members" | "owner";
+        /**
+         * @description An entity, as `TYPE:ID`.
+         * @example post:42
+         */
+        Ref: string;
+        Places: {
+            parent?: components["schemas"]["Ref"];
+            topics?: components["schemas"]["Ref"][];
+        };
         Entity: {
             entityType: components["schemas"]["TypeName"];
             entityId: components["schemas"]["Id"];
@@ -1246,6 +1297,10 @@ export interface components {
         };
         Access: components["schemas"]["Entity"] & {
             canView: boolean;
+            /** @description `canView`, and the user is signed in and not suspended, deactivated or deleted. Check it before you accept a comment. */
+            canAct?: boolean;
+            /** @description The ancestor, as `TYPE:ID`, that has refused the user. The `reason` is then that ancestor's. */
+            ancestor?: string;
             /**
              * @description The first of these that applies. Later releases may add more, so decide by `canView`.
              *
@@ -1256,7 +1311,7 @@ export interface components {
              *     | `owner` | true | The user owns it. |
              *     | `deactivated` | false | Its owner is deactivated. |
              *     | `blocked` | false | The user blocks its owner, or the owner blocks them. |
-             *     | `public`, `follower`, `close_friend` | true | Its audience admits the user in that way. |
+             *     | `public`, `follower`, `close_friend`, `member` | true | Its audience admits the user in that way. |
              *     | `private` | false | Anything else. |
              */
             reason: string;
@@ -1270,6 +1325,11 @@ export interface components {
             reactions?: components["schemas"]["Reactions"];
             dislikeCount?: components["schemas"]["Count"];
             isHidden?: components["schemas"]["IsHidden"];
+            /**
+             * Format: int64
+             * @description The length of the entity's own timeline, hidden entries included. A user has none.
+             */
+            childCount?: number;
             /** @description The entity was deleted. It is then also hidden. */
             isDeleted?: boolean;
             version: components["schemas"]["Version"];
@@ -1284,19 +1344,24 @@ export interface components {
             /** @description Only when `likers` was asked for and there is one to show. */
             likers?: components["schemas"]["UserRow"][];
         };
-        OwnedState: components["schemas"]["State"] & {
+        OwnedState: components["schemas"]["State"] & components["schemas"]["Places"] & {
             audience?: components["schemas"]["Audience"];
             ownerId?: components["schemas"]["UserId"];
             publishedAt?: components["schemas"]["Time"];
         };
-        TimelineRow: components["schemas"]["State"] & {
+        TimelineRow: components["schemas"]["State"] & components["schemas"]["Places"] & {
             publishedAt: components["schemas"]["Time"];
-            owner: components["schemas"]["User"];
+            owner?: components["schemas"]["User"];
         };
         /** @description One call passes over at most 1,000 entities that it must leave out, so a page can be short or empty and still have a `nextCursor`. */
         TimelinePage: {
             items: components["schemas"]["TimelineRow"][];
+            /** @description On the first page of a home timeline, for `/v1/me/timeline/new`. */
+            marker?: string;
             nextCursor?: components["schemas"]["NextCursor"];
+        };
+        NewPosts: {
+            count: number;
         };
         States: {
             items: components["schemas"]["State"][];
@@ -1694,12 +1759,16 @@ export interface components {
              * @description See the schema `Audience`.
              * @enum {string|null}
              */
-            audience?: "public" | "followers" | "close_friends" | "owner" | null;
+            audience?: "public" | "followers" | "close_friends" | "members" | "owner" | null;
             /**
              * Format: date-time
-             * @description Puts it in timelines at this RFC 3339 time, while it has an owner. It is at most a minute ahead. `null` unpublishes it.
+             * @description Puts it in timelines at this RFC 3339 time, which is at most a minute ahead. `null` unpublishes it. With a `parent` it cannot be null, and is the present by default.
              */
             publishedAt?: string | null;
+            /** @description A registered entity, as `TYPE:ID`. It is listed there and not under its owner, and is seen only by those who may see that. */
+            parent?: string | null;
+            /** @description It is also listed under each of these. They need no registration and have no effect on access. */
+            topics?: components["schemas"]["Ref"][] | null;
             restore?: components["schemas"]["Restore"];
         };
         /** @description Starts a deleted user or entity afresh, once its deletion is done. Without it, a deleted one is 410. */
@@ -1714,11 +1783,12 @@ export interface components {
             status: "running" | "done";
         };
         /** @enum {string} */
-        KnownEventType: "follow.created" | "follow.deleted" | "like.created" | "like.deleted" | "block.created" | "block.deleted" | "like.updated" | "request.created" | "request.deleted" | "dislike.created" | "dislike.deleted" | "mute.created" | "mute.deleted" | "notification.created" | "counts.reload" | "close_friend.created" | "close_friend.deleted";
+        KnownEventType: "follow.created" | "follow.deleted" | "like.created" | "like.deleted" | "block.created" | "block.deleted" | "like.updated" | "request.created" | "request.deleted" | "dislike.created" | "dislike.deleted" | "mute.created" | "mute.deleted" | "notification.created" | "counts.reload" | "close_friend.created" | "close_friend.deleted" | "user.updated" | "user.deleted" | "entity.updated" | "entity.deleted";
         /**
          * @description `userId` is the edge's user. `ownerId` is the entity's owner, and is left out when there is none. With
          *     `--notification-events`, news that is worth a push logs `notification.created`, whose `userId` is who gets it.
          *     It loses its `actorName` and `data` when its actor is deleted.
+         *     `user.updated` and `user.deleted` have no entity, and `entity.updated` and `entity.deleted` no user.
          *     `counts.reload` has no user or entity. It says that counts have changed with no events, so read them again.
          */
         Event: {
@@ -1805,6 +1875,7 @@ export interface components {
          *     | 422 | `self_follow`, `self_block`, `self_mute`, `self_close_friend` | The target is the caller. |
          *     | 422 | `close_friends_limit` | The caller has 1,000 close friends. |
          *     | 422 | `dislikes_off` | The type is not in `--dislikes`. |
+         *     | 422 | `too_deep` | An entity would have more than 6 ancestors, or be its own. |
          *     | 429 | `rate_limited` | Too many writes. Wait for `Retry-After`. |
          *     | 431 | `too_large` | The request has over 100 headers. |
          *     | 500 | `internal` | A fault in the service, whose log has the cause. |
@@ -1812,7 +1883,7 @@ export interface components {
          *     | 503 | `outcome_unknown` | The write may have happened. Wait for `Retry-After`. |
          * @enum {string}
          */
-        KnownErrorCode: "invalid_request" | "invalid_id" | "unknown_entity_type" | "invalid_cursor" | "token_missing" | "token_invalid" | "token_expired" | "api_key_invalid" | "forbidden" | "blocked" | "caller_not_registered" | "not_found" | "method_not_allowed" | "following_limit" | "deletion_running" | "deleted" | "account_deleted" | "cursor_expired" | "too_large" | "self_follow" | "self_block" | "rate_limited" | "internal" | "unavailable" | "outcome_unknown" | "unknown_reaction" | "account_suspended" | "private" | "self_mute" | "dislikes_off" | "account_deactivated" | "self_close_friend" | "close_friends_limit";
+        KnownErrorCode: "invalid_request" | "invalid_id" | "unknown_entity_type" | "invalid_cursor" | "token_missing" | "token_invalid" | "token_expired" | "api_key_invalid" | "forbidden" | "blocked" | "caller_not_registered" | "not_found" | "method_not_allowed" | "following_limit" | "deletion_running" | "deleted" | "account_deleted" | "cursor_expired" | "too_large" | "self_follow" | "self_block" | "rate_limited" | "internal" | "unavailable" | "outcome_unknown" | "unknown_reaction" | "account_suspended" | "private" | "self_mute" | "dislikes_off" | "too_deep" | "account_deactivated" | "self_close_friend" | "close_friends_limit";
     };
     responses: {
         /** @description `invalid_request` or `invalid_id`. */
@@ -2088,6 +2159,15 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
+        /** @description `too_deep`: the entity would have more than 6 ancestors, or be its own. */
+        TooDeep: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
         /** @description `dislikes_off`: the type is not in `--dislikes`. */
         DislikesOff: {
             headers: {
@@ -2219,7 +2299,7 @@ export interface components {
          */
         NotificationTypes: string;
         /**
-         * @description The `nextCursor` of the page before, with the same `types` and `since`. An entity that keeps its owner and `publishedAt` appears in a walk exactly once.
+         * @description The `nextCursor` of the page before, with the same other parameters but `limit` and `likers`. An entity that keeps its places and `publishedAt` appears in a walk exactly once.
          * @example
          */
         TimelineCursor: string;
@@ -2228,6 +2308,11 @@ export interface components {
          * @example post
          */
         TimelineTypes: string;
+        /**
+         * @description Draws on what the caller follows of these types, with commas between them. The caller's own entities count as `user`.
+         * @example user
+         */
+        TimelineSources: string;
         /**
          * @description Keeps only what was published after this RFC 3339 time.
          * @example 2020-01-01T00:00:00Z
@@ -3963,10 +4048,15 @@ export interface operations {
                  */
                 limit?: components["parameters"]["ShortLimit"];
                 /**
-                 * @description The `nextCursor` of the page before, with the same `types` and `since`. An entity that keeps its owner and `publishedAt` appears in a walk exactly once.
+                 * @description The `nextCursor` of the page before, with the same other parameters but `limit` and `likers`. An entity that keeps its places and `publishedAt` appears in a walk exactly once.
                  * @example
                  */
                 cursor?: components["parameters"]["TimelineCursor"];
+                /**
+                 * @description Draws on what the caller follows of these types, with commas between them. The caller's own entities count as `user`.
+                 * @example user
+                 */
+                sources?: components["parameters"]["TimelineSources"];
                 /**
                  * @description Keeps only these entity types, with commas between them.
                  * @example post
@@ -4028,7 +4118,8 @@ export interface operations {
                      *             }
                      *           ]
                      *         }
-                     *       ]
+                     *       ],
+                     *       "marker": "V2hlbiB0aGUgcGFnZSB3YXMgcmVhZA"
                      *     }
                      */
                     "application/json": components["schemas"]["TimelinePage"];
@@ -4042,6 +4133,128 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
+    countNewPosts: {
+        parameters: {
+            query: {
+                /**
+                 * @description The `marker` of a first page of the home timeline, with the same `sources` and `types`.
+                 * @example V2hlbiB0aGUgcGFnZSB3YXMgcmVhZA
+                 */
+                marker: string;
+                /**
+                 * @description Draws on what the caller follows of these types, with commas between them. The caller's own entities count as `user`.
+                 * @example user
+                 */
+                sources?: components["parameters"]["TimelineSources"];
+                /**
+                 * @description Keeps only these entity types, with commas between them.
+                 * @example post
+                 */
+                types?: components["parameters"]["TimelineTypes"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The count. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "count": 0
+                     *     }
+                     */
+                    "application/json": components["schemas"]["NewPosts"];
+                };
+            };
+            400: components["responses"]["BadEntityList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedCaller"];
+            410: components["responses"]["AccountDeleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    getEntityTimeline: {
+        parameters: {
+            query?: {
+                /**
+                 * @description `top` is by score, which is likes less dislikes, and then newest first. In `hot`, ten times the score is worth twelve and a half
+                 *     hours. Those two take no `since` and may be 5 s behind the counts, so a walk may repeat or skip an entity that moves.
+                 * @example newest
+                 */
+                order?: "newest" | "oldest" | "top" | "hot";
+                /**
+                 * @description The most rows to return.
+                 * @example 20
+                 */
+                limit?: components["parameters"]["ShortLimit"];
+                /**
+                 * @description The `nextCursor` of the page before, with the same other parameters but `limit` and `likers`. An entity that keeps its places and `publishedAt` appears in a walk exactly once.
+                 * @example
+                 */
+                cursor?: components["parameters"]["TimelineCursor"];
+                /**
+                 * @description Keeps only these entity types, with commas between them.
+                 * @example post
+                 */
+                types?: components["parameters"]["TimelineTypes"];
+                /**
+                 * @description Keeps only what was published after this RFC 3339 time.
+                 * @example 2020-01-01T00:00:00Z
+                 */
+                since?: components["parameters"]["TimelineSince"];
+                /**
+                 * @description Gives each row up to this many `likers`, as `/v1/state` does.
+                 * @example 3
+                 */
+                likers?: components["parameters"]["TimelineLikers"];
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description An entity type's name, in any letter case, or its code. The default types are `post=1,comment=2,user=3,question=4`.
+                 * @example post
+                 */
+                type: components["parameters"]["Type"];
+                /**
+                 * @description The entity's id.
+                 * @example 42
+                 */
+                id: components["parameters"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of the timeline. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["TimelinePage"];
+                };
+            };
+            400: components["responses"]["BadEntityList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["PrivateList"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
     getUserTimeline: {
         parameters: {
             query?: {
@@ -4051,7 +4264,7 @@ export interface operations {
                  */
                 limit?: components["parameters"]["ShortLimit"];
                 /**
-                 * @description The `nextCursor` of the page before, with the same `types` and `since`. An entity that keeps its owner and `publishedAt` appears in a walk exactly once.
+                 * @description The `nextCursor` of the page before, with the same other parameters but `limit` and `likers`. An entity that keeps its places and `publishedAt` appears in a walk exactly once.
                  * @example
                  */
                 cursor?: components["parameters"]["TimelineCursor"];
@@ -5083,6 +5296,7 @@ export interface operations {
                      *           "entityType": "post",
                      *           "entityId": "42",
                      *           "canView": true,
+                     *           "canAct": true,
                      *           "reason": "public"
                      *         },
                      *         {
@@ -5220,6 +5434,7 @@ export interface operations {
             409: components["responses"]["DeletionRunning"];
             410: components["responses"]["Deleted"];
             413: components["responses"]["TooLarge"];
+            422: components["responses"]["TooDeep"];
             503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
