@@ -68,7 +68,7 @@ func announceChanges(ctx context.Context, s *store.Store, all []unannounced, rea
 		return nil
 	}
 	u := store.Update{Partition: clears[0].Partition}
-	u.Log(reloadEvent(reason))
+	logReload(&u, reason)
 	if err := s.Write(ctx, u.Call()); err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func announceLosses(ctx context.Context, s *store.Store, all []unannounced) erro
 			u.IfUnchanged(it.announcedLoss)
 			u.Write("HSET", it.partition.Key(store.Meta), announcedLossField, it.loss.Val())
 			if calls == nil {
-				u.Log(reloadEvent(reasonLoss))
+				logReload(&u, reasonLoss)
 			}
 			calls = append(calls, u.Call())
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"socialsvc/internal/events"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -38,7 +39,17 @@ func ParseSettings(stored string) (settings Settings) {
 	return settings
 }
 
-func (s Settings) encode() string {
+// With returns the settings after some changes, as they are stored.
+func (s Settings) With(changes Settings) Settings {
+	result := Settings{}
+	maps.Copy(result, s)
+	maps.Copy(result, changes)
+	maps.DeleteFunc(result, func(_ string, mode Mode) bool { return mode == On })
+	return result
+}
+
+// Encode gives what ParseSettings reads.
+func (s Settings) Encode() string {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(s)) {
 		pairs = append(pairs, name+"="+string(s[name]))
@@ -50,7 +61,7 @@ func (s Settings) write(u *store.Update, user social.ID) {
 	if len(s) == 0 {
 		u.Write("HDEL", u.Partition.Key(store.NotificationSettings), string(user))
 	} else {
-		u.Write("HSET", u.Partition.Key(store.NotificationSettings), string(user), s.encode())
+		u.Write("HSET", u.Partition.Key(store.NotificationSettings), string(user), s.Encode())
 	}
 }
 
@@ -100,8 +111,18 @@ func (s *Service) Settings(ctx context.Context, user social.ID) (Settings, error
 }
 
 // ChangeSettings sets the mode of some types and keeps the others. It returns the result, and whether that is new.
-// An import calls it too, so it has no viewer, and works in a partition that is closed.
 func (s *Service) ChangeSettings(ctx context.Context, user social.ID, changes Settings) (result Settings, changed bool, err error) {
+	return s.changeSettings(ctx, user, changes, false)
+}
+
+// ImportSettings is ChangeSettings for an import, which is no write through the API.
+func (s *Service) ImportSettings(ctx context.Context, user social.ID, changes Settings) (changed bool, err error) {
+	_, changed, err = s.changeSettings(ctx, user, changes, true)
+	return changed, err
+}
+
+// changeSettings has no viewer, so that an import works in a partition that is closed.
+func (s *Service) changeSettings(ctx context.Context, user social.ID, changes Settings, isImport bool) (result Settings, changed bool, err error) {
 	if err := changes.Check(); err != nil {
 		return nil, false, err
 	}
@@ -116,18 +137,18 @@ func (s *Service) ChangeSettings(ctx context.Context, user social.ID, changes Se
 		if err := s.screens.RequireCaller(user, record.Val().Status); err != nil {
 			return err
 		}
-		result = Settings{}
-		maps.Copy(result, ParseSettings(stored.Val()))
-		maps.Copy(result, changes)
-		maps.DeleteFunc(result, func(_ string, mode Mode) bool { return mode == On })
+		result = ParseSettings(stored.Val()).With(changes)
 		if err := result.Check(); err != nil {
 			return err
 		}
-		changed = result.encode() != stored.Val()
+		changed = result.Encode() != stored.Val()
 
 		u := store.Update{Partition: p}
 		u.IfUnchanged(record, stored)
 		result.write(&u, user)
+		if !isImport {
+			events.NoteUnloggedWrite(&u)
+		}
 		u.NewStamp() // It moves the clock on, so that a loss of this write is noticed.
 		return s.store.Write(ctx, u.Call())
 	})
