@@ -28,7 +28,8 @@ func (c *exportCommand) Run(ctx context.Context) (err error) {
 			return fmt.Errorf("--user: %w", err)
 		}
 	}
-	c.Store.dryRun, c.Store.mustExist = true, true
+	c.Store.dryRun = true
+	c.Store.mustExist = true
 	s, err := c.Store.open(ctx)
 	if err != nil {
 		return err
@@ -47,7 +48,7 @@ func (c *exportCommand) Run(ctx context.Context) (err error) {
 	var warning, reactionWarning sync.Once
 	write := output.Write
 	output.Write = func(item transfer.Item) error {
-		if c.Format == "csv" && item.Hides() {
+		if c.Format == "csv" && hides(item.Record) {
 			warning.Do(func() {
 				slog.Warn("CSV carries no settings, so what is private here will be public wherever this file is imported; --format jsonl keeps them")
 			})
@@ -58,16 +59,24 @@ func (c *exportCommand) Run(ctx context.Context) (err error) {
 		return write(item)
 	}
 	if user != "" {
-		err = transfer.ExportUser(ctx, s.accounts.Screens, user, output)
+		err = transfer.ExportUser(ctx, s.store, s.store.Types, user, output)
 	} else {
-		err = transfer.Export(ctx, s.accounts.Screens, output)
+		err = transfer.Export(ctx, s.store, output)
 	}
 	if err == nil {
 		err = loss.NoneSince(ctx, s.store, losses)
+	}
+	if social.CodeOf(err) == social.UnknownEntityType {
+		err = fmt.Errorf("%w; if that type was added meanwhile, export again", err)
 	}
 	if err != nil {
 		output.Abandon()
 		return fmt.Errorf("the export did not finish: %w", err)
 	}
 	return output.End()
+}
+
+// hides reports whether a record has a setting that keeps something from somebody.
+func hides(r social.Record) bool {
+	return r.Private || r.Deactivated || r.Parent != "" || (r.Audience != "" && r.Audience != social.Public)
 }

@@ -18,7 +18,7 @@ import (
 type importCommand struct {
 	File string `arg:"" optional:"" help:"CSV, TSV, another edge list or the JSON Lines of export; - is standard input."`
 
-	Kind          string     `env:"-" placeholder:"KIND" help:"The kind of rows that have none: follow, like, block, request, dislike or mute."`
+	Kind          string     `env:"-" placeholder:"KIND" help:"The kind of rows that have none: follow, like, repost, block, request, dislike, mute or close_friend."`
 	Type          string     `env:"-" placeholder:"TYPE" help:"The entity type of rows that have none."`
 	User          string     `env:"-" placeholder:"ID" help:"The user of rows that have none."`
 	Columns       []string   `env:"-" placeholder:"NAME" help:"The columns by position: kind, userId, entityType, entityId, createdAt, reaction, or - to skip one."`
@@ -27,6 +27,7 @@ type importCommand struct {
 	Ignore        []string   `env:"-" sep:"none" placeholder:"COLUMN" help:"Let this column decide nothing. Repeatable."`
 	Map           []string   `env:"-" sep:"none" placeholder:"CELL=TYPE" help:"Read this cell of the type column as this type. Repeatable."`
 	Lenient       bool       `env:"-" help:"Load the rows that only seem to be wrong."`
+	Merge         bool       `env:"-" help:"Import an export although the store has taken writes, which that may undo."`
 	Rejects       string     `env:"-" placeholder:"FILE" help:"Write the refused rows there, to be corrected and imported again."`
 	FromRedis     string     `placeholder:"URL" help:"Read another program's follow and like keys in place of a file."`
 	FromRedisMode store.Mode `default:"standalone" enum:"standalone,sentinel,cluster" help:"How that Redis is deployed: ${enum}."`
@@ -68,13 +69,11 @@ func (c *importCommand) importFile(ctx context.Context) (err error) {
 
 	job := importJob{file: file}
 	if c.Rejects != "" {
-		output, createErr := createRejects(c.Rejects, input)
-		if createErr != nil {
-			return fmt.Errorf("--rejects: %w", createErr)
+		if job.rejects, err = createRejects(c.Rejects, input, file); err != nil {
+			return fmt.Errorf("--rejects: %w", err)
 		}
-		job.rejects = file.Rejects(output)
 		defer func() {
-			if failure := errors.Join(job.rejects.End(), output.Close()); failure != nil {
+			if failure := job.rejects.end(); failure != nil {
 				err = errors.Join(err, fmt.Errorf("--rejects: %w", failure))
 			}
 		}()
@@ -95,15 +94,6 @@ func (c *importCommand) importFile(ctx context.Context) (err error) {
 			Columns: c.Columns, Header: c.Header, Where: c.Where, Ignore: c.Ignore, Map: c.Map, Lenient: c.Lenient,
 		})
 	})
-}
-
-// createRejects refuses to empty the file that is being read.
-func createRejects(path string, input *os.File) (*os.File, error) {
-	source, _ := input.Stat() // A file that cannot be described is the same as no other.
-	if target, err := os.Stat(path); err == nil && os.SameFile(source, target) {
-		return nil, fmt.Errorf("%s is the file being imported; name another", path)
-	}
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 }
 
 func (c *importCommand) importRedis(ctx context.Context) error {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 
+	"socialsvc/internal/events"
 	"socialsvc/internal/loss"
 	"socialsvc/internal/social"
 	"socialsvc/internal/transfer"
@@ -15,12 +16,13 @@ import (
 // importJob is what an import of a file has beyond one of a Redis.
 type importJob struct {
 	file    *transfer.File
-	rejects *transfer.Rejects // nil without --rejects
+	rejects *rejects // nil without --rejects
 }
 
 // load opens the store, imports a source into it and prints the totals.
 func (c *importCommand) load(ctx context.Context, job importJob, progress *progress, advance func(int), source func(social.Types, social.Kinds) transfer.Source) error {
-	if c.Store.dryRun = c.DryRun; c.DryRun {
+	c.Store.dryRun = c.DryRun
+	if c.DryRun {
 		c.Store.WaitReplicas = new(0) // A commit that waits for replicas always writes.
 	}
 	s, err := c.Store.open(ctx)
@@ -28,14 +30,26 @@ func (c *importCommand) load(ctx context.Context, job importJob, progress *progr
 		return err
 	}
 	defer s.close()
+	if job.file != nil && job.file.Types != nil && !c.Merge {
+		if err := s.requireUnwritten(ctx); err != nil {
+			return err
+		}
+	}
 
 	lost := s.watchForLoss(ctx)
+	var edges census
 	summary, err := transfer.Importer{
-		Service: s.accounts, DryRun: c.DryRun, Lenient: c.Lenient && job.file != nil && job.file.IsTable(), Progress: advance,
+		Service: s.accounts, DryRun: c.DryRun, Lenient: c.Lenient && job.file != nil && job.file.IsTable(),
+		Progress: func(items []transfer.Item) {
+			for _, item := range items {
+				edges.add(item)
+			}
+			advance(len(items))
+		},
 		Refuse: func(item transfer.Item, reason string) {
 			progress.println(os.Stderr, reason)
 			if job.rejects != nil {
-				job.rejects.Add(item)
+				job.rejects.add(item)
 			}
 		},
 	}.Import(ctx, source(s.store.Types, social.AllKinds))
@@ -44,19 +58,20 @@ func (c *importCommand) load(ctx context.Context, job importJob, progress *progr
 		err = errors.Join(err, lost())
 	}
 
-	var report transfer.Report
-	if job.file != nil {
-		report = job.file.Report()
-	}
-	for _, line := range report.Lines {
-		fmt.Fprintln(os.Stderr, line)
+	skipped := 0
+	if job.file != nil && (err == nil || edges.groups != nil) {
+		if table := job.file.Ended.Load(); table != nil {
+			skipped = table.Skipped
+			fmt.Fprint(os.Stderr, table.Report())
+		}
+		fmt.Fprintln(os.Stderr, edges)
 	}
 	if c.DryRun {
 		fmt.Print("dry run, nothing written: ")
 	}
 	fmt.Printf("%d created, %d already there, %d refused", summary.Created, summary.AlreadyThere, summary.Refused)
 	if c.Where != nil {
-		fmt.Printf(", %d skipped", report.Skipped)
+		fmt.Printf(", %d skipped", skipped)
 	}
 	if summary.Older > 0 {
 		fmt.Printf(", %d older than the user's stored like or dislike", summary.Older)
@@ -75,6 +90,19 @@ func (c *importCommand) load(ctx context.Context, job importJob, progress *progr
 		return errors.New("not everything was loaded; fix what is listed above and run the import again")
 	}
 	return err
+}
+
+// requireUnwritten fails for a store in which an export could undo something.
+func (o *openStore) requireUnwritten(ctx context.Context) error {
+	written, err := events.HasTakenWrites(ctx, o.store)
+	if err != nil {
+		return fmt.Errorf("cannot tell whether the store has taken writes: %w", err)
+	}
+	if written {
+		return errors.New("the file is an export, and this store has taken writes through the API, so nothing was imported. " +
+			"The export could undo them, and make public what has been hidden since. Import it into an empty store, or pass --merge")
+	}
+	return nil
 }
 
 // watchForLoss returns a function that fails if the store has lost data since now.

@@ -41,15 +41,6 @@ func (s *Service) DeleteWithEntities(ctx context.Context, user social.Entity) (r
 	return false, social.Errorf(social.Deleted, "%s was deleted without their entities, which now have no owner; delete each of them", user)
 }
 
-// ImportDeletion deletes an entity to the end, with no events, and reports whether it was live until now.
-func (s *Service) ImportDeletion(ctx context.Context, e social.Entity) (bool, error) {
-	_, begun, err := s.begin(ctx, e, deletedQuietly)
-	if err != nil {
-		return false, err
-	}
-	return begun, s.finish(ctx, e)
-}
-
 // FindDeletion returns an entity's deletion, or social.NotFound.
 func (s *Service) FindDeletion(ctx context.Context, e social.Entity) (Deletion, error) {
 	d, err := s.readDeletion(ctx, e)

@@ -32,6 +32,27 @@ func Owned(ctx context.Context, s *store.Store, types social.Types, user social.
 	return owned, err
 }
 
+// EachOwned visits every registered entity that a user owns, with its record.
+func EachOwned(ctx context.Context, s *store.Store, types social.Types, user social.ID, visit func(social.Entity, social.Record)) error {
+	for after := ""; ctx.Err() == nil; {
+		owned, err := Owned(ctx, s, types, user, after, store.MaxMembers)
+		if err != nil || len(owned) == 0 {
+			return err
+		}
+		records, err := s.Records(ctx, owned...)
+		if err != nil {
+			return err
+		}
+		for i, e := range owned {
+			if records[i].Status == social.StatusRegistered && records[i].Owner == user {
+				visit(e, records[i])
+			}
+		}
+		after = owned[len(owned)-1].Ref()
+	}
+	return ctx.Err()
+}
+
 // ReadOwned queues the read of up to limit of a user's members of store.Owned, from the one after a TYPE:ID or "".
 func ReadOwned(reads *store.Reads, p *store.Partition, user social.ID, after string, limit int) *redis.StringSliceCmd {
 	return reads.Texts(p, limit, "zrangebylex", p.Key(store.Owned), "("+string(user)+"\t"+after, "("+string(user)+"\n", "limit", 0, limit)

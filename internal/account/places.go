@@ -41,7 +41,7 @@ func (s *Service) planPlaces(ctx context.Context, w *entityWrite, update EntityU
 		return errUnpublishedChild
 	}
 	if updated("", update.Parent) != "" && !update.Unchecked {
-		if err := s.checkAncestors(ctx, w); err != nil {
+		if err := s.checkAncestors(ctx, w, s.Store.Records); err != nil {
 			return err
 		}
 	}
@@ -63,7 +63,7 @@ func (s *Service) planPlaces(ctx context.Context, w *entityWrite, update EntityU
 }
 
 // checkAncestors refuses a parent that does not exist, or that makes too long a chain or a circle.
-func (s *Service) checkAncestors(ctx context.Context, w *entityWrite) error {
+func (s *Service) checkAncestors(ctx context.Context, w *entityWrite, read func(context.Context, ...social.Entity) ([]social.Record, error)) error {
 	for ref, count := w.after.Parent, 1; ref != ""; count++ {
 		if ref == w.entity.Ref() {
 			return social.Errorf(social.TooDeep, "that parent would make %s its own ancestor", w.entity)
@@ -75,7 +75,7 @@ func (s *Service) checkAncestors(ctx context.Context, w *entityWrite) error {
 		if err != nil {
 			return err
 		}
-		records, err := s.Store.Records(ctx, ancestor)
+		records, err := read(ctx, ancestor)
 		switch {
 		case err != nil:
 			return err

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"iter"
@@ -114,6 +115,36 @@ func Walk(ctx context.Context, s *store.Store, l List, after social.Row, size in
 			}
 		}
 	}
+}
+
+// WalkEach visits some lists in turn, each oldest first and in pages. Their first pages share a round trip.
+func WalkEach(ctx context.Context, s *store.Store, lists []List, visit func(List, []social.Row) error) error {
+	var reads store.Reads
+	firsts := make([]PageRead, len(lists))
+	for i, l := range lists {
+		firsts[i] = l.Page(&reads, social.PageRequest{Limit: MaxPage, OldestFirst: true})
+	}
+	if err := cmp.Or(ctx.Err(), s.Read(ctx, &reads)); err != nil {
+		return err
+	}
+	for i, l := range lists {
+		first := firsts[i].Val()
+		if err := visit(l, first.Rows); err != nil {
+			return err
+		}
+		if !first.More {
+			continue
+		}
+		for rows, err := range Walk(ctx, s, l, first.Rows[len(first.Rows)-1], MaxPage) {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			if err := visit(l, rows); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Each visits every row of a list, in no particular order and perhaps twice, until visit fails.

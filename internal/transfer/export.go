@@ -12,6 +12,7 @@ import (
 	"socialsvc/internal/screen"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
+	"socialsvc/internal/transfer/edgelist"
 )
 
 // listsAtOnce is how many lists' first pages share a round trip.
@@ -22,16 +23,20 @@ const listsAtOnce = 64
 // items in the same order, on any kind of store.
 type export struct {
 	store    *store.Store
+	types    social.Types
 	out      Output
 	records  map[social.Entity]social.Record
 	settings map[social.ID]string // of notifications, as they are stored
 }
 
+func newExport(s *store.Store, types social.Types, out Output) export {
+	return export{store: s, types: types, out: out, records: map[social.Entity]social.Record{}, settings: map[social.ID]string{}}
+}
+
 // Export writes a whole store. It holds in memory every registration, and the id of every entity
 // with one kind of edge.
-func Export(ctx context.Context, screens *screen.Reader, out Output) error {
-	s := screens.Store
-	x := export{store: s, out: out, records: map[social.Entity]social.Record{}, settings: map[social.ID]string{}}
+func Export(ctx context.Context, s *store.Store, out Output) error {
+	x := newExport(s, s.Types, out)
 	err := s.ScanRecords(ctx, func(p *store.Partition, e social.Entity, record social.Record) error {
 		if s.PartitionOf(e) == p {
 			x.records[e] = record
@@ -53,38 +58,26 @@ func Export(ctx context.Context, screens *screen.Reader, out Output) error {
 }
 
 // ExportUser writes one person's data: their registration or tombstone, what they own, and the edges
-// that they made.
-func ExportUser(ctx context.Context, screens *screen.Reader, id social.ID, out Output) error {
+// that they made. The types must include those that other programs have added to the store.
+func ExportUser(ctx context.Context, s *store.Store, types social.Types, id social.ID, out Output) error {
 	var reads store.Reads
-	s := screens.Store
-	user := s.Types.User(id)
-	record, settings := s.ReadRecord(&reads, user), reads.Field(s.PartitionOf(user), store.NotificationSettings, string(id))
+	user := types.User(id)
+	record := s.ReadRecord(&reads, user)
+	settings := reads.Field(s.PartitionOf(user), store.NotificationSettings, string(id))
 	if err := s.Read(ctx, &reads); err != nil {
 		return err
 	}
-	x := export{store: s, out: out, records: map[social.Entity]social.Record{user: record.Val()}, settings: map[social.ID]string{id: settings.Val()}}
-	for after := ""; !x.deleted(user); {
-		owned, err := account.Owned(ctx, s, s.Types, id, after, graph.MaxPage)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+	x := newExport(s, types, out)
+	x.records[user] = record.Val()
+	x.settings[id] = settings.Val()
+	if !x.deleted(user) {
+		if err := account.EachOwned(ctx, s, types, id, func(e social.Entity, r social.Record) { x.records[e] = r }); err != nil {
 			return err
 		}
-		if len(owned) == 0 {
-			break
-		}
-		records, err := s.Records(ctx, owned...)
-		if err != nil {
-			return err
-		}
-		for i, e := range owned {
-			if records[i].Status == social.StatusRegistered && records[i].Owner == id {
-				x.records[e] = records[i]
-			}
-		}
-		after = owned[len(owned)-1].Ref()
 	}
 	return x.run(ctx, func(kind social.KindInfo) error {
 		var mirrors []graph.List
-		for _, t := range kind.Targets(s.Types) {
+		for _, t := range kind.Targets(types) {
 			mirrors = append(mirrors, graph.Targets(s, kind.Name, id, t))
 		}
 		return x.writeLists(ctx, mirrors)
@@ -99,6 +92,7 @@ func (x export) run(ctx context.Context, writeEdges func(social.KindInfo) error)
 		registered := slices.DeleteFunc(slices.Clone(entities), func(e social.Entity) bool {
 			return e.Type.IsUser() != first || x.records[e].Status != social.StatusRegistered || x.deleted(e)
 		})
+		x.putParentsFirst(registered)
 		for chunk := range slices.Chunk(registered, graph.MaxPage) {
 			if err := x.writeRegistrations(ctx, chunk); err != nil {
 				return err
@@ -117,11 +111,29 @@ func (x export) run(ctx context.Context, writeEdges func(social.KindInfo) error)
 		return err
 	}
 	for _, e := range slices.DeleteFunc(entities, func(e social.Entity) bool { return !x.deleted(e) }) {
-		if err := x.out.Write(Item{Edge: social.Edge{Kind: deletionKind, Entity: e}}); err != nil {
+		if err := x.out.Write(newItem(deletionKind, e)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// putParentsFirst sorts entities by their number of ancestors. A circle, which a move can make, is cut where it is first met.
+func (x export) putParentsFirst(entities []social.Entity) {
+	depths := map[social.Entity]int{}
+	var depthOf func(e social.Entity) int
+	depthOf = func(e social.Entity) int {
+		parent, err := x.types.ParseRef(x.records[e].Parent)
+		if _, isMet := depths[e]; !isMet && err == nil {
+			depths[e] = 0
+			depths[e] = depthOf(parent) + 1
+		}
+		return depths[e]
+	}
+	for _, e := range entities {
+		depthOf(e)
+	}
+	slices.SortStableFunc(entities, func(a, b social.Entity) int { return depths[a] - depths[b] })
 }
 
 func (x export) writeRegistrations(ctx context.Context, entities []social.Entity) error {
@@ -136,17 +148,15 @@ func (x export) writeRegistrations(ctx context.Context, entities []social.Entity
 	err := x.store.Read(ctx, &reads)
 	for i := 0; err == nil && i < len(entities); i++ {
 		e := entities[i]
-		record := x.records[e]
-		item := Item{Edge: social.Edge{Kind: entityKind, Entity: e}, Audience: record.Audience, PublishedAt: record.PublishedAt}
-		switch owner := x.records[x.store.Types.User(record.Owner)]; {
-		case e.Type.IsUser():
+		item := newItem(entityKind, e)
+		item.Record = x.records[e]
+		if e.Type.IsUser() {
 			item.Kind = userKind
 			item.Card = screen.Card{Name: names[i].Val(), AvatarURL: avatars[i].Val()}
-			item.Private, item.Deactivated, item.SuspendedUntil = record.Private, record.Deactivated, record.SuspendedUntil
-		case owner.IsDeleted(): // As its owner's deletion will leave it.
-			item.Audience = owner.AudienceWithout(record)
-		default:
-			item.Owner = record.Owner
+		}
+		if owner := x.records[x.types.User(item.Record.Owner)]; owner.IsDeleted() { // As its owner's deletion will leave it.
+			item.Record.Owner = ""
+			item.Record.Audience = owner.AudienceWithout(item.Record)
 		}
 		err = x.out.Write(item)
 	}
@@ -155,7 +165,8 @@ func (x export) writeRegistrations(ctx context.Context, entities []social.Entity
 
 func (x export) writeSettings() (err error) {
 	for _, id := range slices.Sorted(maps.Keys(x.settings)) {
-		item := Item{Edge: social.Edge{Kind: settingsKind, Entity: x.store.Types.User(id)}, Settings: notify.ParseSettings(x.settings[id])}
+		item := newItem(settingsKind, x.types.User(id))
+		item.Settings = notify.ParseSettings(x.settings[id])
 		if err == nil && item.Settings != nil && !x.deleted(item.Entity) {
 			err = x.out.Write(item)
 		}
@@ -185,50 +196,23 @@ func (x export) writeHomes(ctx context.Context, kind social.Kind) error {
 	return nil
 }
 
-// writeLists reads the lists' first pages together, and the rest of each in turn.
 func (x export) writeLists(ctx context.Context, lists []graph.List) error {
 	lists = slices.DeleteFunc(lists, func(l graph.List) bool { return x.deleted(l.Subject) })
-	var reads store.Reads
-	firsts := make([]graph.PageRead, len(lists))
-	for i, l := range lists {
-		firsts[i] = l.Page(&reads, social.PageRequest{Limit: graph.MaxPage, OldestFirst: true})
-	}
-	err := cmp.Or(ctx.Err(), x.store.Read(ctx, &reads))
-	for i := 0; err == nil && i < len(lists); i++ {
-		err = x.writeList(ctx, lists[i], firsts[i].Val())
-	}
-	return err
-}
-
-func (x export) writeList(ctx context.Context, l graph.List, first social.Page) error {
-	if err := x.writeRows(ctx, l, first.Rows); err != nil || !first.More {
+	return graph.WalkEach(ctx, x.store, lists, func(l graph.List, rows []social.Row) error {
+		reactions, err := l.Reactions(ctx, x.store, rows)
+		for i := 0; err == nil && i < len(rows); i++ {
+			if e := l.Edge(rows[i].ID); !x.deleted(x.types.User(e.User)) {
+				err = x.out.Write(Item{Row: edgelist.Row{Edge: e, Time: rows[i].Time, Value: reactions[i]}})
+			}
+		}
 		return err
-	}
-	for rows, err := range graph.Walk(ctx, x.store, l, first.Rows[len(first.Rows)-1], graph.MaxPage) {
-		if err = cmp.Or(err, ctx.Err()); err == nil {
-			err = x.writeRows(ctx, l, rows)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (x export) writeRows(ctx context.Context, l graph.List, rows []social.Row) error {
-	reactions, err := l.Reactions(ctx, x.store, rows)
-	for i := 0; err == nil && i < len(rows); i++ {
-		if e := l.Edge(rows[i].ID); !x.deleted(x.store.Types.User(e.User)) {
-			err = x.out.Write(Item{Edge: e, Time: rows[i].Time, Timed: true, Value: reactions[i]})
-		}
-	}
-	return err
+	})
 }
 
 // deleted also counts an entity that the deletion of its owner has yet to reach.
 func (x export) deleted(e social.Entity) bool {
 	record := x.records[e]
-	return record.IsDeleted() || record.Owner != "" && x.records[x.store.Types.User(record.Owner)].DeletesOwned
+	return record.IsDeleted() || record.Owner != "" && x.records[x.types.User(record.Owner)].DeletesOwned
 }
 
 func compareEntities(a, b social.Entity) int {

@@ -27,11 +27,12 @@ type Importer struct {
 	DryRun bool
 	// Lenient loads an edge without its value if that cannot be stored.
 	Lenient bool
-	// Refuse is told of each item that is not loaded, and Progress of each batch's size.
+	// Refuse is told of each item that is not loaded, and Progress of each batch.
 	Refuse   func(item Item, reason string)
-	Progress func(items int)
+	Progress func(items []Item)
 
-	reload *events.Reload // nil in a dry run
+	records *account.Loader
+	held    heldBack
 }
 
 // Summary counts what became of the items.
@@ -51,13 +52,15 @@ type batch struct {
 // Import loads a source, and then logs one counts.reload if counts may have changed. With an error it still
 // tries to log that, and the summary counts what came before the error.
 func (im Importer) Import(ctx context.Context, source Source) (Summary, error) {
+	reload := events.NewReload(im.Store, events.ReasonImport)
+	im.records = im.NewLoader(reload, im.DryRun)
+	im.held = heldBack{types: im.Store.Types, lines: map[string]int{}}
 	if im.DryRun {
 		return im.load(ctx, source)
 	}
-	im.reload = events.NewReload(im.Store, events.ReasonImport)
-	im.reload.Postpone(ctx)
+	reload.Postpone(ctx)
 	summary, err := im.load(ctx, source)
-	if logErr := im.reload.Log(ctx); err == nil && logErr != nil {
+	if logErr := reload.Log(ctx); err == nil && logErr != nil {
 		err = fmt.Errorf("cannot log counts.reload: %w; run the import again to finish it", logErr)
 	}
 	return summary, err
@@ -67,7 +70,7 @@ func (im Importer) load(ctx context.Context, source Source) (summary Summary, er
 	ctx, stopReading := context.WithCancel(ctx)
 	defer stopReading()
 	batches := make(chan batch, 1)
-	go im.read(ctx, source, batches) // Nothing waits for it, since it may be blocked on its input.
+	go read(ctx, source, batches) // Nothing waits for it, since it may be blocked on its input.
 
 	var phase social.Kind
 	for count := 1; err == nil; count++ {
@@ -80,7 +83,7 @@ func (im Importer) load(ctx context.Context, source Source) (summary Summary, er
 		if len(b.items) == 0 {
 			return summary, cmp.Or(b.err, im.drain(ctx))
 		}
-		if next := im.phaseOf(b.items[0]); next != phase || count%drainEvery == 0 {
+		if next := phaseOf(b.items[0]); next != phase || count%drainEvery == 0 {
 			phase = next
 			err = im.drain(ctx)
 		}
@@ -93,8 +96,8 @@ func (im Importer) load(ctx context.Context, source Source) (summary Summary, er
 
 // phaseOf groups items whose order among themselves does not matter. One phase has reached every
 // partition before the next begins, so that a block, say, refuses only the edges after it.
-func (im Importer) phaseOf(item Item) social.Kind {
-	if item.Fault != nil || (item.isEdge() && item.Kind != social.Block) {
+func phaseOf(item Item) social.Kind {
+	if item.isEdge() && item.Kind != social.Block {
 		return "edges"
 	}
 	return item.Kind
@@ -102,7 +105,7 @@ func (im Importer) phaseOf(item Item) social.Kind {
 
 // read cuts a source into batches, ends them with an empty one, and gives untimed edges the
 // present time, in order.
-func (im Importer) read(ctx context.Context, source Source, batches chan<- batch) {
+func read(ctx context.Context, source Source, batches chan<- batch) {
 	send := func(b batch) bool {
 		select {
 		case batches <- b:
@@ -111,28 +114,27 @@ func (im Importer) read(ctx context.Context, source Source, batches chan<- batch
 			return false
 		}
 	}
-	var items []Item
+	var b, last batch
 	var present social.Stamp
-	var failure error
 	for item, err := range source {
 		if err != nil {
-			failure = err
+			last.err = err
 			break
 		}
-		if len(items) == batchSize || (len(items) > 0 && im.phaseOf(item) != im.phaseOf(items[0])) {
-			if !send(batch{items: items}) {
+		if len(b.items) == batchSize || (len(b.items) > 0 && phaseOf(item) != phaseOf(b.items[0])) {
+			if !send(b) {
 				return
 			}
-			items = make([]Item, 0, len(items))
+			b.items = make([]Item, 0, len(b.items))
 		}
 		if !item.Timed {
-			present = max(present+1, social.Stamp(time.Now().UnixMicro()))
+			present = max(present+1, social.StampOf(time.Now()))
 			item.Time = present
 		}
-		items = append(items, item)
+		b.items = append(b.items, item)
 	}
-	if len(items) == 0 || send(batch{items: items}) {
-		send(batch{err: failure})
+	if len(b.items) == 0 || send(b) {
+		send(last)
 	}
 }
 
@@ -168,6 +170,6 @@ func (im Importer) tally(summary *Summary, items []Item, rows []social.Import) (
 			}
 		}
 	}
-	im.Progress(len(items))
+	im.Progress(items)
 	return failure
 }

@@ -3,12 +3,14 @@
 package transfer
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 
 	"socialsvc/internal/notify"
 	"socialsvc/internal/screen"
 	"socialsvc/internal/social"
+	"socialsvc/internal/transfer/edgelist"
 )
 
 // The kinds of item that are not edges.
@@ -19,45 +21,50 @@ const (
 	deletionKind social.Kind = "deletion" // a tombstone
 )
 
-// Item is one edge, registration, tombstone or user's notification settings. Only an edge has a User.
+// Item is one edge, registration, tombstone or user's notification settings. Only an edge has a User. One with a Fault
+// has as much of its kind and its ids as could be read.
 type Item struct {
-	social.Edge
-	Time  social.Stamp
-	Timed bool
-	Value string // an edge's reaction, as written
-	// Valued is whether its table has a column for reactions, so that an empty Value means a plain like.
-	Valued bool
+	edgelist.Row
+	Key string // where a Redis has it
+
 	// Exported is whether it follows the header of an export.
 	Exported bool
-	// AfterBlocks is whether its file has the blocks first, so that a like may be older than a block that it crosses.
+	// AfterBlocks is whether its file has the blocks first, so that an edge may be older than a block that it crosses.
 	AfterBlocks bool
 
 	// A registration has these. What it lacks, an import keeps as the store has it.
-	Card                 screen.Card
-	Private, Deactivated bool
-	SuspendedUntil       social.Stamp
-	Owner                social.ID
-	Audience             social.Audience
-	PublishedAt          social.Stamp
+	Record social.Record
+	Card   screen.Card
 
 	Settings notify.Settings
-
-	Line  int    // where a file has it
-	Text  string // as a file has it
-	Key   string // where a Redis has it
-	Fault error  // why it cannot be read; the items after it still can
 }
 
 // Source yields items until it ends or fails.
 type Source = iter.Seq2[Item, error]
 
-func (i Item) isEdge() bool {
-	return i.Kind != userKind && i.Kind != entityKind && i.Kind != deletionKind && i.Kind != settingsKind
+var errStopped = errors.New("the import wants no more")
+
+// sourceOf yields what read emits. read must end at emit's first error.
+func sourceOf(read func(emit func(Item) error) error) Source {
+	return func(yield func(Item, error) bool) {
+		err := read(func(item Item) error {
+			if !yield(item, nil) {
+				return errStopped
+			}
+			return nil
+		})
+		if err != nil && !errors.Is(err, errStopped) {
+			yield(Item{}, err)
+		}
+	}
 }
 
-// Hides reports whether the item is a setting that keeps something from somebody.
-func (i Item) Hides() bool {
-	return i.Private || i.Deactivated || (i.Audience != "" && i.Audience != social.Public)
+func newItem(kind social.Kind, e social.Entity) Item {
+	return Item{Row: edgelist.Row{Edge: social.Edge{Kind: kind, Entity: e}}}
+}
+
+func (i Item) isEdge() bool {
+	return i.Kind != userKind && i.Kind != entityKind && i.Kind != deletionKind && i.Kind != settingsKind
 }
 
 func (i Item) place() string {

@@ -42,8 +42,8 @@ func checkOwnLines(start []byte) (cause error) {
 		return nil // One flat line that is too long says nothing about the rest.
 	}
 	for text := range bytes.Lines(bytes.TrimSpace(start)) {
-		_, err := parseLine(bytes.TrimSpace(text))
-		if err == nil {
+		_, err := parseLine(string(bytes.TrimSpace(text)))
+		if err == nil || dependsOnOrder.Match(text) {
 			return nil
 		}
 		cause = cmp.Or(cause, err)
@@ -51,57 +51,57 @@ func checkOwnLines(start []byte) (cause error) {
 	return fmt.Errorf("the file is JSON, not a table or the JSON Lines that export writes (%w); %s", cause, pickFields)
 }
 
-// jsonItems reads JSON Lines. Lines written by hand need no header, and then no end either.
-func jsonItems(text *bufio.Reader, options edgelist.Options) Source {
-	return func(yield func(Item, error) bool) {
-		if options.Where != nil || options.Ignore != nil || options.Map != nil {
-			yield(Item{}, errTableFlags)
-			return
+// readLines reads JSON Lines. Lines written by hand need no header, and then no end either.
+func readLines(text *bufio.Reader, options edgelist.Options, emit func(Item) error) error {
+	var header line // of the export that is being read, until its end
+	for number := 1; ; number++ {
+		raw, tooLong, err := readLine(text)
+		switch {
+		case errors.Is(err, io.EOF) && header.Kind == headerKind:
+			return errCutShort
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case raw == "" && !tooLong:
+			continue
 		}
-		unended, blocksFirst := false, false
-		for number := 1; ; number++ {
-			raw, err := readLine(text)
-			var l line
-			switch {
-			case errors.Is(err, io.EOF) && unended:
-				yield(Item{}, errCutShort)
-				return
-			case errors.Is(err, io.EOF):
-				return
-			case err != nil && !errors.Is(err, errLongLine):
-				yield(Item{}, err)
-				return
-			case err == nil && len(raw) == 0:
-				continue
-			case err == nil:
-				if l, err = parseLine(raw); err != nil {
-					err = fmt.Errorf("%w; write one object on each line, with the fields that export writes", err)
-				}
-			}
 
-			var item Item
-			if err == nil && (l.Kind == headerKind || l.Kind == endKind) {
-				unended, blocksFirst = l.Kind == headerKind, l.Format >= blocksFirstFormat
-				continue
-			} else if err == nil {
-				item, err = l.item(options)
-				item.Exported, item.AfterBlocks = unended, blocksFirst && (item.Kind == social.Like || item.Kind == social.Dislike)
-			}
-			if item.Line, item.Text, item.Fault = number, string(raw), err; !yield(item, nil) {
-				return
-			}
+		l, fault := parseLine(raw)
+		var item Item
+		switch {
+		case tooLong:
+			fault = errLongLine
+		case fault != nil:
+			fault = fmt.Errorf("%w; write one object on each line, with the fields that export writes", fault)
+		case l.Kind == headerKind || l.Kind == endKind:
+			header = l
+			continue
+		default:
+			item, fault = l.item(options)
+		}
+		if fault != nil {
+			item = salvage(raw, options)
+		}
+		item.Line = number
+		item.Fault = fault
+		item.Exported = header.Kind == headerKind
+		item.AfterBlocks = header.Format >= blocksFirstFormat
+		if !tooLong {
+			item.Text = raw
+		}
+		if err := emit(item); err != nil {
+			return err
 		}
 	}
 }
 
-// readLine returns the next line without the spaces around it. It passes over one that is too long.
-func readLine(text *bufio.Reader) ([]byte, error) {
-	raw, more, err := text.ReadLine()
-	if !more {
-		return bytes.TrimSpace(raw), err
-	}
-	for more {
+// readLine returns the next line without the spaces around it, or the start of one that is too long.
+func readLine(text *bufio.Reader) (line string, tooLong bool, err error) {
+	raw, tooLong, err := text.ReadLine()
+	line = string(bytes.TrimSpace(raw))
+	for more := tooLong; more; {
 		_, more, _ = text.ReadLine() // The next read meets a failure again.
 	}
-	return nil, errLongLine
+	return line, tooLong, err
 }

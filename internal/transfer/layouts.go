@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"socialsvc/internal/social"
+	"socialsvc/internal/transfer/edgelist"
 )
 
 // layout is a kind of key that hand-made follow and like code commonly has.
@@ -42,13 +43,16 @@ type foreignKey struct {
 	name string
 }
 
-func recognise(name string) (foreignKey, bool) {
+func (k foreignKey) fault(err error) Item { return Item{Key: k.name, Row: edgelist.Row{Fault: err}} }
+
+// recognise returns the zero key for a name of no known layout.
+func recognise(name string) foreignKey {
 	for _, l := range layouts {
 		if strings.HasPrefix(name, l.stem) {
-			return foreignKey{l, name}, true
+			return foreignKey{l, name}
 		}
 	}
-	return foreignKey{}, false
+	return foreignKey{}
 }
 
 // edges reads the key's name, and returns what turns a member into an edge. TYPE is one of the

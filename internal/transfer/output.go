@@ -27,7 +27,7 @@ func JSONLines(w io.Writer, types social.Types) Output {
 	// The buffer keeps its first error, so a later write or the flush returns it.
 	_ = encoder.Encode(line{Kind: headerKind, Format: exportFormat, EntityTypes: types.String()})
 	return Output{
-		Write: func(item Item) error { return encoder.Encode(lineOf(item)) },
+		Write: func(item Item) error { return encoder.Encode(lineOf(item, types)) },
 		End: func() error {
 			_ = encoder.Encode(line{Kind: endKind})
 			return buffer.Flush()

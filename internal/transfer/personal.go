@@ -27,8 +27,12 @@ func (x Exporter) User(ctx context.Context, viewer social.Viewer, id social.ID, 
 	if err := s.Require(user, record.Val().Status); err != nil {
 		return err
 	}
-	output := JSONLines(w, s.Store.Types)
-	if err := ExportUser(ctx, x.Screens, id, output); err != nil {
+	types, err := s.Store.LoadTypes(ctx)
+	if err != nil {
+		return err
+	}
+	output := JSONLines(w, types)
+	if err := ExportUser(ctx, s.Store, types, id, output); err != nil {
 		return err
 	}
 	return output.End()

@@ -6,9 +6,7 @@ import (
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
-	"golang.org/x/sync/errgroup"
 
-	"socialsvc/internal/account"
 	"socialsvc/internal/social"
 )
 
@@ -19,32 +17,44 @@ const (
 	edgeLanes = 4
 )
 
-// write returns the outcome of each of one phase's items, and passes over those with a Fault.
+// write returns the outcome of each of one phase's items. It gives those that are held back a Fault, and passes over all that have one.
 func (im Importer) write(ctx context.Context, items []Item) []social.Import {
-	if items[0].isEdge() || items[0].Fault != nil {
+	if items[0].isEdge() {
 		return im.writeEdges(ctx, items)
 	}
 	rows := make([]social.Import, len(items))
-	var writes errgroup.Group // Each row keeps its own error.
-	writes.SetLimit(recordsAtOnce)
-	begun := map[social.Entity]bool{}
-	for i, item := range items {
-		if begun[item.Entity] { // Two items about one entity keep their order.
-			_ = writes.Wait()
-			clear(begun)
-		}
-		begun[item.Entity] = true
-		writes.Go(func() error {
-			changed, err := im.writeRecord(ctx, item)
-			rows[i].Err = err
-			if changed {
-				rows[i].Outcome = social.Created
+	for start := 0; start < len(items); {
+		end := start + countIndependent(items[start:])
+		var writes sync.WaitGroup
+		for i := start; i < end; i++ {
+			if im.held.screen(&items[i]) {
+				writes.Go(func() { rows[i] = im.writeRecord(ctx, items[i]) })
 			}
-			return nil
-		})
+		}
+		writes.Wait()
+		for ; start < end; start++ {
+			if rows[start].Err != nil {
+				im.held.add(items[start])
+			}
+		}
 	}
-	_ = writes.Wait()
 	return rows
+}
+
+// countIndependent says how many of the first records can be written at once. Two about one entity keep their order,
+// and so do a parent and its child.
+func countIndependent(items []Item) int {
+	items = items[:min(len(items), recordsAtOnce)]
+	written, parents := map[string]bool{}, map[string]bool{}
+	for i, item := range items {
+		ref := item.Entity.Ref()
+		if written[ref] || parents[ref] || written[item.Record.Parent] {
+			return i
+		}
+		written[ref] = true
+		parents[item.Record.Parent] = true
+	}
+	return len(items)
 }
 
 // writeEdges keeps one user's edges to an entity in one lane, and so in order. An entity can have only so many
@@ -53,12 +63,14 @@ func (im Importer) writeEdges(ctx context.Context, items []Item) []social.Import
 	rows := make([]social.Import, len(items))
 	hasReactions := slices.ContainsFunc(items, func(item Item) bool { return item.Value != "" })
 	var lanes [edgeLanes][]*social.Import
-	for i, item := range items {
+	for i := range items {
+		item := &items[i]
+		im.held.screen(item)
 		rows[i] = social.Import{
-			Edge: item.Edge, Reaction: given(item.Value), Err: item.Fault,
+			Edge: item.Edge, Err: item.Fault,
 			Time: item.Time, Timed: item.Timed, Exported: item.Exported, IgnoresBlocks: item.AfterBlocks,
 		}
-		if item.Valued && item.Timed {
+		if item.Value != "" || item.Valued && item.Timed {
 			rows[i].Reaction = new(item.Value)
 		}
 		subject := item.User
@@ -77,6 +89,7 @@ func (im Importer) writeEdges(ctx context.Context, items []Item) []social.Import
 }
 
 func (im Importer) writeLane(ctx context.Context, edges []*social.Import) {
+	im.records.RefuseEdges(ctx, edges)
 	im.Edges.Import(ctx, im.DryRun, edges...)
 
 	var again []*social.Import
@@ -89,52 +102,20 @@ func (im Importer) writeLane(ctx context.Context, edges []*social.Import) {
 	im.Edges.Import(ctx, im.DryRun, again...)
 }
 
-func (im Importer) writeRecord(ctx context.Context, item Item) (changed bool, err error) {
-	records, err := im.Store.Records(ctx, item.Entity)
-	if err != nil {
-		return false, err
+func (im Importer) writeRecord(ctx context.Context, item Item) (row social.Import) {
+	var changed bool
+	switch item.Kind {
+	case deletionKind:
+		changed, row.Err = im.records.Delete(ctx, item.Entity)
+	case settingsKind:
+		changed, row.Err = im.records.PutSettings(ctx, item.Entity, item.Settings)
+	case userKind:
+		changed, row.Err = im.records.PutUser(ctx, item.Entity, item.Record, item.Card)
+	default:
+		changed, row.Err = im.records.PutEntity(ctx, item.Entity, item.Record, item.Exported)
 	}
-	status := records[0].Status
-	switch {
-	case item.Kind == deletionKind && status == social.StatusRegistered:
-		// It may have been restored since, and an old export must not wipe it.
-		return false, social.Errorf(social.InvalidRequest,
-			"%s is deleted in the file but registered in this store; if it should go, delete it through the API", item.Entity)
-	case item.Kind == deletionKind && im.DryRun:
-		return status != social.StatusDeleted, nil
-	case item.Kind == deletionKind:
-		if status != social.StatusDeleted {
-			im.reload.Require(ctx)
-		}
-		return im.ImportDeletion(ctx, item.Entity)
-	case status == social.StatusDeleted:
-		return false, im.Screens.Require(item.Entity, status)
-	case im.DryRun:
-		return status == social.StatusUnknown || item.Kind == settingsKind, nil
-	case item.Kind == settingsKind:
-		_, changed, err = im.Inboxes.ChangeSettings(ctx, item.Entity.ID, item.Settings)
-		return changed, err
-	case item.Kind == userKind:
-		return im.PutUser(ctx, item.Entity.ID, account.UserUpdate{
-			Name: given(item.Card.Name), AvatarURL: given(item.Card.AvatarURL), Quiet: true,
-			Private: given(item.Private), Deactivated: given(item.Deactivated), SuspendedUntil: given(item.SuspendedUntil),
-		})
+	if changed {
+		row.Outcome = social.Created
 	}
-	if item.Owner != "" && item.Owner != records[0].Owner { // Its likes move to the new owner's likes received.
-		im.reload.Require(ctx)
-	}
-	registration, err := im.PutEntity(ctx, item.Entity, item.entityUpdate())
-	return registration.Changed, err
-}
-
-func (i Item) entityUpdate() account.EntityUpdate {
-	return account.EntityUpdate{Owner: given(i.Owner), Audience: given(i.Audience), PublishedAt: given(i.PublishedAt), Quiet: true}
-}
-
-// given is nil for a field that the item lacks, which keeps what the store has.
-func given[T comparable](field T) *T {
-	if field == *new(T) {
-		return nil
-	}
-	return &field
+	return row
 }

@@ -41,7 +41,7 @@ func TestExportCarriesEverythingFromStoreToStore(t *testing.T) {
 
 	exported := s.export(t)
 	same(t, "the export", withoutTimes(exported), []string{
-		`{"kind":"header","format":3,"entityTypes":"user=1,post=2,video=7"}`,
+		`{"kind":"header","format":4,"entityTypes":"user=1,post=2,video=7"}`,
 		`{"kind":"user","userId":"ann"}`,
 		`{"kind":"user","userId":"bob","name":"<b>Bob</b>\n","avatarUrl":"https://example.com/b.png?a=1&b=2"}`,
 		`{"kind":"block","userId":"bob","entityType":"user","entityId":"ann"`,

@@ -30,7 +30,7 @@ func TestEveryAdviceGivesTheRightEdges(t *testing.T) {
 		updated  = "id,user_id,post_id,updated_at\n1,11,500,2024-05-01\n"
 	)
 	file := func(name string) string { return sampleFile(t, name) }
-	fillIn := strings.NewReplacer("--user ID", "--user me", "TYPE", "post", "VALUE", "like")
+	fillIn := strings.NewReplacer("--user ID", "--user me", "TYPE", "post", "VALUE", "like", "KIND", "like")
 	for _, c := range []struct{ file, flags, advice, edges string }{
 		{file("soft-deleted.csv"), asLikes, "--ignore deleted_at", three},
 		{file("future.csv"), asLikes, "--lenient", three},
@@ -40,7 +40,11 @@ func TestEveryAdviceGivesTheRightEdges(t *testing.T) {
 		{file("title-line.txt"), asPairs, "--header", twoFollows},
 		{"Our followers\nuser_id,follower_id\n12,11\n13,12\n", asFollows, "--header --columns entityId,userId", twoFollows},
 		{"followee_id,to_user_id\n11,12\n12,13\n", "--kind follow", "--header --columns userId,target_user_id", twoFollows},
-		{"user_id,post_id,comment_id\n11,500,\n", asLikes, "--ignore comment_id", one},
+		{file("user-and-follower.csv"), "--kind follow", "--header --columns target_user_id,userId", "follow bob user ann"},
+		{"user_id,follower_id,liker_id\n11,12,13\n", "", "--header --columns userId,target_user_id,- --kind KIND", "like 11 user 12"},
+		{"user_id,post_id,entity_id\n11,500,\n", asLikes, "--ignore entity_id", one},
+		{"user_id,entity_id,updated_at\n11,500,2024-05-01\n", asLikes, "--header --columns userId,entityId,createdAt --type TYPE", one},
+		{"user_id,entity_id,updated_at\n11,500,2024-05-01\n", "", "--ignore updated_at --kind KIND --type TYPE", one},
 		{updated, asLikes, "--header --columns=-,userId,post_id,createdAt", one},
 		{updated, asLikes, "--ignore updated_at", one},
 		{bareType, asLikes, "--header --columns userId,post_id,kind", "follow 12 post 500; " + one},
@@ -96,6 +100,22 @@ func TestAdviceToChangeAFlagWorks(t *testing.T) {
 		same(t, "the status with "+c.better, importInto(t, store, c.file, strings.Fields(c.better)...).Status, 0)
 		same(t, "the edges with "+c.better, storedEdges(t, store), c.edges)
 	}
+}
+
+func TestAColumnForEachTypeLeadsToTheManualsRecipe(t *testing.T) {
+	t.Parallel()
+	store, file := Options{DataDir: t.TempDir()}, sampleFile(t, "column-for-each-type.csv")
+	advice := importInto(t, store, file, "--kind", "like").Stderr
+	mentions(t, advice, `"A column for each type" in docs/import-files.md`)
+	same(t, "whether it advises a flag", strings.Contains(advice, "--"), false)
+
+	page, err := os.ReadFile("../../docs/import-files.md")
+	must(t, err)
+	recipe := regexp.MustCompile("(?s)A column for each type.*?`(--where.*?)`.*?`(--where.*?)`").FindStringSubmatch(string(page))
+	for _, flags := range recipe[1:] {
+		sameSummary(t, importInto(t, store, file, strings.Fields(asLikes+" "+flags)...), 0, "1 created")
+	}
+	same(t, "the edges", storedEdges(t, store), "like ann post 10; like bob comment 77")
 }
 
 func TestTheAdvisedJQCommandWritesATable(t *testing.T) {

@@ -61,6 +61,8 @@ var filesOfOtherPrograms = []struct {
 	{"soft-deleted.csv", asLikes + " --where deleted_at=", 0, likesOf11And13, `select rows: "deleted_at"`},
 	{"downvotes.csv", asLikes, 1, likesOf11And13, `line 3: "value"|--lenient`},
 	{"downvotes.csv", "--kind dislike --where value=-1", 0, "dislike 12 post 500", "1 dislike of post"},
+	{"points-assigned.csv", asLikes + " --type post --header --columns entityId,userId,createdAt,-,-", 1,
+		"like v1 post track:aa1; like v1 post track:bb2", `line 3: "Points Assigned"|line 5: "Points Assigned"`},
 	{"votable.csv", asLikes, 1, votes, `line 3: "vote_flag"`},
 	{"votable.csv", asLikes + voteColumns, 1, votes, `line 3: "vote_flag"`},
 	{"morph.csv", asLikes, 0, "like 11 post 500; like 12 comment 500", `'App\Models\Post' as post`},

@@ -154,7 +154,7 @@ func TestBadImportsNameTheirCause(t *testing.T) {
 		"a long line":     {`{"name":"` + strings.Repeat("x", 200_000) + "\"}\n" + good, "-", "line 1: the line is longer than 65536", 1},
 		"a bad avatar":    {`{"kind":"user","userId":"1","avatarUrl":"javascript:1"}` + "\n" + good, "-", "line 1: avatarUrl", 1},
 		"a cut export":    {header + good, "-", "cut short", 1},
-		"a later format":  {`{"kind":"header","format":4,"more":true}` + "\n" + good, "-", "format 4", 0},
+		"a later format":  {`{"kind":"header","format":5,"more":true}` + "\n" + good, "-", "format 5", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			store := Options{DataDir: t.TempDir()}
@@ -175,7 +175,7 @@ func TestAnOldMarkerDoesNotWipeWhatWasRestored(t *testing.T) {
 	old := s.export(t)
 	s.backend.PutUser("bob", map[string]any{"restore": true}).OK()
 	s.User("ann").Follow(bob).OK()
-	sameSummary(t, s.Run(old, "import", "-"), 1, "0 created, 0 already there, 1 refused")
+	sameSummary(t, s.Run(old, "import", "-", "--merge"), 1, "0 created, 0 already there, 1 refused")
 	sameList(t, s.visitor, Followers(bob), "ann")
 }
 

@@ -155,7 +155,7 @@ func upgraded(export string) string {
 		return len(first)
 	}
 	lines := slices.SortedStableFunc(strings.Lines(export), func(a, b string) int { return rank(a) - rank(b) })
-	lines[0] = regexp.MustCompile(`"format":\d+`).ReplaceAllString(lines[0], `"format":3`)
+	lines[0] = regexp.MustCompile(`"format":\d+`).ReplaceAllString(lines[0], `"format":4`)
 	return strings.Join(lines, "")
 }
 

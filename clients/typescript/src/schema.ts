@@ -3826,7 +3826,7 @@ export interface operations {
                 };
                 content: {
                     /**
-                     * @example {"kind":"header","format":3,"entityTypes":"post=1,comment=2,user=3,question=4"}
+                     * @example {"kind":"header","format":4,"entityTypes":"post=1,comment=2,user=3,question=4"}
                      *     {"kind":"user","userId":"alice","name":"Alice","isPrivate":true}
                      *     {"kind":"block","userId":"alice","entityType":"user","entityId":"spammer","createdAt":"2026-09-21T14:13:20.000000Z"}
                      *     {"kind":"like","userId":"alice","entityType":"post","entityId":"42","createdAt":"2026-09-21T14:13:20.000000Z","reaction":"love"}

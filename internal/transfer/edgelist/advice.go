@@ -18,19 +18,15 @@ var (
 	plainName     = regexp.MustCompile(`^\pL[\pL\d_ .-]{0,39}$`)
 )
 
-// argument writes a flag's value so that it can be pasted into a shell.
+// argument writes a flag's value so that it can be pasted into a shell. Text that is long or not printable is only shown.
 func argument(text string) string {
 	switch {
-	case !isPrintable(text):
+	case len(text) > maxArgumentBytes || strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsGraphic(r) }):
 		return fmt.Sprintf("'%s'", strings.ReplaceAll(fmt.Sprintf("%.80q", text), "'", ""))
 	case plainArgument.MatchString(text):
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
-func isPrintable(text string) bool {
-	return len(text) <= maxArgumentBytes && !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsGraphic(r) })
 }
 
 // flagName is how --where and --ignore can name a column.
@@ -41,20 +37,48 @@ func (cs columns) flagName(i int) string {
 	return strconv.Itoa(i + 1)
 }
 
-// flag writes the columns as --columns. With "=", a list can start with a dash.
-func (cs columns) flag() string {
+// flags are those that read a header as these columns. With "=", a list can start with a dash.
+func (cs columns) flags(opts Options) string {
 	names := make([]string, len(cs))
 	for i, c := range cs {
-		if names[i] = string(c.role); c.role == entityRole && c.implies != (social.Type{}) {
-			if names[i] = c.implies.Name + "_id"; c.implies.IsUser() {
-				names[i] = "target_user_id"
-			}
+		switch {
+		case cs.index(c.role) != i: // --columns takes each role once.
+			names[i] = string(skipped)
+		case c.role == entityRole && c.implies.IsUser():
+			names[i] = "target_user_id"
+		case c.role == entityRole && c.implies != social.Type{}:
+			names[i] = c.implies.Name + "_id"
+		default:
+			names[i] = string(c.role)
 		}
 	}
-	if names[0] == string(skipped) {
-		return "--columns=" + strings.Join(names, ",")
+	return strings.Replace("--header --columns "+strings.Join(names, ","), " -,", "=-,", 1) + cs.lacking(opts)
+}
+
+// ignoring gives the flags that read the table without one column.
+func (cs columns) ignoring(i int, opts Options) string {
+	return "--ignore " + argument(cs.flagName(i)) + cs.with(i, skipped).lacking(opts)
+}
+
+// lacking gives the flags for what neither the columns nor the options say, so that advice does not lead to a second stop.
+func (cs columns) lacking(opts Options) (flags string) {
+	if !cs.has(kindRole) && opts.Kind == "" {
+		flags = " --kind KIND"
 	}
-	return "--columns " + strings.Join(names, ",")
+	isImplied := slices.ContainsFunc(cs, func(c column) bool { return c.role == entityRole && c.implies != social.Type{} })
+	if !isImplied && !cs.has(typeRole) && opts.TypeFor(opts.kind) == (social.Type{}) {
+		flags += " --type TYPE"
+	}
+	return flags
+}
+
+// acting returns a copy in which one of two rivals acts on the other. If both are named as users, the other holds users.
+func (cs columns) acting(actor, target int, opts Options) columns {
+	if cs[target].role == userRole && opts.Type == (social.Type{}) && !cs.has(typeRole) {
+		cs = slices.Clone(cs)
+		cs[target].implies = opts.Types.UserType()
+	}
+	return cs.with(actor, userRole).with(target, entityRole)
 }
 
 // with returns a copy in which one column has another role.

@@ -2,6 +2,7 @@ package edgelist
 
 import (
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -18,26 +19,17 @@ type cell struct {
 
 func (c cell) isEmpty() bool { return c.text == "" }
 
-// isNull reports whether the cell has no value, as databases print that.
-func (c cell) isNull() bool {
-	return c.text == "" || c.text == `\N` || strings.EqualFold(c.text, "null")
-}
-
-// word is the text of a cell that is not an id, or "" if it has no value.
+// word is the text of a cell that is not an id, or "" if it has no value, as databases print that.
 func (c cell) word() string {
-	if c.text = strings.TrimSpace(c.text); c.isNull() {
+	text := strings.TrimSpace(c.text)
+	if text == `\N` || strings.EqualFold(text, "null") {
 		return ""
 	}
-	return c.text
+	return text
 }
 
 func allEmpty(cells []cell) bool {
-	for _, c := range cells {
-		if !c.isEmpty() {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(cells, func(c cell) bool { return !c.isEmpty() })
 }
 
 // split appends the cells of a row to cells. Quoting is that of RFC 4180, except that a quote
@@ -52,8 +44,10 @@ func (s separator) split(cells []cell, row string) ([]cell, error) {
 	}
 	for {
 		var c cell
-		if row = s.skipPadding(row); strings.HasPrefix(row, `"`) {
-			if c.text, row, c.quoted = cutQuoted(row); !c.quoted {
+		row = s.skipPadding(row)
+		if strings.HasPrefix(row, `"`) {
+			c.text, row, c.quoted = cutQuoted(row)
+			if !c.quoted {
 				return cells, errOpenQuote
 			}
 		}
@@ -63,7 +57,8 @@ func (s separator) split(cells []cell, row string) ([]cell, error) {
 		} else if bare != "" {
 			return cells, errAfterQuote
 		}
-		if cells = append(cells, c); end == len(row) {
+		cells = append(cells, c)
+		if end == len(row) {
 			return cells, nil
 		}
 		row = row[end+1:]
@@ -102,23 +97,6 @@ func cutQuoted(text string) (value, rest string, closed bool) {
 	return "", "", false
 }
 
-// trimBlanks is strings.Trim without the set that it builds on each call, which is once for each cell.
 func trimBlanks(text string) string {
-	for text != "" && isBlank(text[0]) {
-		text = text[1:]
-	}
-	for text != "" && isBlank(text[len(text)-1]) {
-		text = text[:len(text)-1]
-	}
-	return text
-}
-
-func isBlank(b byte) bool { return b == ' ' || b == '\t' }
-
-func texts(cells []cell) []string {
-	all := make([]string, len(cells))
-	for i, c := range cells {
-		all[i] = c.text
-	}
-	return all
+	return strings.TrimFunc(text, func(r rune) bool { return r == ' ' || r == '\t' })
 }

@@ -49,7 +49,7 @@ func nameColumn(name string, types social.Types) column {
 		c.role = entityRole
 	case "followee", "followeeid", "followedid", "followeduserid", "followingid", "blockedid",
 		"blockeduserid", "targetuserid", "touserid":
-		c.role, c.implies = entityRole, userType(types)
+		c.role, c.implies = entityRole, types.UserType()
 	case "createdat", "created", "createdon", "createdtime", "createtime", "createddate", "createdate",
 		"insertedat", "followedat", "likedat", "blockedat", "timestamp", "datetime", "time", "date":
 		c.role = timeRole
@@ -70,8 +70,6 @@ func squash(name string) string {
 		return -1
 	}, name)
 }
-
-func userType(types social.Types) social.Type { return types.User("").Type }
 
 // columns are a table's columns, in order.
 type columns []column

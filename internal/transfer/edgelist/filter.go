@@ -42,29 +42,29 @@ func (cs columns) applyFlags(opts Options) (f filter, err error) {
 		}
 		i := slices.IndexFunc(f, func(c condition) bool { return c.at == at })
 		if i < 0 {
-			i, f = len(f), append(f, condition{at: at})
+			i = len(f)
+			f = append(f, condition{at: at})
 		}
-		if value = suspect.PlainInteger(cell{text: value}.word()); negated {
+		value = suspect.PlainInteger(cell{text: value}.word())
+		if negated {
 			f[i].noneOf = append(f[i].noneOf, value)
 		} else {
 			f[i].oneOf = append(f[i].oneOf, value)
 		}
 	}
-	var ignored []int
 	for _, name := range opts.Ignore {
 		at, err := cs.find(name)
 		if err != nil {
 			return nil, fmt.Errorf("--ignore: %w", err)
 		}
-		ignored = append(ignored, at)
+		cs[at].flagged = true
+		cs[at].role = skipped
 	}
 	for _, c := range f {
-		if cs[c.at].flagged = true; c.replacesRole(cs[c.at].role, opts) {
+		cs[c.at].flagged = true
+		if c.replacesRole(cs[c.at].role, opts) {
 			cs[c.at].role = skipped
 		}
-	}
-	for _, at := range ignored {
-		cs[at].flagged, cs[at].role = true, skipped
 	}
 	return f, nil
 }
@@ -73,8 +73,4 @@ func (cs columns) applyFlags(opts Options) (f filter, err error) {
 // One that still holds what no flag gives, such as the ids, keeps its role.
 func (c condition) replacesRole(r role, opts Options) bool {
 	return len(c.oneOf) == 1 && (c.oneOf[0] == "" || r == kindRole && opts.Kind != "" || r == typeRole && opts.Type != social.Type{})
-}
-
-func (f filter) reads(column int) bool {
-	return slices.ContainsFunc(f, func(c condition) bool { return c.at == column })
 }

@@ -109,14 +109,6 @@ func (r *Reader) givenHeader() line {
 
 func countFilled(cells []cell) int { return len(slices.DeleteFunc(slices.Clone(cells), cell.isEmpty)) }
 
-// howToSkip advises on a line that is no edge.
-func (r *Reader) howToSkip(l line) string {
-	if l.number == r.firstLine {
-		return "pass --header to skip it"
-	}
-	return `put "# " before it, or make it the first row and pass --header`
-}
-
 // survey prepares the checks that depend on what the first rows hold.
 func (r *Reader) survey(rows [][]cell) error {
 	if r.opts.Lenient {
@@ -134,7 +126,8 @@ func (r *Reader) survey(rows [][]cell) error {
 			ids = append(ids, cells[at].text)
 		}
 		column := suspect.SurveyIDs(ids)
-		if column.DotGroups = r.separator != ','; at == l.userAt {
+		column.DotGroups = r.separator != ','
+		if at == l.userAt {
 			l.users = column
 		} else {
 			l.entities = column

@@ -33,7 +33,7 @@ func (cs columns) countIDs() (n int) {
 
 // settle decides what a header leaves open, or says why it cannot. firstRow may be nil.
 func (cs columns) settle(opts Options, firstRow []cell) error {
-	if err := cs.settleRivals(); err != nil {
+	if err := cs.settleRivals(opts); err != nil {
 		return err
 	}
 	if !cs.has(entityRole) || !cs.has(userRole) && opts.User == "" {
@@ -42,33 +42,27 @@ func (cs columns) settle(opts Options, firstRow []cell) error {
 	if err := cs.settleBareType(opts); err != nil {
 		return err
 	}
-	return cs.checkNoTimeIsLost(firstRow)
+	return cs.checkNoTimeIsLost(opts, firstRow)
 }
 
 // settleRivals fails if two columns fit one role, unless one of them has another use.
-func (cs columns) settleRivals() error {
-	for {
-		first, second, found := cs.rivals()
-		if !found {
-			return nil
-		}
-		both := fmt.Sprintf("both %.80q and %.80q could be %s", cs[first].name, cs[second].name, cs[first].role)
-		switch r := cs[first].role; {
-		case r == valueRole, r == timeRole && squash(cs[second].name) == "blockedat":
+func (cs columns) settleRivals(opts Options) error {
+	for first, second, found := cs.rivals(); found; first, second, found = cs.rivals() {
+		a, b := cs[first], cs[second]
+		both := fmt.Sprintf("both %.80q and %.80q could be %s", a.name, b.name, a.role)
+		switch {
+		case a.role == valueRole, a.role == timeRole && squash(b.name) == "blockedat":
 			cs[second].role = skipped
-		case r == userRole && !cs.has(entityRole):
-			return cs.whoActs(both, first, second, cs.with(second, entityRole), cs.with(first, entityRole))
-		case r == entityRole && !cs.has(userRole):
-			return cs.whoActs(both, first, second, cs.with(first, userRole), cs.with(second, userRole))
+		case a.implies != b.implies && a.implies != social.Type{} && b.implies != social.Type{}:
+			return fmt.Errorf(`%s; import each type by itself, as "A column for each type" in docs/import-files.md shows`, both)
+		case a.role == userRole && !cs.has(entityRole), a.role == entityRole && !cs.has(userRole):
+			return fmt.Errorf("%s; if %s is the user who acts, pass %s, and if %s is, %s",
+				both, cs.label(first), cs.acting(first, second, opts).flags(opts), cs.label(second), cs.acting(second, first, opts).flags(opts))
 		default:
-			return fmt.Errorf("%s; leave one out with --ignore %s or --ignore %s", both, argument(cs.flagName(second)), argument(cs.flagName(first)))
+			return fmt.Errorf("%s; leave one out with %s or %s", both, cs.ignoring(second, opts), cs.ignoring(first, opts))
 		}
 	}
-}
-
-func (cs columns) whoActs(problem string, first, second int, ifFirst, ifSecond columns) error {
-	return fmt.Errorf("%s; if %s is the user who acts, pass --header %s, and if %s is, --header %s",
-		problem, cs.label(first), ifFirst.flag(), cs.label(second), ifSecond.flag())
+	return nil
 }
 
 // settleBareType takes a column called "type" for the entity's type where it can be nothing else.
@@ -86,37 +80,31 @@ func (cs columns) settleBareType(opts Options) error {
 		advice := ""
 		for _, r := range []role{kindRole, typeRole, valueRole} {
 			if !cs.has(r) {
-				advice += fmt.Sprintf("for %s pass --header %s; ", r, cs.with(i, r).flag())
+				advice += fmt.Sprintf("for %s pass %s; ", r, cs.with(i, r).flags(opts))
 			}
 		}
-		name := cs.flagName(i)
-		return fmt.Errorf("the column %.80q could be kind or entityType; %sto select rows by it, --where %s; for none of these, --ignore %s",
-			c.name, advice, argument(name+"=VALUE"), argument(name))
+		return fmt.Errorf("the column %.80q could be kind or entityType; %sto select rows by it, --where %s; for none of these, %s",
+			c.name, advice, argument(cs.flagName(i)+"=VALUE"), cs.ignoring(i, opts))
 	}
 	return nil
 }
 
 // checkNoTimeIsLost fails if the edges would get the present time although the table seems to
 // hold theirs, by a column's name or by its first value.
-func (cs columns) checkNoTimeIsLost(firstRow []cell) error {
+func (cs columns) checkNoTimeIsLost(opts Options, firstRow []cell) error {
 	if cs.has(timeRole) {
 		return nil
 	}
 	for i, c := range cs {
 		first := wordAt(firstRow, i)
 		seemsTime := startsWithDate(first) || timeLikeName.MatchString(c.name) && !boolean.MatchString(first)
-		if c.role == skipped && !c.flagged && !c.endsEdges() && seemsTime {
-			return fmt.Errorf("the column %.80q may or may not be createdAt; if it is, pass --header %s, and if not, --ignore %s",
-				c.name, cs.with(i, timeRole).flag(), argument(cs.flagName(i)))
+		marker := suspect.MarkerFor(squash(c.title))
+		if c.role == skipped && !c.flagged && seemsTime && (marker == nil || !marker.Ends) {
+			return fmt.Errorf("the column %.80q may or may not be createdAt; if it is, pass %s, and if not, %s",
+				c.name, cs.with(i, timeRole).flags(opts), cs.ignoring(i, opts))
 		}
 	}
 	return nil
-}
-
-// endsEdges reports whether the column is one like deleted_at.
-func (c column) endsEdges() bool {
-	marker := suspect.MarkerFor(squash(c.title))
-	return marker != nil && marker.Ends
 }
 
 // sameTexts reports whether two rows say the same, however they are quoted.

@@ -59,7 +59,7 @@ func TestEdgeListWithoutHeader(t *testing.T) {
 func TestColumnsOverAHeader(t *testing.T) {
 	const file = "# likes\n\nn,post_id,user_id\n1,42,a\n"
 	opts := likes("-", "entityId", "userId")
-	expect(t, file, opts, `line 3: "n,post_id,user_id" looks like a header; pass --header to skip it`, "4 like <a> post <42>")
+	expect(t, file, opts, `line 3: "n,post_id,user_id" looks like a header; pass --header to skip the first row, or put "# " before it`, "4 like <a> post <42>")
 	opts.Header = true
 	expect(t, file, opts, "4 like <a> post <42>")
 }
@@ -72,6 +72,6 @@ func TestSeparatorWithoutHeader(t *testing.T) {
 	expect(t, "a,b;1\nc;2\n", pair, "1 like <a,b> post <1>", "2 like <c> post <2>")
 	expect(t, "a,b;1\n", pair, `stopped: line 1: the cells of "a,b;1" could be separated by ',' or by ';'; add a first line such as "sep=,"`)
 	expect(t, "sep=;\na,b;1\n", pair, "2 like <a,b> post <1>")
-	expect(t, "a,1,2024-01-31 10:00\n", pair, `line 1: --columns has 2 columns, but "a,1,2024-01-31 10:00" has 3; `+
-		"put a cell that holds ',' in quotes, or list every column, with - to skip one")
+	expect(t, "a,1,2024-01-31 10:00\n", pair, `line 1: the table has 2 columns, but "a,1,2024-01-31 10:00" has 3; `+
+		"give each column a cell, and put a cell that holds ',' in quotes, or list every column, with - to skip one")
 }

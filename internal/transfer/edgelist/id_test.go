@@ -75,7 +75,7 @@ func TestATimeIsAtMostADayAhead(t *testing.T) {
 	in := func(d time.Duration) string { return "a,1," + time.Now().Add(d).Format(time.RFC3339) + "\n" }
 	const edge = "like <a> post <1>"
 	file, opts := in(23*time.Hour)+in(25*time.Hour)+"a,1,2224050109\n", likes("userId", "entityId", "createdAt")
-	expectOutline(t, file, opts, edge, "!at most a day ahead", "!a date and an hour")
+	expectOutline(t, file, opts, edge, "!at most a day ahead", "!at most a day ahead")
 	opts.Lenient = true
 	expectOutline(t, file, opts, edge, edge, edge)
 }

@@ -19,8 +19,6 @@ type layout struct {
 
 	kindAt, userAt, typeAt, entityAt, timeAt, valueAt int // -1 for a column that the table lacks
 
-	defaultKind     social.KindInfo
-	defaultType     social.Type
 	typeCells       *typeCells
 	users, entities suspect.IDColumn
 	latest          social.Stamp
@@ -36,21 +34,19 @@ func newLayout(cs columns, opts Options) (l *layout, err error) {
 		opts: opts, columns: cs, width: len(cs),
 		kindAt: cs.index(kindRole), userAt: cs.index(userRole), typeAt: cs.index(typeRole),
 		entityAt: cs.index(entityRole), timeAt: cs.index(timeRole), valueAt: cs.index(valueRole),
-		defaultType: cmp.Or(entity.implies, opts.Type),
-		latest:      social.Stamp(time.Now().Add(24 * time.Hour).UnixMicro()),
+		latest: social.Stamp(time.Now().Add(24 * time.Hour).UnixMicro()),
 	}
-	l.defaultKind, _ = opts.Kinds.Find(string(opts.Kind)) // It was checked, and may be absent.
 	for cs[l.width-1].name == "" {
 		l.width--
 	}
 	switch {
 	case l.userAt < 0 && opts.User == "":
 		return nil, errors.New("no column gives the user; if the rows are all one user's, pass --user ID")
-	case l.kindAt < 0 && l.defaultKind.Name == "":
+	case l.kindAt < 0 && opts.Kind == "":
 		return nil, fmt.Errorf("there is no kind column; pass --kind with one of %s", opts.Kinds)
-	case l.kindAt < 0 && l.typeAt < 0 && !l.defaultKind.UsersOnly && l.defaultType == social.Type{}:
+	case l.kindAt < 0 && l.typeAt < 0 && cmp.Or(entity.implies, opts.TypeFor(opts.kind)) == social.Type{}:
 		return nil, fmt.Errorf("there is no entityType column; pass --type with one of %s", opts.Types)
-	case opts.Type != social.Type{} && opts.Type != l.defaultType:
+	case opts.Type != social.Type{} && opts.Type != cmp.Or(entity.implies, opts.Type):
 		return nil, fmt.Errorf("the column %.80q disagrees with --type %s; leave --type out, or call the column entityId", entity.name, opts.Type.Name)
 	case l.typeAt < 0 && len(opts.Map) > 0:
 		return nil, errors.New("there is no entityType column for --map to read; leave --map out")
@@ -68,35 +64,35 @@ func (l *layout) fits(cells []cell) bool {
 	return len(cells) >= l.width
 }
 
-// row reads the edge, its time and its reaction in cells that fit.
+// row reads the edge, its time and its reaction in cells that fit. With an error it returns what it has read so far.
 func (l *layout) row(cells []cell) (row Row, err error) {
 	kind, err := l.kind(wordAt(cells, l.kindAt))
 	if err != nil {
-		return Row{}, err
+		return row, err
 	}
-	edge := &row.Edge
-	edge.Kind = kind.Name
-	if edge.User, err = l.user(cells); err != nil {
-		return Row{}, fmt.Errorf("%s: %w", userRole, err)
+	row.Kind = kind.Name
+	if row.User, err = l.user(cells); err != nil {
+		return row, fmt.Errorf("%s: %w", userRole, err)
 	}
-	if edge.Entity.Type, err = l.entityType(wordAt(cells, l.typeAt), kind); err != nil {
-		return Row{}, err
+	if row.Entity.Type, err = l.entityType(wordAt(cells, l.typeAt), kind); err != nil {
+		return row, err
 	}
-	if edge.Entity.ID, err = l.id(cells[l.entityAt], l.entities); err != nil {
-		return Row{}, fmt.Errorf("%s: %w", entityRole, err)
+	if row.Entity.ID, err = l.id(cells[l.entityAt], l.entities); err != nil {
+		return row, fmt.Errorf("%s: %w", entityRole, err)
 	}
-	if word := wordAt(cells, l.timeAt); word != "" {
-		if row.Time, err = ParseTime(suspect.Unwrap(word, true)); err != nil {
-			return Row{}, err
-		}
-		if row.Timed = true; row.Time > l.latest && !l.opts.Lenient {
-			return Row{}, tooFarAhead(word, row.Time)
-		}
-	}
-	if row.Valued = kind.Valued && l.valueAt >= 0; row.Valued {
+	row.Valued = kind.Valued && l.valueAt >= 0
+	if row.Valued {
 		row.Value = l.reaction(cells[l.valueAt], kind)
 	}
-	return row, nil
+	word := wordAt(cells, l.timeAt)
+	row.Timed = word != ""
+	if row.Timed {
+		row.Time, err = ParseTime(suspect.Unwrap(word, true))
+	}
+	if row.Time > l.latest && !l.opts.Lenient {
+		err = fmt.Errorf("the time %.80q is %s, and a time is at most a day ahead; correct it%s", word, row.Time, orLenient)
+	}
+	return row, err
 }
 
 func (l *layout) reaction(c cell, kind social.KindInfo) string {
@@ -109,22 +105,14 @@ func (l *layout) reaction(c cell, kind social.KindInfo) string {
 	return unguard(c.word())
 }
 
-// isEdge reports whether cells that fit could be an edge, however unlikely.
-func (l *layout) isEdge(cells []cell) bool {
-	trial := *l
-	trial.opts.Lenient, trial.typeCells = true, l.typeCells.unrecorded()
-	_, err := trial.row(cells)
-	return err == nil
-}
-
 func (l *layout) kind(word string) (social.KindInfo, error) {
 	switch {
 	case word != "":
 		return l.opts.Kinds.Find(word)
-	case l.defaultKind.Name == "":
+	case l.opts.Kind == "":
 		return social.KindInfo{}, errors.New("the row has no kind; fill it in, or pass --kind")
 	}
-	return l.defaultKind, nil
+	return l.opts.kind, nil
 }
 
 func (l *layout) user(cells []cell) (social.ID, error) {
@@ -138,29 +126,21 @@ func (l *layout) user(cells []cell) (social.ID, error) {
 	return l.id(c, l.users)
 }
 
-func (l *layout) entityType(word string, kind social.KindInfo) (social.Type, error) {
-	switch {
-	case word != "":
-		t, found := l.typeCells.find(word)
-		if !found {
-			return t, l.unknownType(word)
-		}
-		if kind.UsersOnly && !t.IsUser() {
-			return t, fmt.Errorf("a %s is always of a user, not of a %s; correct the kind or the type", kind.Name, t.Name)
-		}
-		return t, nil
-	case kind.UsersOnly:
-		if entity := l.columns[l.entityAt]; entity.implies != (social.Type{}) && !entity.implies.IsUser() {
-			return social.Type{}, fmt.Errorf("a %s is always of a user, not of an id under %.80q; correct the kind", kind.Name, entity.name)
-		}
-		return userType(l.opts.Types), nil
-	case l.defaultType == social.Type{}:
-		return social.Type{}, errors.New("the row has no entityType; fill it in, or pass --type")
+func (l *layout) entityType(word string, kind social.KindInfo) (t social.Type, err error) {
+	t = cmp.Or(l.columns[l.entityAt].implies, l.opts.TypeFor(kind))
+	if word != "" {
+		t = l.typeCells.find(word)
 	}
-	return l.defaultType, nil
+	switch {
+	case t == social.Type{} && word != "":
+		return t, l.unknownType(word)
+	case t == social.Type{}:
+		return t, errors.New("the row has no entityType; fill it in, or pass --type")
+	case kind.UsersOnly && !t.IsUser():
+		return t, fmt.Errorf("a %s is always of a user, not of a %s; correct the kind or the type", kind.Name, t.Name)
+	}
+	return t, nil
 }
-
-func (l *layout) isID(i int) bool { return i == l.userAt || i == l.entityAt }
 
 // joinTime repairs a row split at spaces whose last column is a time with spaces of its own.
 func (l *layout) joinTime(cells []cell) []cell {
@@ -168,7 +148,10 @@ func (l *layout) joinTime(cells []cell) []cell {
 	if l.timeAt != last || len(cells) <= len(l.columns) {
 		return cells
 	}
-	return append(cells[:last], cell{text: strings.Join(texts(cells[last:]), " ")})
+	for _, c := range cells[last+1:] {
+		cells[last].text += " " + c.text
+	}
+	return cells[:last+1]
 }
 
 func wordAt(cells []cell, i int) string {

@@ -46,7 +46,7 @@ func newLines(text io.Reader) *lines {
 	return ls
 }
 
-// next takes a line. When there is none, end says why.
+// next takes a line. When there is none, see err.
 func (ls *lines) next() (line, bool) {
 	if len(ls.ahead) == 0 {
 		return ls.scan()
@@ -71,15 +71,12 @@ func (ls *lines) peek(i int) (line, bool) {
 // drop takes n lines that were peeked at.
 func (ls *lines) drop(n int) { ls.ahead = ls.ahead[n:] }
 
-// end is io.EOF, or the failure that cut the text short.
-func (ls *lines) end() error {
+// err is the failure that cut the text short, if one did.
+func (ls *lines) err() error {
 	if ls.abandoned {
 		return errAbandoned
 	}
-	if err := ls.scanner.Err(); err != nil {
-		return err
-	}
-	return io.EOF
+	return ls.scanner.Err()
 }
 
 func (ls *lines) scan() (line, bool) {
@@ -96,11 +93,9 @@ func (ls *lines) scan() (line, bool) {
 		if len(ls.scanner.Bytes()) > MaxLineBytes {
 			return line{number: ls.count, tooLong: true}, true
 		}
-		if ls.abandoned = string(ls.scanner.Bytes()) == abandonedLine; ls.abandoned {
-			break
-		}
+		ls.abandoned = string(ls.scanner.Bytes()) == abandonedLine
 		// Files that were joined end to end have a byte-order mark at each seam.
-		return line{number: ls.count, text: strings.TrimPrefix(ls.scanner.Text(), "\ufeff")}, true
+		return line{number: ls.count, text: strings.TrimPrefix(ls.scanner.Text(), "\ufeff")}, !ls.abandoned
 	}
 	return line{}, false
 }
@@ -117,7 +112,8 @@ func (ls *lines) cut(data []byte, atEOF bool) (advance int, token []byte, err er
 	case bytes.HasPrefix(data[end:], []byte("\r\n")):
 		return end + 2, data[:end], nil
 	case data[end] == '\r' && end == len(data)-1 && !atEOF: // an LF may follow
-		if ls.midLine = end > MaxLineBytes; ls.midLine {
+		ls.midLine = end > MaxLineBytes
+		if ls.midLine {
 			return end, data[:end], nil
 		}
 		return 0, nil, nil

@@ -24,8 +24,7 @@ var (
 )
 
 func isLooseName(key string, types social.Types) bool {
-	isType := slices.ContainsFunc(types, func(t social.Type) bool { return squash(t.Name) == key })
-	return isType || looseUser.MatchString(key) || looseFollowee.MatchString(key) || looseEntity.MatchString(key)
+	return typeCalled(types, key) != social.Type{} || looseUser.MatchString(key) || looseFollowee.MatchString(key) || looseEntity.MatchString(key)
 }
 
 // only returns the one column without a role whose name passes a test, or -1.
@@ -70,13 +69,12 @@ func (cs columns) useLooseNames(opts Options) error {
 		return nil
 	}
 	key := squash(cs[i].name)
-	kind, _ := opts.Kinds.Find(string(opts.Kind)) // It was checked, and may be absent.
 	switch named, err := opts.Types.Find(key); {
 	case err == nil:
 		cs[i].implies = named
 	case looseFollowee.MatchString(key):
-		cs[i].implies = userType(opts.Types)
-	case !looseEntity.MatchString(key) && opts.Type == social.Type{} && !cs.has(typeRole) && !kind.UsersOnly:
+		cs[i].implies = opts.Types.UserType()
+	case !looseEntity.MatchString(key) && opts.TypeFor(opts.kind) == social.Type{} && !cs.has(typeRole):
 		return notAType(cs[i].name, strings.TrimSuffix(key, "id"), opts.Types)
 	}
 	cs[i].role = entityRole

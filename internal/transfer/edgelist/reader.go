@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"socialsvc/internal/social"
 )
@@ -26,31 +27,38 @@ type Options struct {
 	Ignore  []string    // --ignore: columns that decide nothing
 	Map     []string    // --map: CELL=TYPE
 	Lenient bool        // --lenient: load rows that only seem to be wrong
+
+	kind social.KindInfo // what Kind names, once it has been checked
 }
 
-// Row is an edge and where it was found. Its ids and type are valid, but whether the edge is
-// allowed, as following oneself is not, is for the store to say.
+// TypeFor returns the type of a kind's rows that give none, or the zero Type. A request is to a user, unless the
+// options name both the kind and the type.
+func (o Options) TypeFor(kind social.KindInfo) social.Type {
+	isNamed := strings.EqualFold(string(o.Kind), string(kind.Name)) && o.Type.Name != ""
+	if kind.UsersOnly || kind.Name == social.Request && !isNamed {
+		return o.Types.UserType()
+	}
+	return o.Type
+}
+
+// Row is an edge and where it was found. Whether the edge is allowed, as following oneself is not, is for the store to say.
 type Row struct {
-	Line   int    // where the row starts, counted from 1
-	Text   string // as the file has it
-	Edge   social.Edge
+	social.Edge
 	Time   social.Stamp
 	Timed  bool   // whether the row has a time
 	Value  string // the reaction, as written
 	Valued bool   // whether the row is a like, and has a cell for its reaction
-}
 
-// RowError is a row that cannot be read. The rows after it still can.
-type RowError struct {
-	Line   int
-	Text   string // as the file has it, or "" if it is too long
-	Reason string
+	Line  int    // where the row starts, counted from 1
+	Text  string // as the file has it, or "" if it is too long
+	Fault error  // why it cannot be read; the Edge then has as much as could be
 }
-
-func (e *RowError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
 
 // Reader reads the rows of one table, in order.
 type Reader struct {
+	Heading string // the lines that its rows need above them to be read in the same way again
+	Skipped int    // the rows so far that --where left out
+
 	opts      Options
 	lines     *lines
 	separator separator
@@ -62,45 +70,36 @@ type Reader struct {
 	titles    map[string]string // first lines that seem to be no edges, and why
 	firstLine int               // of the table, below any comments
 
-	heading             string
-	notes               []string
-	skipped, joinedRows int
-
-	started bool
-	hadEdge bool
-	err     error // what ended the reading
+	notes      string
+	joinedRows int
+	hadEdge    bool
 }
 
-// NewReader checks the options, and reads nothing yet. The text is UTF-8, as Text gives it.
+// NewReader checks the options, and reads up to the table's first row. The text is UTF-8, as Text gives it.
 func NewReader(text io.Reader, opts Options) (*Reader, error) {
 	if err := opts.check(); err != nil {
 		return nil, err
 	}
 	r := &Reader{opts: opts, lines: newLines(text)}
-	if len(opts.Columns) == 0 {
-		return r, nil
+	if len(opts.Columns) > 0 {
+		cs, err := givenColumns(opts.Columns, opts)
+		if err == nil {
+			r.layout, err = newLayout(cs, opts)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--columns: %w", err)
+		}
 	}
-	cs, err := givenColumns(opts.Columns, opts)
-	if err == nil {
-		r.layout, err = newLayout(cs, opts)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("--columns: %w", err)
-	}
-	return r, nil
+	return r, r.start()
 }
 
 // check also puts the kind in its usual spelling.
 func (o *Options) check() (err error) {
-	if _, err = o.Types.Find("user"); err != nil {
-		return err
-	}
-	var kind social.KindInfo
 	if o.Kind != "" {
-		if kind, err = o.Kinds.Find(string(o.Kind)); err != nil {
+		if o.kind, err = o.Kinds.Find(string(o.Kind)); err != nil {
 			return fmt.Errorf("--kind: %w", err)
 		}
-		o.Kind = kind.Name
+		o.Kind = o.kind.Name
 	}
 	if o.User != "" {
 		if _, err = social.ParseID(string(o.User)); err != nil {
@@ -113,32 +112,25 @@ func (o *Options) check() (err error) {
 	if o.Type, err = o.Types.Find(o.Type.Name); err != nil {
 		return fmt.Errorf("--type: %w", err)
 	}
-	if kind.UsersOnly && !o.Type.IsUser() {
+	if o.kind.UsersOnly && !o.Type.IsUser() {
 		return fmt.Errorf("a %s is always of a user; leave --type out with --kind %[1]s", o.Kind)
 	}
 	return nil
 }
 
-// Read returns the next row, or io.EOF after the last. A *RowError stands for one bad row, and
-// reading can go on. Any other error is final, and every later call returns it again.
-func (r *Reader) Read() (Row, error) {
-	if !r.started {
-		r.started, r.err = true, r.start()
-	}
-	for r.err == nil {
-		l, ok := r.lines.next()
-		if !ok {
-			r.err = r.lines.end()
-			break
+// Each visits the rows, those with a Fault too, until the text or visit fails.
+func (r *Reader) Each(visit func(Row) error) error {
+	for l, ok := r.lines.next(); ok; l, ok = r.lines.next() {
+		row, fault := r.readRow(&l)
+		if errors.Is(fault, errNotARow) {
+			continue
 		}
-		row, err := r.readRow(&l)
-		switch {
-		case err == nil:
-			row.Line, row.Text, r.hadEdge = l.number, l.text, true
-			return row, nil
-		case !errors.Is(err, errNotARow):
-			return Row{}, &RowError{Line: l.number, Text: l.text, Reason: err.Error()}
+		row.Line, row.Text = l.number, l.text
+		row.Fault = fault
+		r.hadEdge = r.hadEdge || fault == nil
+		if err := visit(row); err != nil {
+			return err
 		}
 	}
-	return Row{}, r.err
+	return r.lines.err()
 }

@@ -35,31 +35,31 @@ func readAll(file io.Reader, opts edgelist.Options) []string {
 	opts.Types, opts.Kinds = types, kinds
 	r, err := edgelist.NewReader(edgelist.Text(file), opts)
 	if err != nil {
-		return []string{"options: " + err.Error()}
+		return []string{"stopped: " + err.Error()}
 	}
 	var got []string
-	for {
-		row, err := r.Read()
-		if _, bad := errors.AsType[*edgelist.RowError](err); bad {
-			got = append(got, err.Error())
-			continue
-		}
-		switch {
-		case errors.Is(err, io.EOF):
-			return got
-		case err != nil:
-			return append(got, "stopped: "+err.Error())
-		}
-		e := row.Edge
-		text := fmt.Sprintf("%d %s <%s> %s <%s>", row.Line, e.Kind, e.User, e.Entity.Type.Name, e.Entity.ID)
-		if row.Value != "" {
-			text += " with " + row.Value
-		}
-		if row.Timed {
-			text += " " + row.Time.String()
-		}
-		got = append(got, text)
+	err = r.Each(func(row edgelist.Row) error {
+		got = append(got, describe(row))
+		return nil
+	})
+	if err != nil {
+		return append(got, "stopped: "+err.Error())
 	}
+	return got
+}
+
+func describe(row edgelist.Row) string {
+	if row.Fault != nil {
+		return fmt.Sprintf("line %d: %v", row.Line, row.Fault)
+	}
+	text := fmt.Sprintf("%d %s <%s> %s <%s>", row.Line, row.Kind, row.User, row.Entity.Type.Name, row.Entity.ID)
+	if row.Value != "" {
+		text += " with " + row.Value
+	}
+	if row.Timed {
+		text += " " + row.Time.String()
+	}
+	return text
 }
 
 // expect checks all that a file gives, whether it arrives at once or a byte at a time.
@@ -136,7 +136,7 @@ func TestMissingKindsAndTypes(t *testing.T) {
 		"line 4: the row has no entityType; fill it in, or pass --type", blockedPost, badType, badKind)
 	expect(t, "userId,entityId\na,b\n", edgelist.Options{Kind: "block"}, "2 block <a> user <b>")
 	expect(t, "userId,post_id\na,1\n", edgelist.Options{Kind: "block"},
-		`line 2: a block is always of a user, not of an id under "post_id"; correct the kind`)
+		`line 2: a block is always of a user, not of a post; correct the kind or the type`)
 }
 
 func TestBadOptions(t *testing.T) {
@@ -151,7 +151,7 @@ func TestBadOptions(t *testing.T) {
 		`--columns: both "userId" and "user_id" could be userId`:                                                                        likes("userId", "user_id", "entityId"),
 		`--columns: "who" is not a column; the columns are kind, userId, entityType, entityId, createdAt and reaction, and - skips one`: likes("who"),
 	} {
-		expect(t, "", opts, "options: "+want)
+		expect(t, "", opts, "stopped: "+want)
 	}
 }
 
@@ -175,10 +175,18 @@ func BenchmarkRead(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			table.opts.Types, table.opts.Kinds = types, kinds
 			r, err := edgelist.NewReader(edgelist.Text(&endless{text: strings.Repeat(table.row, 1000)}), table.opts)
-			for err == nil && b.Loop() {
-				_, err = r.Read()
-			}
 			if err != nil {
+				b.Fatal(err)
+			}
+			left := b.N
+			err = r.Each(func(row edgelist.Row) error {
+				left--
+				if left == 0 {
+					return io.EOF
+				}
+				return row.Fault
+			})
+			if !errors.Is(err, io.EOF) {
 				b.Fatal(err)
 			}
 		})

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
-
-	"socialsvc/internal/transfer/suspect"
 )
 
 // maxRowLines bounds the search for a closing quote, as MaxLineBytes does.
 const maxRowLines = 1000
+
+const howToSkip = `pass --header to skip the first row, or put "# " before it`
 
 var (
 	errNotARow = errors.New("a comment, an empty row, the header again or a row that --where skips")
@@ -22,7 +22,7 @@ func (r *Reader) readRow(l *line) (Row, error) {
 	switch {
 	case l.tooLong:
 		return Row{}, errTooLong
-	case l.isComment():
+	case r.isComment(*l):
 		return Row{}, r.judgeComment(*l)
 	}
 	first := l.text
@@ -37,20 +37,23 @@ func (r *Reader) readRow(l *line) (Row, error) {
 	case !r.layout.fits(cells):
 		return Row{}, r.wrongWidth(*l, len(cells))
 	case len(r.opts.Columns) > 0 && !r.hadEdge && r.layout.namesIDs(cells):
-		return Row{}, fmt.Errorf("%.80q looks like a header; %s", l.text, r.howToSkip(*l))
-	case r.titles[l.text] != "":
-		return Row{}, fmt.Errorf("%.80q %s; %s. If it is an edge, pass --lenient", l.text, r.titles[l.text], r.howToSkip(*l))
+		return Row{}, fmt.Errorf("%.80q looks like a header; %s", l.text, howToSkip)
+	case r.titles[l.text] != "" && !r.opts.Lenient:
+		return Row{}, fmt.Errorf("%.80q %s; %s. If it is an edge, pass --lenient", l.text, r.titles[l.text], howToSkip)
 	case !r.filter.keeps(cells):
-		if r.skipped++; r.skipped == 1 {
-			r.note("the first row that --where skipped is on line %d: %.200q", l.number, l.text)
-		}
+		r.Skipped++
 		return Row{}, errNotARow
 	}
 	row, err := r.layout.row(cells)
-	for i := 0; err == nil && i < len(r.watches); i++ {
-		err = r.watches[i].check(cells, row.Edge.Kind)
+	if err != nil {
+		return row, err
 	}
-	return row, err
+	for _, w := range r.watches {
+		if err := w.check(cells, row.Kind); err != nil {
+			return Row{}, err
+		}
+	}
+	return row, nil
 }
 
 // judgeComment tells a comment among the rows from a row that may start with an id such as #go.
@@ -60,11 +63,9 @@ func (r *Reader) judgeComment(l line) error {
 	if err != nil || strings.HasPrefix(text[1:], " ") || !r.layout.fits(cells) {
 		return errNotARow
 	}
-	if strings.HasPrefix(text, "#") && (suspect.IDColumn{}).Damage(cells[0].text) != "" && r.layout.isID(0) && !r.opts.Lenient {
-		_, err = r.layout.id(cells[0], suspect.IDColumn{}) // such as #N/A
-		return err
-	}
-	if !r.layout.isEdge(cells) {
+	lenient := *r.layout
+	lenient.opts.Lenient = true
+	if _, err := lenient.row(cells); err != nil {
 		return errNotARow
 	}
 	return fmt.Errorf("%.80q could be a comment or an edge; put a space after the %c, or the first cell in quotes", text, text[0])
@@ -88,7 +89,8 @@ func (r *Reader) splitAcrossLines(first *line) ([]cell, error) {
 	parts, size := []string{first.text}, len(first.text)
 	for open := true; open; {
 		l, ok := r.lines.peek(len(parts) - 1)
-		parts, size = append(parts, l.text), size+1+len(l.text)
+		parts = append(parts, l.text)
+		size += 1 + len(l.text)
 		if !ok || l.tooLong || size > MaxLineBytes || len(parts) > maxRowLines {
 			return nil, errOpenQuote
 		}
@@ -102,21 +104,19 @@ func (r *Reader) splitAcrossLines(first *line) ([]cell, error) {
 	}
 	r.lines.drop(len(parts) - 1)
 	first.text = whole
-	if r.joinedRows++; r.joinedRows <= maxJoinNotes {
+	r.joinedRows++
+	if r.joinedRows <= maxJoinNotes {
 		r.note("lines %d to %d were read as one row, since a quote spans them", first.number, first.number+len(parts)-1)
 	}
 	return cells, nil
 }
 
 func (r *Reader) wrongWidth(l line, got int) error {
-	source, fix := "the header", "give each column a cell"
-	if got > r.layout.width {
-		fix = fmt.Sprintf("put a cell that holds %q in quotes", r.separator)
-	}
+	fix := fmt.Sprintf("give each column a cell, and put a cell that holds %q in quotes", r.separator)
 	if len(r.opts.Columns) > 0 {
-		source, fix = "--columns", fix+", or list every column, with - to skip one"
+		fix += ", or list every column, with - to skip one"
 	}
-	return fmt.Errorf("%s has %d columns, but %.80q has %d; %s", source, r.layout.width, l.text, got, fix)
+	return fmt.Errorf("the table has %d columns, but %.80q has %d; %s", r.layout.width, l.text, got, fix)
 }
 
 func notText(text string) error {

@@ -29,9 +29,9 @@ func TestOpenQuoteInALongFile(t *testing.T) {
 
 func TestWrongWidth(t *testing.T) {
 	expect(t, withNotes+"a,1\nDoe,J,1,x\nDoe,J,1,\nb,2,\n", likes(),
-		`line 2: the header has 3 columns, but "a,1" has 2; give each column a cell`,
-		`line 3: the header has 3 columns, but "Doe,J,1,x" has 4; put a cell that holds ',' in quotes`,
-		`line 4: the header has 3 columns, but "Doe,J,1," has 4; put a cell that holds ',' in quotes`,
+		`line 2: the table has 3 columns, but "a,1" has 2; give each column a cell, and put a cell that holds ',' in quotes`,
+		`line 3: the table has 3 columns, but "Doe,J,1,x" has 4; give each column a cell, and put a cell that holds ',' in quotes`,
+		`line 4: the table has 3 columns, but "Doe,J,1," has 4; give each column a cell, and put a cell that holds ',' in quotes`,
 		"5 like <b> post <2>")
 }
 

@@ -3,7 +3,6 @@ package edgelist
 import (
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 	"slices"
 
@@ -17,13 +16,15 @@ const sampleRows = 20
 func (r *Reader) start() error {
 	first, ok := r.skipComments()
 	if declared, found := declaredSeparator(first); found {
-		r.separator, r.heading = declared, first.text+"\n"
+		r.separator = declared
+		r.Heading = first.text + "\n"
 		r.lines.drop(1)
 		first, ok = r.skipComments()
 	}
-	switch r.firstLine = first.number; {
+	r.firstLine = first.number
+	switch {
 	case !ok:
-		return r.lines.end()
+		return nil // Each says why.
 	case r.layout == nil:
 		return r.findHeader()
 	}
@@ -34,12 +35,16 @@ func (r *Reader) start() error {
 func (r *Reader) skipComments() (line, bool) {
 	for {
 		l, ok := r.lines.peek(0)
-		isRow := r.layout != nil && !r.opts.Lenient && suspect.StartsWithError(l.text)
-		if !ok || isRow || !l.isComment() && !l.isEmpty() {
+		if !ok || !r.isComment(l) && !l.isEmpty() {
 			return l, ok
 		}
 		r.lines.drop(1)
 	}
+}
+
+// isComment is false for a row that starts with a spreadsheet's error, such as #N/A.
+func (r *Reader) isComment(l line) bool {
+	return l.isComment() && (r.layout == nil || r.opts.Lenient || !suspect.StartsWithError(l.text))
 }
 
 // sample peeks at the next few rows.
@@ -50,9 +55,10 @@ func (r *Reader) sample() iter.Seq[line] {
 			if ok && (l.isComment() || l.isEmpty()) {
 				continue
 			}
-			if rows++; !ok || !yield(l) {
+			if !ok || !yield(l) {
 				return
 			}
+			rows++
 		}
 	}
 }
@@ -83,7 +89,8 @@ func (r *Reader) takeHeader(header line) {
 	if errors.Is(err, errOpenQuote) && r.layout != nil {
 		cells, err = r.splitAcrossLines(&header)
 	}
-	if r.heading += header.text + "\n"; err == nil { // One that cannot be split is skipped all the same.
+	r.Heading += header.text + "\n"
+	if err == nil { // One that cannot be split is skipped all the same.
 		r.header = slices.Clone(cells)
 	}
 }
@@ -106,7 +113,7 @@ func (r *Reader) findHeader() error {
 			}
 		}
 	}
-	if err := r.lines.end(); !errors.Is(err, io.EOF) {
+	if err := r.lines.err(); err != nil {
 		return err
 	}
 	return r.guessHeader()
@@ -150,11 +157,10 @@ func (r *Reader) useGivenColumns() (err error) {
 		if last := rows[n-1]; !r.opts.Header && (why == likelyHeader || len(last) > 2) {
 			names = last
 		}
-		if rows = rows[n:]; !r.opts.Lenient {
-			r.titles = map[string]string{}
-			for _, l := range lines[:n] {
-				r.titles[l.text] = why
-			}
+		rows = rows[n:]
+		r.titles = map[string]string{}
+		for _, l := range lines[:n] {
+			r.titles[l.text] = why
 		}
 	}
 	cs := r.layout.columns

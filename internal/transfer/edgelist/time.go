@@ -17,7 +17,6 @@ var (
 	errNotATime   = errors.New("is not valid; write it as 2024-01-31T10:00:00Z, or as Unix seconds, milliseconds or microseconds")
 	errDayOrMonth = errors.New("is in a form that can be day-first or month-first; put the year first, as in 2024-01-31 10:00:00")
 	errRounded    = errors.New("was rounded by a spreadsheet; export it again with all its digits")
-	errNoDate     = errors.New("has no date, as when a spreadsheet saves only what it shows; export it again from its source")
 	errNoUnit     = errors.New("is not clearly Unix seconds, milliseconds or microseconds; write it as 2024-01-31T10:00:00Z")
 	errOutOfRange = errors.New("is not between 1970 and June 2255; correct it, or leave it empty for the present time")
 )
@@ -26,46 +25,32 @@ var (
 var (
 	yearLastDate  = regexp.MustCompile(`^\d{1,2}[-/.]\d{1,2}[-/.]\d{2}`)
 	yearFirstDate = regexp.MustCompile(`^\d{4}[-/](0?[1-9]|1[0-2])[-/](0?[1-9]|[12]\d|3[01])`)
-	clockAlone    = regexp.MustCompile(`^\d\d?:\d\d(:\d\d)?([.,]\d+)?$`)
 	scientific    = regexp.MustCompile(`^\d+([.,]\d+)?[eE]\+?\d+$`)
 )
 
 // ParseTime reads a year-first date or a Unix time. Digits finer than a microsecond are dropped.
 func ParseTime(text string) (social.Stamp, error) {
-	stamp, err := parseTime(text)
-	if err != nil {
-		return 0, fmt.Errorf("the time %.80q %w", text, err)
-	}
-	return stamp, nil
-}
-
-func parseTime(text string) (social.Stamp, error) {
 	micros, err := parseUnix(text)
 	if errors.Is(err, errNotATime) {
 		micros, err = parseCalendar(text)
 	}
 	switch {
-	case err == nil && (micros < 0 || micros > int64(social.MaxStamp)):
-		return 0, errOutOfRange
-	case err == nil:
+	case err == nil && micros >= 0 && micros <= int64(social.MaxStamp):
 		return social.Stamp(micros), nil
+	case err == nil:
+		err = errOutOfRange
 	case yearLastDate.MatchString(text):
-		return 0, errDayOrMonth
+		err = errDayOrMonth
 	case scientific.MatchString(text):
-		return 0, errRounded
-	case clockAlone.MatchString(text):
-		return 0, errNoDate
+		err = errRounded
 	}
-	return 0, err
+	return 0, fmt.Errorf("the time %.80q %w", text, err)
 }
 
 // parseUnix tells a number's unit by its length. The lengths that it takes start in 1973 and don't
 // overlap, and they leave out a spreadsheet's day numbers, 20240131 and 20240131100000.
 func parseUnix(text string) (micros int64, err error) {
-	whole, fraction, found := strings.Cut(text, ".")
-	if !found {
-		whole, fraction, found = strings.Cut(text, ",")
-	}
+	whole, fraction, found := strings.Cut(strings.Replace(text, ",", ".", 1), ".")
 	if !suspect.IsNumber(whole) || found && !suspect.IsNumber(fraction) {
 		return 0, errNotATime
 	}
@@ -89,22 +74,13 @@ func parseUnix(text string) (micros int64, err error) {
 // isCompactMinute reports whether digits are a time such as 202401311000, which as milliseconds
 // would be in 1976.
 func isCompactMinute(digits string) bool {
-	const layout = "200601021504"
-	if len(digits) != len(layout) {
-		return false
-	}
-	t, err := time.Parse(layout, digits)
+	t, err := time.Parse("200601021504", digits)
 	return err == nil && t.Year() >= 1970 && t.Year() < 2100
 }
 
 // parseCalendar reads RFC 3339 and its looser relatives, as databases print them. It parses the
 // date, the clock and the zone apart, since their forms combine into too many layouts to try.
 func parseCalendar(text string) (micros int64, err error) {
-	if len(text) > len(time.DateTime) && text[10] == 'T' {
-		if t, err := time.Parse(time.RFC3339, text); err == nil {
-			return t.UnixMicro(), nil
-		}
-	}
 	date, clock, zone := text, "0:00", ""
 	if i := strings.IndexAny(text, "Tt "); i >= 0 {
 		date, clock = text[:i], text[i+1:]
@@ -152,16 +128,7 @@ func parseZone(zone string) (time.Duration, error) {
 	return offset, err
 }
 
-// tooFarAhead explains a time that is more than a day after the present.
-func tooFarAhead(text string, stamp social.Stamp) error {
-	if _, err := time.Parse("2006010215", text); err == nil {
-		return fmt.Errorf("the time %q is %s as Unix seconds, and a time is at most a day ahead; "+
-			"if it is a date and an hour, write it as 2024-01-31T10:00:00Z%s", text, stamp, orLenient)
-	}
-	return fmt.Errorf("the time %.80q is %s, and a time is at most a day ahead; correct it%s", text, stamp, orLenient)
-}
-
-// startsWithDate reports whether text looks like a date, whether or not parseTime would take it.
+// startsWithDate reports whether text looks like a date, whether or not ParseTime would take it.
 func startsWithDate(text string) bool {
 	return yearFirstDate.MatchString(text) || strings.Count(text, "/") == 2 && yearLastDate.MatchString(text)
 }

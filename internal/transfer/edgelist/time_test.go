@@ -20,8 +20,8 @@ func TestTimes(t *testing.T) {
 		"2255-06-05T23:47:34.740991Z": {"2255-06-05T23:47:34.740991Z", "9007199254740991"},
 	} {
 		for _, text := range texts {
-			if got, err := parseTime(text); err != nil || got.String() != want {
-				t.Errorf("parseTime(%q) = %s, %v; want %s", text, got, err, want)
+			if got, err := ParseTime(text); err != nil || got.String() != want {
+				t.Errorf("ParseTime(%q) = %s, %v; want %s", text, got, err, want)
 			}
 		}
 	}
@@ -30,7 +30,6 @@ func TestTimes(t *testing.T) {
 func TestRefusedTimes(t *testing.T) {
 	for want, texts := range map[error][]string{
 		errDayOrMonth: {"01/02/2024", "1.2.2024 10:00", "31-01-2024", "24-01-31"},
-		errNoDate:     {"00:00.0", "9:05"},
 		errRounded:    {"1.7E+12", "1,70669E+12", "1e9"},
 		errNoUnit: {
 			"0", "2024", "45322", "45322.41667", "20240131", "202401311000", "20240131100000",
@@ -38,13 +37,13 @@ func TestRefusedTimes(t *testing.T) {
 		},
 		errOutOfRange: {"1969-12-31T23:59:59Z", "1970-01-01T00:00:00+01:00", "9999-12-31", "9007199254740992", "9999999999"},
 		errNotATime: {
-			"yesterday", "-1706695200", "1706695200.", "2023-02-29", "2024-13-01", "0000-00-00 00:00:00", "2024-01-31T",
+			"yesterday", "00:00.0", "9:05", "-1706695200", "1706695200.", "2023-02-29", "2024-13-01", "0000-00-00 00:00:00", "2024-01-31T",
 			"2024-01-31 24:00:00", "2024-01-31 10:00:00 CST", "2024-01-31 10:00 PM", "2024-01-31 10:00:00+05:",
 		},
 	} {
 		for _, text := range texts {
-			if got, err := parseTime(text); !errors.Is(err, want) {
-				t.Errorf("parseTime(%q) = %s, %v; want %v", text, got, err, want)
+			if got, err := ParseTime(text); !errors.Is(err, want) {
+				t.Errorf("ParseTime(%q) = %s, %v; want %v", text, got, err, want)
 			}
 		}
 	}

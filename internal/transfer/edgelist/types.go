@@ -1,6 +1,7 @@
 package edgelist
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,44 +45,40 @@ func newTypeCells(opts Options) (*typeCells, error) {
 	return tc, nil
 }
 
-// unrecorded returns a copy whose readings stay out of the report.
-func (tc *typeCells) unrecorded() *typeCells { return &typeCells{types: tc.types, mapped: tc.mapped} }
-
-func (tc *typeCells) find(text string) (social.Type, bool) {
-	for _, seen := range tc.seen {
-		if seen.text == text {
-			return seen.readAs, true
-		}
+// find returns the zero Type for a cell that names none.
+func (tc *typeCells) find(text string) social.Type {
+	if i := slices.IndexFunc(tc.seen, func(seen typeCell) bool { return seen.text == text }); i >= 0 {
+		return tc.seen[i].readAs
 	}
-	t, found := tc.resolve(text)
-	if found && len(tc.seen) < maxTypeCells {
+	t := tc.resolve(text)
+	if t != (social.Type{}) && len(tc.seen) < maxTypeCells {
 		tc.seen = append(tc.seen, typeCell{strings.Clone(text), t})
 	}
-	return t, found
+	return t
 }
 
 // resolve tries --map, then a type's name or code, then the name of a class or of a table.
-func (tc *typeCells) resolve(text string) (social.Type, bool) {
+func (tc *typeCells) resolve(text string) social.Type {
 	class := className(text)
-	for _, matches := range []func(typeCell) bool{
-		func(m typeCell) bool { return m.text == text },
-		func(m typeCell) bool {
+	i := slices.IndexFunc(tc.mapped, func(m typeCell) bool { return m.text == text })
+	if i < 0 {
+		i = slices.IndexFunc(tc.mapped, func(m typeCell) bool {
 			return strings.EqualFold(m.text, text) || squash(m.text) == class && class != ""
-		},
-	} {
-		if i := slices.IndexFunc(tc.mapped, matches); i >= 0 {
-			return tc.mapped[i].readAs, true
-		}
+		})
 	}
-	if t, err := tc.types.Find(text); err == nil {
-		return t, true
+	if i >= 0 {
+		return tc.mapped[i].readAs
 	}
-	for _, name := range []string{class, strings.TrimSuffix(class, "s")} {
-		if i := slices.IndexFunc(tc.types, func(t social.Type) bool { return squash(t.Name) == name }); i >= 0 {
-			return tc.types[i], true
-		}
+	exact, _ := tc.types.Find(text) // It is zero if there is none.
+	return cmp.Or(exact, typeCalled(tc.types, class), typeCalled(tc.types, strings.TrimSuffix(class, "s")))
+}
+
+// typeCalled returns the type whose squashed name this is, or the zero Type.
+func typeCalled(types social.Types, name string) social.Type {
+	if i := slices.IndexFunc(types, func(t social.Type) bool { return squash(t.Name) == name }); i >= 0 {
+		return types[i]
 	}
-	return social.Type{}, false
+	return social.Type{}
 }
 
 // className reduces App\Models\BlogPost, Forum::BlogPost and app.BlogPost to "blogpost". It is ""

@@ -12,9 +12,6 @@ type watch struct {
 	at              int
 	label, flagName string
 	marker          *suspect.Marker
-
-	passed     string // the last cell that passed, which the next one mostly repeats
-	passedKind social.Kind
 }
 
 // watches are for the columns that no flag names.
@@ -32,10 +29,9 @@ func (l *layout) watches() (all []watch) {
 }
 
 // check proposes no values for --where, since the rows so far may not show all that should be kept or skipped.
-func (w *watch) check(cells []cell, kind social.Kind) error {
+func (w watch) check(cells []cell, kind social.Kind) error {
 	word := wordAt(cells, w.at)
-	if word == w.passed && kind == w.passedKind || !w.marker.Denies(word, kind) {
-		w.passed, w.passedKind = word, kind
+	if !w.marker.Denies(word, kind) {
 		return nil
 	}
 	return fmt.Errorf("%s is %.80q, so this row seems to be no %s; pass --where %s for each value to keep (no VALUE keeps empty cells), "+

@@ -17,12 +17,12 @@ func TestColumnsThatSayARowIsNoEdge(t *testing.T) {
 			"2024-05-02 1714640000 05/02/2024", `_ NULL \N 0 None NaT 0000-00-00 0001-01-01T00:00:00Z 9999-12-31`},
 		{"follow", "is_deleted deleted del_flag undo isUndone unfollowed cancelled _fivetran_deleted", "t TRUE 1 1.0 Y yes", "_ f false 0 0.0 N"},
 		{"follow", "active is_active enabled is_following", "f False 0 no", "_ t 1"},
-		{"like", "value vote vote_flag vote_type voteValue direction rating sign liked is_like upvote",
+		{"like", "value vote vote_flag vote_type voteValue vote_cast direction rating sign liked is_like upvote",
 			"-1 -1.0 0 f FALSE down Dislike thumbs_down", "_ 1 +1 5 t up like"},
 		{"dislike", "value vote_flag", "1 t up 0", "-1 f down"},
 		{"dislike", "vote_weight vote_time", "", "1 1714640000"},
 		{"like", "is_dislike downvote", "t 1", "_ f 0"},
-		{"follow", "score weight", "-1 -0.5", "_ 0 3"},
+		{"follow", "score weight PointsAssigned total_score net_votes star_rating", "-1 -0.5", "_ 0 3"},
 		{"follow", "status state friendship_status aasm_state", "pending PENDING requested rejected declined blocked 0", "_ accepted active 1 Oregon muted"},
 		{"request", "status", "accepted rejected", "pending"},
 		{"follow", "pending is_pending", "t 1", "_ f"},
@@ -33,7 +33,7 @@ func TestColumnsThatSayARowIsNoEdge(t *testing.T) {
 		{"block", "blocked", "f 0", "t"},
 		{"mute", "expires_at", "2024-05-02", "_ 2204-05-02"},
 		{"follow", "action event_type", "unfollow block like", "follow create"},
-		{"follow", "muted notify show_boosts note deleted_count user_status requested_at", "", "t f -1 0 pending 2024-05-02"},
+		{"follow", "muted notify show_boosts note deleted_count user_status voter_number requested_at", "", "t f -1 0 pending 2024-05-02"},
 	} {
 		opts := edgelist.Options{Kind: c.kind}
 		lenient := edgelist.Options{Kind: c.kind, Lenient: true}

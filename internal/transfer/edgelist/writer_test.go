@@ -60,13 +60,9 @@ func TestAnAbandonedTableCannotBeReadToItsEnd(t *testing.T) {
 		}
 		w.Abandon()
 
-		r, err := edgelist.NewReader(strings.NewReader(file.String()), edgelist.Options{Types: social.DefaultTypes(), Kinds: social.AllKinds})
-		read := -1
-		for ; err == nil; read++ {
-			_, err = r.Read()
-		}
-		if read != rows || !strings.Contains(err.Error(), "incomplete") {
-			t.Errorf("of %d rows, %d were read before %v", rows, read, err)
+		got := readAll(strings.NewReader(file.String()), edgelist.Options{})
+		if len(got) != rows+1 || !strings.Contains(got[rows], "incomplete") {
+			t.Errorf("%d rows gave %q", rows, got)
 		}
 	}
 }

@@ -19,7 +19,7 @@ var (
 	grouped     = regexp.MustCompile(`^[1-9]\d{0,2}([, \x{a0}\x{202f}]\d{3})+$`)
 	dotGrouped  = regexp.MustCompile(`^[1-9]\d{0,2}(\.\d{3})+$`)
 	dayAndMonth = regexp.MustCompile(`^\d\d?-(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(-\d\d)?$`)
-	sheetError  = regexp.MustCompile(`^#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!)`)
+	sheetError  = regexp.MustCompile(`^#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|ERROR)!|#{3,}[,;|\t])`)
 	wrapped     = regexp.MustCompile(`^ObjectId\(["']?([0-9a-f]{24})["']?\)$`)
 )
 

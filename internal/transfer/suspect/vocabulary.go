@@ -18,7 +18,7 @@ var (
 // What may stand around the word that gives a column its meaning, as in is_deleted or deleted_at.
 const (
 	before     = `(is|was|has|been|soft|date|time|dt|gmt|flag|row|record|fivetran|sdc|like|follow|vote|request|friendship|relation|relationship)*`
-	afterFlag  = `(flag|flg|yn|ind|mark)?`
+	afterFlag  = `(flag|flg|yn|ind|mark|value|assigned|given|awarded|cast)?`
 	afterEvent = `(at|on|by|byid|date|time|datetime|timestamp|ts|utc|ms)*` + afterFlag
 )
 
@@ -56,12 +56,12 @@ var markers = []Marker{
 		name:  flag(`voted? votetype value val direction dir sign polarity rating sentiment thumbs? opinion updown`),
 		words: true, yes: upvote, no: downvote, zero: always, negative: downvote,
 	},
-	{name: flag(`score weight points delta trust karma amount`), negative: downvote},
 	{name: flag(`(approval|moderation|workflow|aasm|subscription|connection|friend|edge|invitation|invite|membership|following)?(status|state)(code|name)?`), words: true, no: always, zero: always, negative: always},
 	{
 		name:  flag(`(action|event|activity|interaction|relation|relationship|reaction|edge|operation|feedback)(type|name|kind)? type verb op`),
 		words: true, no: downvote, negative: downvote,
 	},
+	{name: regexp.MustCompile(`score|weight|points|delta|trust|karma|amount|rating|vote([^r]|$)|sentiment|polarity`), negative: downvote},
 }
 
 // statuses are the words that say the same in any column of states, votes or actions.
