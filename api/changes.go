@@ -17,7 +17,7 @@ import (
 const maxChanges = 100
 
 // batchKinds are the kinds of edge that a batch can change.
-var batchKinds = []social.Kind{social.Follow, social.Like, social.Dislike}
+var batchKinds = []social.Kind{social.Follow, social.Like, social.Dislike, social.Repost}
 
 // changeItem is one change of a batch. Its fields are checked later, so that one's fault is not another's.
 type changeItem struct {
@@ -91,7 +91,7 @@ func (s *server) parseChange(item changeItem, change *social.Tap) (err error) {
 	kind, _ := social.JSONText(item.Kind) // What is no text is no kind either.
 	change.Kind = social.Kind(strings.ToLower(kind))
 	if err == nil && !slices.Contains(batchKinds, change.Kind) {
-		err = social.Errorf(social.InvalidRequest, "kind is follow, like or dislike, not %.40q", change.Kind)
+		err = social.Errorf(social.InvalidRequest, "kind is follow, like, dislike or repost, not %.40q", change.Kind)
 	}
 	return err
 }
@@ -123,6 +123,11 @@ func renderChange(c *gin.Context, change *social.Tap) any {
 			_ = c.Error(change.Err) // observe logs it.
 		}
 		return gin.H{"status": p.Status, "code": p.Code, "detail": p.Detail}
+	case change.Kind == social.Repost:
+		return struct {
+			Status int `json:"status"`
+			repostReply
+		}{http.StatusOK, renderRepost(change.Result)}
 	case change.Kind == social.Follow:
 		return struct {
 			Status int `json:"status"`

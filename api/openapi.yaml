@@ -17,7 +17,7 @@ info:
     | Word | Meaning |
     |---|---|
     | entity | A type and an id, such as `post` `42`. One that was never seen reads as zeros, and a deleted one as 410. |
-    | edge | A user's follow, request, like, dislike, block, mute or close friend. A follow of anything but a user is a bookmark. |
+    | edge | A user's follow, request, like, dislike, repost, block, mute or close friend. A follow of anything but a user is a bookmark. |
     | owner | The user who is credited with an entity's likes. The backend names it, and a user owns itself. |
     | outsider | A caller who is outside an entity's `audience`, does not follow a private user, or is in a block with the owner. Everyone is an outsider to a deactivated owner. |
     | version | A number beside a count that rises with each change. Of two values of one count, keep that with the higher version. |
@@ -52,7 +52,7 @@ servers:
   - url: ./
 tags:
   - {name: follows, description: Follows of users and bookmarks of everything else.}
-  - {name: likes, description: "Likes, reactions, dislikes and leaderboards."}
+  - {name: likes, description: "Likes, reactions, dislikes, reposts and leaderboards."}
   - {name: feeds, description: "Reading, changing and watching many entities at once."}
   - {name: users, description: "Profiles, the lists of one user, and who to follow."}
   - {name: notifications, description: The caller's inbox.}
@@ -512,6 +512,86 @@ paths:
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/reposts/{type}/{id}:
+    parameters:
+      - $ref: "#/components/parameters/Type"
+      - $ref: "#/components/parameters/Id"
+    put:
+      operationId: repost
+      tags: [likes]
+      summary: Repost an entity
+      description: |
+        If it is published, it comes in the caller's timeline and their followers', for those who may see it and do not have it
+        already. It needs what a like needs. A user cannot be reposted.
+      security: *user
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      responses:
+        "200":
+          description: The state after the write.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RepostChange"}
+              example: {entityType: post, entityId: "42", hasReposted: true, repostCount: 1, version: 1790000000000000, changed: true}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedEdge"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/EitherDeleted"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: unrepost
+      tags: [likes]
+      summary: Undo a repost
+      description: Succeeds whether or not the repost exists.
+      security: *user
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      responses:
+        "200":
+          description: The state after the write.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RepostChange"}
+              example: {entityType: post, entityId: "42", hasReposted: false, repostCount: 0, version: 1790000000000000, changed: true}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/reposts/{type}/{id}/reposters:
+    get:
+      operationId: listReposters
+      tags: [likes]
+      summary: List those who have reposted an entity
+      description: For those who may list its likers.
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/Id"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Order"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Known"
+      responses:
+        "200":
+          description: A page of users.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/UserPage"}
+              example: {items: [], total: 0}
+        "400": {$ref: "#/components/responses/BadEntityList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/PrivateList"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /v1/leaderboards/{type}:
     get:
       operationId: getLeaderboard
@@ -840,7 +920,7 @@ paths:
           in: query
           required: true
           description: The kind of edge. Bookmarks are follows.
-          schema: {type: string, enum: [follow, request, like, dislike, block, mute, close_friend]}
+          schema: {type: string, enum: [follow, request, like, dislike, repost, block, mute, close_friend]}
           example: like
         - name: since
           in: query
@@ -866,14 +946,14 @@ paths:
     post:
       operationId: applyChanges
       tags: [feeds]
-      summary: Make up to 100 follows, likes and dislikes in one call
+      summary: Make up to 100 follows, likes, dislikes and reposts in one call
       description: |
         One change's failure is not another's. Changes to one entity apply in order, and each counts against the rate limit.
         Each that makes an edge also counts against the daily limits. If a row is 429, the reply has `Retry-After`.
         Sending a batch again changes nothing, unless it changes one entity twice without a `sequence`.
 
         Give each change a `source` and a `sequence`, and for an hour a late or repeated batch cannot undo a later one. The service
-        remembers the highest `sequence` that got 200 for each user, source and entity, with likes and dislikes together and follows
+        remembers the highest `sequence` that got 200 for each user, source and entity, with likes and dislikes together and each other kind
         apart. A change whose `sequence` is not higher gets the present state and `changed: false`.
       security: *user
       requestBody:
@@ -2543,6 +2623,17 @@ components:
       allOf:
         - $ref: "#/components/schemas/LikeState"
         - $ref: "#/components/schemas/Changed"
+    RepostChange:
+      allOf:
+        - $ref: "#/components/schemas/Entity"
+        - $ref: "#/components/schemas/Changed"
+        - type: object
+          required: [hasReposted, repostCount, version]
+          properties:
+            hasReposted: {type: boolean}
+            repostCount: {$ref: "#/components/schemas/Count"}
+            isHidden: {$ref: "#/components/schemas/IsHidden"}
+            version: {$ref: "#/components/schemas/Version"}
     BlockChange:
       allOf:
         - type: object
@@ -2616,6 +2707,7 @@ components:
             reactions: {$ref: "#/components/schemas/Reactions"}
             dislikeCount: {$ref: "#/components/schemas/Count"}
             isHidden: {$ref: "#/components/schemas/IsHidden"}
+            repostCount: {$ref: "#/components/schemas/Count"}
             childCount: {type: integer, format: int64, minimum: 0, description: "The length of the entity's own timeline, hidden entries included. A user has none."}
             isDeleted: {type: boolean, description: The entity was deleted. It is then also hidden.}
             version: {$ref: "#/components/schemas/Version"}
@@ -2630,6 +2722,7 @@ components:
             hasRequested: {type: boolean, description: The caller's follow request is waiting.}
             reaction: {$ref: "#/components/schemas/Reaction"}
             hasDisliked: {type: boolean}
+            hasReposted: {type: boolean}
             likers: {type: array, maxItems: 10, description: Only when `likers` was asked for and there is one to show., items: {$ref: "#/components/schemas/UserRow"}}
     OwnedState:
       allOf:
@@ -2650,6 +2743,8 @@ components:
           properties:
             publishedAt: {$ref: "#/components/schemas/Time"}
             owner: {$ref: "#/components/schemas/User"}
+            repostedAt: {$ref: "#/components/schemas/Time"}
+            repostedBy: {$ref: "#/components/schemas/User"}
     TimelinePage:
       type: object
       description: One call passes over at most 1,000 entities that it must leave out, so a page can be short or empty and still have a `nextCursor`.
@@ -2901,7 +2996,7 @@ components:
         - type: object
           required: [kind, "on"]
           properties:
-            kind: {type: string, enum: [follow, like, dislike]}
+            kind: {type: string, enum: [follow, like, dislike, repost]}
             "on": {type: boolean, description: "True makes the edge, and false undoes it."}
             reaction: {type: string, nullable: true, description: "For a like. `null` clears it, and left out it stays."}
             source: {type: string, maxLength: 64, description: "Up to 64 bytes that name the queue, such as one browser's. It needs `sequence`."}
@@ -2919,7 +3014,7 @@ components:
           - {kind: like, entityType: post, entityId: "99", "on": true, reaction: wow}
     ChangeResult:
       type: object
-      description: With status 200, the fields of a `FollowChange` or a `LikeChange`. With any other, `code` and `detail`.
+      description: With status 200, the fields of a `FollowChange`, a `LikeChange` or a `RepostChange`. With any other, `code` and `detail`.
       required: [status]
       properties:
         status: {type: integer, description: The HTTP status of the single route.}
@@ -2938,6 +3033,8 @@ components:
         hasDisliked: {type: boolean}
         reactions: {$ref: "#/components/schemas/Reactions"}
         dislikeCount: {$ref: "#/components/schemas/Count"}
+        hasReposted: {type: boolean}
+        repostCount: {$ref: "#/components/schemas/Count"}
         isHidden: {$ref: "#/components/schemas/IsHidden"}
     ChangeResults:
       type: object
@@ -3016,7 +3113,7 @@ components:
       type: string
       enum: [follow.created, follow.deleted, like.created, like.deleted, block.created, block.deleted, like.updated,
         request.created, request.deleted, dislike.created, dislike.deleted, mute.created, mute.deleted, notification.created,
-        counts.reload, close_friend.created, close_friend.deleted, user.updated, user.deleted, entity.updated, entity.deleted]
+        counts.reload, close_friend.created, close_friend.deleted, repost.created, repost.deleted, user.updated, user.deleted, entity.updated, entity.deleted]
     Event:
       type: object
       description: |
@@ -3033,7 +3130,7 @@ components:
         entityType: {$ref: "#/components/schemas/TypeName"}
         entityId: {$ref: "#/components/schemas/Id"}
         ownerId: {$ref: "#/components/schemas/UserId"}
-        count: {type: integer, format: int64, minimum: 0, description: "The entity's followers, likes or dislikes after the change. Other kinds have none.", example: 1}
+        count: {type: integer, format: int64, minimum: 0, description: "The entity's followers, likes, dislikes or reposts after the change. Other kinds have none.", example: 1}
         reaction: {$ref: "#/components/schemas/Reaction"}
         reason:
           type: string

@@ -24,6 +24,7 @@ var routeParameters = map[string][]string{
 	"GET /v1/me/timeline":                  {"limit", "cursor", "sources", "types", "since", "likers"},
 	"GET /v1/me/timeline/new":              {"marker", "sources", "types"},
 	"GET /v1/mutes":                        {"limit", "order", "cursor", "known"},
+	"GET /v1/reposts/:type/:id/reposters":  {"limit", "order", "cursor", "known"},
 	"GET /v1/users/:id/follows/:type":      {"limit", "order", "cursor", "known"},
 	"GET /v1/users/:id/likes/:type":        {"limit", "order", "cursor", "known"},
 	"GET /v1/users/:id/timeline":           {"limit", "cursor", "types", "since", "likers"},

@@ -14,6 +14,7 @@ type stateRow struct {
 	Reactions     map[string]int64 `json:"reactions,omitempty"`
 	DislikeCount  int64            `json:"dislikeCount,omitempty"`
 	FollowerCount int64            `json:"followerCount"`
+	RepostCount   int64            `json:"repostCount,omitempty"`
 	ChildCount    int64            `json:"childCount,omitempty"`
 	IsHidden      bool             `json:"isHidden,omitempty"`
 	IsDeleted     bool             `json:"isDeleted,omitempty"`
@@ -22,6 +23,7 @@ type stateRow struct {
 	HasDisliked   bool             `json:"hasDisliked,omitempty"`
 	HasFollowed   bool             `json:"hasFollowed"`
 	HasRequested  bool             `json:"hasRequested,omitempty"`
+	HasReposted   bool             `json:"hasReposted,omitempty"`
 	Version       social.Stamp     `json:"version"`
 	Likers        []userRow        `json:"likers,omitempty"`
 }
@@ -29,7 +31,8 @@ type stateRow struct {
 func renderState(s social.State) stateRow {
 	return stateRow{
 		EntityType: s.Entity.Type.Name, EntityID: s.Entity.ID, Version: s.Version, IsHidden: s.Hidden, IsDeleted: s.Deleted,
-		LikeCount: s.LikeCount, Reactions: s.Reactions, DislikeCount: s.DislikeCount, FollowerCount: s.FollowerCount, ChildCount: s.ChildCount,
+		LikeCount: s.LikeCount, Reactions: s.Reactions, DislikeCount: s.DislikeCount, FollowerCount: s.FollowerCount,
+		RepostCount: s.RepostCount, HasReposted: s.HasReposted, ChildCount: s.ChildCount,
 		HasLiked: s.HasLiked, Reaction: s.Reaction, HasDisliked: s.HasDisliked, HasFollowed: s.HasFollowed, HasRequested: s.HasRequested,
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"socialsvc/internal/like"
 	"socialsvc/internal/notify"
 	"socialsvc/internal/relay"
+	"socialsvc/internal/repost"
 	"socialsvc/internal/screen"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
@@ -90,7 +91,7 @@ func (o *openStore) wire(options featureOptions) {
 		Store: s, Screens: screens, Relay: messages, Follows: follows,
 		Boards: board.New(screens, options.publicBoards), Inboxes: notify.New(screens, options.news),
 		Edges: graph.Writer{
-			social.Like: o.likes, social.Dislike: o.likes,
+			social.Like: o.likes, social.Dislike: o.likes, social.Repost: repost.NewRepository(screens, messages),
 			social.Follow: follows, social.Request: follows, social.Block: follows, social.Mute: follows, social.CloseFriend: follows,
 		},
 	}

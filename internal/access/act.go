@@ -2,6 +2,7 @@ package access
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"socialsvc/internal/social"
@@ -88,12 +89,12 @@ func (p Policy) MayTap(a Act) Verdict {
 }
 
 // MayImport judges an imported edge, which no audience, suspension or deactivation stops. A block stops any that would
-// reach the other user, unless ignoresBlocks.
+// reach the other user, unless ignoresBlocks and the edge is one that a later block leaves in place.
 func (p Policy) MayImport(a Act, ignoresBlocks bool) Verdict {
 	return p.judge(a, func() error {
 		isPrivateToUser := a.Kind == social.Block || a.Kind == social.Mute || a.Kind == social.Follow && !a.Entity.Type.IsUser()
-		isOlderVote := ignoresBlocks && (a.Kind == social.Like || a.Kind == social.Dislike)
-		if a.Blocked && !isPrivateToUser && !isOlderVote {
+		isEndedByBlock := a.Entity.Type.IsUser() && slices.Contains(social.Ties, a.Kind)
+		if a.Blocked && !isPrivateToUser && (isEndedByBlock || !ignoresBlocks) {
 			return a.errBlocked()
 		}
 		return nil

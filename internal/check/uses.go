@@ -17,7 +17,7 @@ type usedList struct {
 	use store.Use
 }
 
-// uses checks that a partition with a dislike, a bookmark or a reaction has noted that. One that has not skips those lists.
+// uses checks that a partition with a dislike, a repost, a bookmark or a reaction has noted that. One that has not skips those lists.
 func (c *checker) uses(ctx context.Context) error {
 	return inBatches(ctx, c, func(add func(usedList) error) error {
 		addUnnoted := func(l graph.List, use store.Use) error {
@@ -26,7 +26,7 @@ func (c *checker) uses(ctx context.Context) error {
 			}
 			return add(usedList{l, use})
 		}
-		for _, kind := range []social.Kind{social.Dislike, social.Follow} {
+		for _, kind := range []social.Kind{social.Dislike, social.Repost, social.Follow} {
 			err := graph.ScanFans(ctx, c.Store, kind, func(l graph.List) error { return addUnnoted(l, graph.UseOf(kind, l.Subject.Type)) })
 			if err != nil {
 				return err

@@ -76,6 +76,8 @@ func UseOf(kind social.Kind, t social.Type) store.Use {
 	switch {
 	case kind == social.Dislike:
 		return store.Dislikes
+	case kind == social.Repost:
+		return store.Reposts
 	case kind == social.Follow && !t.IsUser():
 		return store.Bookmarks
 	}

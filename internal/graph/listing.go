@@ -71,6 +71,14 @@ func ParseRanked(member social.ID) social.Row {
 	return social.Row{ID: social.ID(ref), Time: social.StampOfDigits(digits)}
 }
 
+// RepostEntry returns the member by which a user's timeline lists their repost of TYPE:ID.
+func RepostEntry(ref string) string { return "+" + ref }
+
+// ParseEntry returns the TYPE:ID of a timeline's member, and whether that is a repost.
+func ParseEntry(member social.ID) (ref string, isRepost bool) {
+	return strings.CutPrefix(string(member), "+")
+}
+
 // Head is the start of a timeline. The heads of a partition are in one hash for each type, so one command reads those of
 // all that a viewer follows.
 type Head struct {

@@ -77,12 +77,11 @@ type countReads struct {
 	uses     store.Uses // that the partition was thought to have
 	attempts int
 
-	likes, dislikes, followers tally
-	request                    store.Score
-	children                   tally
-	inUse                      *redis.StringSliceCmd // the names of its reactions; nil where there are none
-	reactions                  []string              // whose lists are read
-	reactors                   []tally
+	likes, dislikes, followers, reposts, children tally
+	request                                       store.Score
+	inUse                                         *redis.StringSliceCmd // the names of its reactions; nil where there are none
+	reactions                                     []string              // whose lists are read
+	reactors                                      []tally
 }
 
 func (c *countReads) queue(s *Screen, e *Entity) {
@@ -95,7 +94,10 @@ func (c *countReads) queue(s *Screen, e *Entity) {
 			c.request = s.Reads.Score(p, p.Fans(social.Request, e.Entity), string(s.Viewer.User))
 		}
 	}
-	if e.want&children != 0 && c.uses.Has(store.Timelines) && !e.Entity.Type.IsUser() {
+	if e.want&others != 0 {
+		c.reposts = c.tally(s, e, social.Repost)
+	}
+	if e.want&others != 0 && c.uses.Has(store.Timelines) && !e.Entity.Type.IsUser() {
 		c.children.length = s.Reads.Length(p, p.Timeline(e.Entity))
 	}
 	if e.want&Likes == 0 {
@@ -163,6 +165,7 @@ func (c *countReads) fill(s *Screen, e *Entity) {
 	state.Entity, state.Version = e.Entity, s.Clock(e.partition)
 	state.FollowerCount, state.HasFollowed = c.followers.val()
 	state.HasRequested = c.request.Exists()
+	state.RepostCount, state.HasReposted = c.reposts.val()
 	state.ChildCount, _ = c.children.val()
 	state.LikeCount, state.HasLiked = c.likes.val()
 	state.DislikeCount, state.HasDisliked = c.dislikes.val()

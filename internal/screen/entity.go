@@ -23,13 +23,13 @@ const (
 	Rank
 	// Author is its owner, as a User.
 	Author
-	// children is the length of its timeline.
-	children
+	// others is its reposts, with the viewer's own, and the length of its timeline.
+	others
 	// onlyRecord leaves out the owner, the ties and the ancestors.
 	onlyRecord
 
 	// Counts is its whole social.State.
-	Counts = Likes | Following | children
+	Counts = Likes | Following | others
 )
 
 // Entity is what a screen has fetched of one entity.

@@ -9,6 +9,7 @@ import (
 const (
 	Like    Kind = "like"
 	Dislike Kind = "dislike"
+	Repost  Kind = "repost"
 	Mute    Kind = "mute"
 	Follow  Kind = "follow"
 	Request Kind = "request" // to follow a private user
@@ -19,7 +20,7 @@ const (
 
 // AllKinds is the list that deletion, check, export and import go through.
 var AllKinds = Kinds{
-	{Name: Like, Valued: true}, {Name: Dislike}, {Name: Mute, UsersOnly: true},
+	{Name: Like, Valued: true}, {Name: Dislike}, {Name: Repost}, {Name: Mute, UsersOnly: true},
 	{Name: Follow, Aliases: []string{"bookmark"}}, {Name: Request, UsersOnly: true},
 	{Name: CloseFriend, UsersOnly: true}, {Name: Block, UsersOnly: true},
 }

@@ -1,19 +1,19 @@
 package social
 
 // State is an entity's counts and one user's own edges to it, as that user may see them, at one version.
-// A reply about likes fills in only likes and dislikes, and one about follows only follows and requests.
+// A reply about one kind of edge fills in only that kind, and the one that it can replace.
 type State struct {
 	Entity  Entity
 	Version Stamp
 	Hidden  bool // whether the counts are withheld, and so zero
 	Deleted bool // and then also Hidden
 
-	LikeCount, DislikeCount, FollowerCount int64
-	ChildCount                             int64            // the length of its own timeline, unless it is a user
-	Reactions                              map[string]int64 // the count of each one in use; nil if there is none
+	LikeCount, DislikeCount, FollowerCount, RepostCount int64
+	ChildCount                                          int64            // the length of its own timeline, unless it is a user
+	Reactions                                           map[string]int64 // the count of each one in use; nil if there is none
 
-	HasLiked, HasDisliked, HasFollowed, HasRequested bool
-	Reaction                                         string
+	HasLiked, HasDisliked, HasFollowed, HasRequested, HasReposted bool
+	Reaction                                                      string
 }
 
 // AddReaction adds a reaction's count, unless that is zero.
@@ -30,6 +30,6 @@ func (s *State) AddReaction(reaction string, count int64) {
 // ClearCounts leaves only the user's own edges.
 func (s *State) ClearCounts() {
 	s.LikeCount, s.DislikeCount, s.FollowerCount = 0, 0, 0
-	s.ChildCount = 0
+	s.RepostCount, s.ChildCount = 0, 0
 	s.Reactions = nil
 }

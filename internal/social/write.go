@@ -13,7 +13,7 @@ type Import struct {
 	Timed bool
 	// Exported lets it give an entity all the reactions that it had in another store, however many.
 	Exported bool
-	// IgnoresBlocks admits a like or dislike that is older than a block between its user and the owner.
+	// IgnoresBlocks admits a like, dislike or repost that is older than a block between its user and the owner.
 	IgnoresBlocks bool
 
 	Outcome Outcome

@@ -48,6 +48,7 @@ type Use string
 const (
 	Reactions Use = "reactions"
 	Dislikes  Use = "dislikes"
+	Reposts   Use = "reposts"
 	Bookmarks Use = "bookmarks" // follows of anything but a user
 	Timelines Use = "timelines" // of anything but a user
 	Listed    Use = "listed"    // entities of the partition that are in such a timeline

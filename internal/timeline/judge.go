@@ -15,6 +15,7 @@ type candidate struct {
 	entry      entry
 	time       social.Stamp // at which the entry lists the entity
 	sourceUser *screen.User // whose timeline has the entry, if it is a user's
+	isRepost   bool
 	hasCounts  bool
 }
 
@@ -27,6 +28,9 @@ func (r *reading) judge(entries []entry, counted int) ([]candidate, error) {
 	}
 	candidates, err := r.askFor(entries, counted)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.findFirstReposts(candidates); err != nil {
 		return nil, err
 	}
 	if err := r.screen.Fetch(); err != nil {
@@ -57,15 +61,16 @@ func (r *reading) askFor(entries []entry, counted int) ([]candidate, error) {
 		if r.Order.isByScore() {
 			listed = graph.ParseRanked(e.ID)
 		}
-		entity, err := r.store.Named(r.screen.Context(), string(listed.ID))
+		ref, isRepost := graph.ParseEntry(listed.ID)
+		entity, err := r.store.Named(r.screen.Context(), ref)
 		if err != nil {
 			return nil, err
 		}
 		if r.Types != nil && !slices.Contains(r.Types, entity.Type) {
 			continue
 		}
-		c := candidate{entry: e, time: listed.Time, hasCounts: len(candidates) < counted}
-		if e.source.place.Type.IsUser() { // That will be the owner, who so needs no further round trip.
+		c := candidate{entry: e, time: listed.Time, isRepost: isRepost, hasCounts: len(candidates) < counted}
+		if e.source.place.Type.IsUser() { // That will be the owner or the reposter, who so needs no further round trip.
 			c.sourceUser = r.screen.User(e.source.place.ID)
 		}
 		candidates = append(candidates, c)
@@ -84,7 +89,13 @@ func (r *reading) askFor(entries []entry, counted int) ([]candidate, error) {
 // shows nothing.
 func (r *reading) isShown(c candidate) bool {
 	isMuted := r.leavesOutMuted && c.Author != nil && c.Author.HasMuted
-	return c.CanView() && !isMuted && c.time == c.Record.PublishedAt && r.isListed(c)
+	switch {
+	case !c.CanView() || isMuted:
+		return false
+	case c.isRepost:
+		return c.Repost.At == c.time && r.needsRepost(c)
+	}
+	return c.time == c.Record.PublishedAt && r.isListed(c)
 }
 
 // isListed reports whether an entity's record lists it under one of the sources. An owner who is being deleted is none.

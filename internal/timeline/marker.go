@@ -46,6 +46,9 @@ func (r *reading) markerOf(shown []candidate, readAt social.Stamp) marker {
 
 // arrival returns who has brought the candidate into the timeline, and the stamp of that write.
 func (c candidate) arrival() (by social.ID, at social.Stamp) {
+	if c.isRepost {
+		return c.Repost.By.ID, c.Repost.At
+	}
 	return c.Record.Owner, c.Record.ArrivedAt
 }
 

@@ -34,6 +34,16 @@ type sourceList struct {
 
 func (s *sources) add(t social.Type, ids []string) { s.lists = append(s.lists, sourceList{t, ids}) }
 
+// users returns those of the sources that are users.
+func (s *sources) users() []string {
+	for _, l := range s.lists {
+		if l.IsUser() {
+			return l.ids
+		}
+	}
+	return nil
+}
+
 func (s *sources) has(place social.Entity) bool {
 	if s.set == nil {
 		s.set = map[social.Entity]bool{}

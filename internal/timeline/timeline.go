@@ -4,6 +4,7 @@
 //  1. sources.go reads what the viewer follows, and the head of each one's timeline.
 //  2. merge.go merges those timelines. The heads give most of a first page, so it opens only a few.
 //  3. page.go takes entries, and judge.go fetches their entities and keeps those that the viewer may see.
+//  4. reposts.go keeps only the first repost of an entity that reaches the viewer in no other way.
 package timeline
 
 import (
@@ -33,6 +34,7 @@ type Query struct {
 // Row is one published entity, as the viewer sees it.
 type Row struct {
 	*screen.Entity
+	Repost Repost // that has brought it, if it is not listed under a source itself
 }
 
 // Page is part of a timeline. It can be short, or empty, and still have a NextCursor.
@@ -42,7 +44,7 @@ type Page struct {
 	Marker     string // for CountNew, on the first page of a home timeline
 }
 
-// Service reads timelines. account writes them, when it registers an entity.
+// Service reads timelines. account writes them when it registers an entity, and so does repost.
 type Service struct {
 	screens *screen.Reader
 	store   *store.Store
@@ -128,6 +130,7 @@ type reading struct {
 	name   string // of the timeline, for its cursors
 
 	sources        sources
+	firstReposts   map[social.Entity]Repost // of the entities that have one which is shown
 	leavesOutMuted bool
 	keeps          func(candidate) bool // if it is set, a further condition for being shown
 	// unjudged is the entity whose timeline it is, until that has been judged beside the first entries.

@@ -150,7 +150,7 @@ func TestRecordsAndHeadsTakeManySteps(t *testing.T) {
 					want := social.Record{Status: social.StatusRegistered, Owner: author(i), PublishedAt: social.Stamp(publishedAt(i, n))}
 					same(t, "a record", records[s.post(i, n).Ref()], want.Encode())
 				}
-				same(t, "a head", heads[string(author(i))], fmt.Sprint(publishedAt(i, 1), "\t", publishedAt(i, 0), "\t", s.post(i, 1).Ref()))
+				same(t, "a head", heads[string(author(i))], fmt.Sprint(publishedAt(i, 1), "\t", publishedAt(i, 0), "\t0\t", s.post(i, 1).Ref()))
 			}
 		})
 	}
