@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -15,9 +16,6 @@ import (
 
 // maxChanges is the most changes that one request may make.
 const maxChanges = 100
-
-// batchKinds are the kinds of edge that a batch can change.
-var batchKinds = []social.Kind{social.Follow, social.Like, social.Dislike, social.Repost}
 
 // changeItem is one change of a batch. Its fields are checked later, so that one's fault is not another's.
 type changeItem struct {
@@ -90,8 +88,8 @@ func (s *server) parseChange(item changeItem, change *social.Tap) (err error) {
 	}
 	kind, _ := social.JSONText(item.Kind) // What is no text is no kind either.
 	change.Kind = social.Kind(strings.ToLower(kind))
-	if err == nil && !slices.Contains(batchKinds, change.Kind) {
-		err = social.Errorf(social.InvalidRequest, "kind is follow, like, dislike or repost, not %.40q", change.Kind)
+	if err == nil && changeRows[change.Kind] == nil {
+		err = social.Errorf(social.InvalidRequest, "kind is one of %s, not %.40q", slices.Sorted(maps.Keys(changeRows)), change.Kind)
 	}
 	return err
 }
@@ -115,27 +113,13 @@ func orderOf(item changeItem) (*social.Order, error) {
 }
 
 func renderChange(c *gin.Context, change *social.Tap) any {
-	switch {
-	case change.Err != nil:
-		p := problemOf(change.Err)
-		noteLimit(c, change.Err)
-		if p.Status >= http.StatusInternalServerError {
-			_ = c.Error(change.Err) // observe logs it.
-		}
-		return gin.H{"status": p.Status, "code": p.Code, "detail": p.Detail}
-	case change.Kind == social.Repost:
-		return struct {
-			Status int `json:"status"`
-			repostReply
-		}{http.StatusOK, renderRepost(change.Result)}
-	case change.Kind == social.Follow:
-		return struct {
-			Status int `json:"status"`
-			followReply
-		}{http.StatusOK, renderFollow(change.Result.State, &change.Result.Changed)}
+	if change.Err == nil {
+		return changeRows[change.Kind](change.Result, http.StatusOK)
 	}
-	return struct {
-		Status int `json:"status"`
-		likeReply
-	}{http.StatusOK, renderLike(change.Result.State, &change.Result.Changed)}
+	p := problemOf(change.Err)
+	noteLimit(c, change.Err)
+	if p.Status >= http.StatusInternalServerError {
+		_ = c.Error(change.Err) // observe logs it.
+	}
+	return gin.H{"status": p.Status, "code": p.Code, "detail": p.Detail}
 }

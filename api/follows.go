@@ -27,6 +27,13 @@ func renderFollow(s social.State, changed *bool) followReply {
 	}
 }
 
+func renderFollowChange(r social.Result, status int) any {
+	return struct {
+		Status int `json:"status"`
+		followReply
+	}{status, renderFollow(r.State, &r.Changed)}
+}
+
 func (s *server) changeFollow(action social.Action) handler {
 	return func(c *gin.Context) (any, error) {
 		tap, err := s.tapEntity(c, social.Follow, action, nil)

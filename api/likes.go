@@ -37,6 +37,13 @@ func renderLike(s social.State, changed *bool) likeReply {
 	}
 }
 
+func renderLikeChange(r social.Result, status int) any {
+	return struct {
+		Status int `json:"status"`
+		likeReply
+	}{status, renderLike(r.State, &r.Changed)}
+}
+
 // changeLike serves a change to a like or a dislike. Only a new like has a body.
 func (s *server) changeLike(kind social.Kind, action social.Action) handler {
 	return func(c *gin.Context) (_ any, err error) {

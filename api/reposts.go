@@ -25,6 +25,13 @@ func renderRepost(r social.Result) repostReply {
 	}
 }
 
+func renderRepostChange(r social.Result, status int) any {
+	return struct {
+		Status int `json:"status"`
+		repostReply
+	}{status, renderRepost(r)}
+}
+
 func (s *server) changeRepost(action social.Action) handler {
 	return func(c *gin.Context) (any, error) {
 		tap, err := s.tapEntity(c, social.Repost, action, nil)

@@ -6,6 +6,11 @@ import (
 	"socialsvc/internal/social"
 )
 
+// changeRows renders each kind of edge that /v1/changes takes.
+var changeRows = map[social.Kind]func(r social.Result, status int) any{
+	social.Follow: renderFollowChange, social.Like: renderLikeChange, social.Dislike: renderLikeChange, social.Repost: renderRepostChange,
+}
+
 // route is the one table of what the service answers. openapi.yaml describes the same routes, and
 // `go generate ./api` copies their query parameters from there.
 func (s *server) route(engine *gin.Engine) {

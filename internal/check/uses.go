@@ -17,7 +17,7 @@ type usedList struct {
 	use store.Use
 }
 
-// uses checks that a partition with a dislike, a repost, a bookmark or a reaction has noted that. One that has not skips those lists.
+// uses checks that a partition with a rare kind of edge, a bookmark or a reaction has noted that. One that has not skips those lists.
 func (c *checker) uses(ctx context.Context) error {
 	return inBatches(ctx, c, func(add func(usedList) error) error {
 		addUnnoted := func(l graph.List, use store.Use) error {
@@ -26,8 +26,11 @@ func (c *checker) uses(ctx context.Context) error {
 			}
 			return add(usedList{l, use})
 		}
-		for _, kind := range []social.Kind{social.Dislike, social.Repost, social.Follow} {
-			err := graph.ScanFans(ctx, c.Store, kind, func(l graph.List) error { return addUnnoted(l, graph.UseOf(kind, l.Subject.Type)) })
+		for _, kind := range social.AllKinds {
+			if graph.UseOf(kind.Name, social.Type{}) == "" { // Not even an edge to something else than a user has one.
+				continue
+			}
+			err := graph.ScanFans(ctx, c.Store, kind.Name, func(l graph.List) error { return addUnnoted(l, graph.UseOf(l.Kind, l.Subject.Type)) })
 			if err != nil {
 				return err
 			}

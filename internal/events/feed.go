@@ -125,7 +125,7 @@ func (f *Feed) eventOf(e entry, entity social.Entity) Event {
 		ActorID: e.Actor, NotificationType: e.NotificationType,
 		Version: e.Stamp, CreatedAt: e.Stamp.String(),
 	}
-	if kind := e.Kind(); kind == social.Like || kind == social.Dislike || kind == social.Follow {
+	if e.Kind().Info().Counted {
 		event.Count = new(e.Count)
 	}
 	if e.Details != "" { // A notification that format 2 logged has none.

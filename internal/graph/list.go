@@ -74,10 +74,8 @@ func Home(s *store.Store, reads *store.Reads, e social.Edge) store.Score {
 // UseOf returns the use that a partition notes when it first has such an edge's home, or "" if there is none.
 func UseOf(kind social.Kind, t social.Type) store.Use {
 	switch {
-	case kind == social.Dislike:
-		return store.Dislikes
-	case kind == social.Repost:
-		return store.Reposts
+	case kind.Info().Rare:
+		return store.Use(kind + "s")
 	case kind == social.Follow && !t.IsUser():
 		return store.Bookmarks
 	}

@@ -18,11 +18,26 @@ const (
 	CloseFriend Kind = "close_friend"
 )
 
-// AllKinds is the list that deletion, check, export and import go through.
+// AllKinds is the list that deletion, check, export, import, the relay and the event feed go by.
 var AllKinds = Kinds{
-	{Name: Like, Valued: true}, {Name: Dislike}, {Name: Repost}, {Name: Mute, UsersOnly: true},
-	{Name: Follow, Aliases: []string{"bookmark"}}, {Name: Request, UsersOnly: true},
-	{Name: CloseFriend, UsersOnly: true}, {Name: Block, UsersOnly: true},
+	{Name: Like, Counted: true, Valued: true},
+	{Name: Dislike, Counted: true, Rare: true},
+	{Name: Repost, Counted: true, Rare: true},
+	{Name: Mute, UsersOnly: true},
+	{Name: Follow, Counted: true, Aliases: []string{"bookmark"}},
+	{Name: Request, UsersOnly: true},
+	{Name: CloseFriend, UsersOnly: true},
+	{Name: Block, UsersOnly: true},
+}
+
+// Info returns the kind's entry in AllKinds, or the zero KindInfo.
+func (k Kind) Info() KindInfo {
+	for i := range AllKinds {
+		if AllKinds[i].Name == k {
+			return AllKinds[i]
+		}
+	}
+	return KindInfo{}
 }
 
 // DecidesAccess reports whether an edge of the kind makes the store one that hides something.
@@ -39,6 +54,8 @@ type KindInfo struct {
 	Name      Kind
 	Aliases   []string // other words for it in a file, in lower case
 	UsersOnly bool     // whether its entities are always users
+	Counted   bool     // whether an entity shows how many it has
+	Rare      bool     // whether many apps have none, so that a partition reads none until it has noted a first
 	Valued    bool     // whether an edge can carry a reaction
 }
 

@@ -44,11 +44,10 @@ func clockIn(cmd *redis.StringSliceCmd) social.Stamp {
 // reads those lists there.
 type Use string
 
-// The uses. Scripts spell them too.
+// The uses. Each rare kind of edge has one too, which is its plural. Scripts also spell them.
 const (
 	Reactions Use = "reactions"
 	Dislikes  Use = "dislikes"
-	Reposts   Use = "reposts"
 	Bookmarks Use = "bookmarks" // follows of anything but a user
 	Timelines Use = "timelines" // of anything but a user
 	Listed    Use = "listed"    // entities of the partition that are in such a timeline
