@@ -268,7 +268,7 @@ func (s *likerSearch) mayBeFollowed(likers []string) (ids []string) {
 	if len(s.follows) == 0 {
 		return nil
 	}
-	isFollowed := s.circle.followed()
+	isFollowed := s.followed()
 	for _, id := range likers {
 		if isFollowed[id] {
 			ids = append(ids, id)

@@ -66,6 +66,7 @@ type circle struct {
 	isRead    bool
 	narrowed  social.Stamp // the partition's last narrowing write before they were read
 
+	allFollows []string // if the caller has read the rest of a long list
 	isFollowed map[string]bool // is made when it is first needed
 }
 
@@ -121,8 +122,18 @@ func (s *Screen) Members(l List) (ids []string, isWhole bool) {
 	if s.circle == nil || !s.circle.isRead || s.circle.reads[l] == nil {
 		return nil, false
 	}
+	if l == Follows && s.circle.allFollows != nil {
+		return s.circle.allFollows, true
+	}
 	ids = s.circle.reads[l].Val()
 	return ids, len(ids) < limitOf(l)
+}
+
+// KnowFollows takes the whole of the viewer's Follows, newest first, from a caller who has read past those that were
+// fetched. That pays on a screen with hundreds of users.
+func (s *Screen) KnowFollows(ids []string) {
+	s.circle.allFollows = ids
+	s.circle.isFollowed = nil
 }
 
 // Tie is whether an edge exists. It may need a Fetch.
@@ -144,15 +155,16 @@ func (s *Screen) Has(l List, user social.ID) Tie {
 
 func (s *Screen) contains(l List, ids []string, id string) bool {
 	if l == Follows && len(ids) > 0 {
-		return s.circle.followed()[id]
+		return s.followed()[id]
 	}
 	return slices.Contains(ids, id)
 }
 
 // followed returns the follows that have been read, as a set.
-func (c *circle) followed() map[string]bool {
+func (s *Screen) followed() map[string]bool {
+	c := s.circle
 	if c.isFollowed == nil {
-		ids := c.reads[Follows].Val()
+		ids, _ := s.Members(Follows)
 		c.isFollowed = make(map[string]bool, len(ids))
 		for _, id := range ids {
 			c.isFollowed[id] = true

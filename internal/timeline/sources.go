@@ -85,6 +85,9 @@ func (r *reading) findSources() (readAt social.Stamp, err error) {
 			if ids, err = r.allFollows(graph.Targets(r.store, social.Follow, viewer, t), ids); err != nil {
 				return 0, err
 			}
+			if t.IsUser() && r.Likers > 0 && len(ids) < r.maxSources {
+				s.KnowFollows(ids)
+			}
 		}
 		if t.IsUser() {
 			ids = append(slices.Clip(ids), string(viewer))
