@@ -40,6 +40,7 @@ var sections = map[string]func(*lab){
 	"postgres":    (*lab).againstPostgres,
 	"recipe":      (*lab).againstTheRecipe,
 	"timelines":   (*lab).timelines,
+	"places":      (*lab).places,
 	"import":      (*lab).imports,
 	"cluster":     (*lab).cluster,
 	"kvrocks":     (*lab).againstRedis,

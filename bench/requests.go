@@ -70,7 +70,7 @@ func (s server) get(user, path string, reply any) {
 func decode(response *http.Response, reply any) {
 	body := must(io.ReadAll(response.Body))
 	check(response.Body.Close())
-	if response.StatusCode != http.StatusOK {
+	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusAccepted {
 		log.Panicf("a request was answered with %s: %s", response.Status, body)
 	}
 	check(json.Unmarshal(body, reply))

@@ -73,11 +73,8 @@ func Home(s *store.Store, reads *store.Reads, e social.Edge) store.Score {
 
 // UseOf returns the use that a partition notes when it first has such an edge's home, or "" if there is none.
 func UseOf(kind social.Kind, t social.Type) store.Use {
-	switch {
-	case kind.Info().Rare:
-		return store.Use(kind + "s")
-	case kind == social.Follow && !t.IsUser():
+	if kind == social.Follow && !t.IsUser() {
 		return store.Bookmarks
 	}
-	return ""
+	return store.Use(kind.Info().Use)
 }

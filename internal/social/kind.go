@@ -21,8 +21,8 @@ const (
 // AllKinds is the list that deletion, check, export, import, the relay and the event feed go by.
 var AllKinds = Kinds{
 	{Name: Like, Counted: true, Valued: true},
-	{Name: Dislike, Counted: true, Rare: true},
-	{Name: Repost, Counted: true, Rare: true},
+	{Name: Dislike, Counted: true, Use: "dislikes"},
+	{Name: Repost, Counted: true, Use: "reposts"},
 	{Name: Mute, UsersOnly: true},
 	{Name: Follow, Counted: true, Aliases: []string{"bookmark"}},
 	{Name: Request, UsersOnly: true},
@@ -55,7 +55,7 @@ type KindInfo struct {
 	Aliases   []string // other words for it in a file, in lower case
 	UsersOnly bool     // whether its entities are always users
 	Counted   bool     // whether an entity shows how many it has
-	Rare      bool     // whether many apps have none, so that a partition reads none until it has noted a first
+	Use       string   // the store.Use of a kind that many apps never have
 	Valued    bool     // whether an edge can carry a reaction
 }
 

@@ -44,7 +44,7 @@ func clockIn(cmd *redis.StringSliceCmd) social.Stamp {
 // reads those lists there.
 type Use string
 
-// The uses. Each rare kind of edge has one too, which is its plural. Scripts also spell them.
+// The uses. social.AllKinds has more, and scripts spell them too.
 const (
 	Reactions Use = "reactions"
 	Dislikes  Use = "dislikes"
