@@ -18,6 +18,9 @@ func User(id string) Entity { return Entity{"user", id} }
 // Path returns TYPE/ID, encoded for a URL.
 func (e Entity) Path() string { return url.PathEscape(e.Type) + "/" + url.PathEscape(e.ID) }
 
+// Ref returns TYPE:ID, as a parent, a topic or an ancestor is named.
+func (e Entity) Ref() string { return e.Type + ":" + e.ID }
+
 // State is an entity as a follow, like, state, leaderboard or live reply gives it. Each has only
 // some of the fields.
 type State struct {
@@ -40,6 +43,12 @@ type State struct {
 	Reactions    map[string]int `json:"reactions"`
 	DislikeCount int            `json:"dislikeCount"`
 	HasDisliked  bool           `json:"hasDisliked"`
+
+	Parent      string   `json:"parent"`
+	Topics      []string `json:"topics"`
+	ChildCount  int      `json:"childCount"`
+	RepostCount int      `json:"repostCount"`
+	HasReposted bool     `json:"hasReposted"`
 
 	Likers      []Row `json:"likers"`
 	RecentCount int   `json:"recentCount"`
@@ -93,8 +102,10 @@ type CloseFriend struct {
 // Access says whether a user may see an entity.
 type Access struct {
 	Entity
-	CanView bool   `json:"canView"`
-	Reason  string `json:"reason"`
+	CanView  bool   `json:"canView"`
+	CanAct   bool   `json:"canAct"`
+	Reason   string `json:"reason"`
+	Ancestor string `json:"ancestor"`
 }
 
 // Removal is the reply to one call that removes a user's edges.
@@ -131,6 +142,7 @@ type Page[Item any] struct {
 	Items      []Item `json:"items"`
 	Total      int    `json:"total"`
 	NextCursor string `json:"nextCursor"`
+	Marker     string `json:"marker"` // on the first page of a home timeline
 }
 
 // Row is a user row or an entity row.

@@ -16,8 +16,8 @@ func TestAccessRefusesWhatIsDeletedOrWasNeverRegistered(t *testing.T) {
 		s.erase(bob)
 
 		same(t, "access", s.backend.Access("ann", gone, unknown, unowned, bob, User("ann"), User("new"), gone).OK().Items, []Access{
-			{Entity: gone, Reason: "deleted"}, {Entity: unknown, Reason: "unregistered"}, {Entity: unowned, CanView: true, Reason: "public"},
-			{Entity: bob, Reason: "deleted"}, {Entity: User("ann"), CanView: true, Reason: "owner"}, {Entity: User("new"), CanView: true, Reason: "public"},
+			{Entity: gone, Reason: "deleted"}, {Entity: unknown, Reason: "unregistered"}, {Entity: unowned, CanView: true, CanAct: true, Reason: "public"},
+			{Entity: bob, Reason: "deleted"}, {Entity: User("ann"), CanView: true, CanAct: true, Reason: "owner"}, {Entity: User("new"), CanView: true, CanAct: true, Reason: "public"},
 			{Entity: gone, Reason: "deleted"},
 		})
 		same(t, "no entities", s.backend.Access("ann").OK().Items, nil)

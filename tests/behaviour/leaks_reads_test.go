@@ -88,8 +88,10 @@ func probeAccess(v visit) {
 	if v.is("visitor") {
 		user = ""
 	}
+	mayAct := v.newEdge("ok") == "ok"
 	same(v.t, "access", v.backend.For(v.t).Access(user, v.post(), v.owner()).OK().Items, []Access{
-		{Entity: v.post(), CanView: v.seesPost(), Reason: v.reason(v.audience)}, {Entity: v.owner(), CanView: v.seesOwner(), Reason: v.reason("")},
+		{Entity: v.post(), CanView: v.seesPost(), CanAct: v.seesPost() && mayAct, Reason: v.reason(v.audience)},
+		{Entity: v.owner(), CanView: v.seesOwner(), CanAct: v.seesOwner() && mayAct, Reason: v.reason("")},
 	})
 }
 

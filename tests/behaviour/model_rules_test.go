@@ -132,6 +132,7 @@ func (m *model) access(user string, entity Entity) Access {
 	default:
 		access.Reason, access.CanView = m.admission(user, entity), m.outsiderCode(user, entity) == ""
 	}
+	access.CanAct = access.CanView && !m.suspended[user] && !m.deactivated[user]
 	return access
 }
 
