@@ -131,8 +131,11 @@ func parseLine(text string) (l line, err error) {
 // item checks a line that is neither the header nor the end.
 func (l line) item(options edgelist.Options) (item Item, err error) {
 	item.Kind = social.Kind(strings.ToLower(string(cmp.Or(l.Kind, options.Kind))))
+	kind, err := options.Kinds.Find(string(item.Kind))
 	// A setting on the wrong line would be dropped, and what it hides would be open.
 	switch {
+	case item.isEdge() && err != nil:
+		return item, fmt.Errorf("%w; a line can also be a user, entity, notification_settings or deletion", err)
 	case item.Kind != userKind && (l.IsPrivate || l.IsDeactivated || l.SuspendedUntil != ""):
 		return item, errors.New(`isPrivate, isDeactivated and suspendedUntil belong to a line of kind "user"`)
 	case item.Kind != entityKind && (l.Audience != "" || l.PublishedAt != "" || l.Parent != "" || l.Topics != nil):
@@ -161,10 +164,6 @@ func (l line) item(options edgelist.Options) (item Item, err error) {
 		return item, err
 	}
 
-	kind, err := options.Kinds.Find(string(item.Kind))
-	if err != nil {
-		return item, err
-	}
 	item.Edge = social.Edge{Kind: kind.Name, User: cmp.Or(l.UserID, options.User)}
 	item.Value = l.Reaction
 	if item.User == "" || l.EntityID == "" {

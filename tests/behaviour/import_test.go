@@ -152,6 +152,7 @@ func TestBadImportsNameTheirCause(t *testing.T) {
 		"a misspelt name": {`{"kind":"like","userId":"1","entityType":"post","entityId":"2","created_at":1}` + "\n" + good, "-", `"created_at"`, 1},
 		"bad bytes":       {good + "{\"kind\":\"user\",\"userId\":\"\xe9\"}\n", "-", "line 2: ", 1},
 		"a long line":     {`{"name":"` + strings.Repeat("x", 200_000) + "\"}\n" + good, "-", "line 1: the line is longer than 65536", 1},
+		"a misspelt kind": {`{"kind":"entity.","entityType":"post","entityId":"2","audience":"owner"}` + "\n" + good, "-", `line 1: "entity." is not a kind`, 1},
 		"a bad avatar":    {`{"kind":"user","userId":"1","avatarUrl":"javascript:1"}` + "\n" + good, "-", "line 1: avatarUrl", 1},
 		"a cut export":    {header + good, "-", "cut short", 1},
 		"a later format":  {`{"kind":"header","format":5,"more":true}` + "\n" + good, "-", "format 5", 0},
