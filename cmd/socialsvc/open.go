@@ -89,7 +89,7 @@ func (o *openStore) wire(options featureOptions) {
 	follows := follow.New(follow.NewRepository(screens, messages, options.maxFollowing), options.publicFollows)
 	parts := account.Parts{
 		Store: s, Screens: screens, Relay: messages, Follows: follows,
-		Boards: board.New(screens, options.publicBoards), Inboxes: notify.New(screens, options.news),
+		Boards: board.New(screens, messages, options.publicBoards), Inboxes: notify.New(screens, options.news),
 		Edges: graph.Writer{
 			social.Like: o.likes, social.Dislike: o.likes, social.Repost: repost.NewRepository(screens, messages),
 			social.Follow: follows, social.Request: follows, social.Block: follows, social.Mute: follows, social.CloseFriend: follows,

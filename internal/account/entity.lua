@@ -9,7 +9,7 @@
 --        partition and a message for it. No partition is given for this one
 -- Reply: nothing, or 'conflict'
 -- Cost:  logarithmic for each timeline
-local CREDITS, OWNED, RECEIVED, WAITING_NEWS = unpack(KEYS, 6, 9)
+local CREDITS, OWNED, RECEIVED, WAITING_NEWS, UNCOUNTED = unpack(KEYS, 6, 10)
 local OWN_ARGS = 13
 
 local function credit(owner, partition, ref, count)
@@ -59,6 +59,9 @@ return run(function(keys, first, last)
   end
   if use then
     noteUse(use)
+  end
+  if use and record and not event then -- Its score may have changed since Go read it, and no event will have it read again.
+    redis.pcall('ZADD', UNCOUNTED, stamp, 'score:' .. ref)
   end
   -- The timelines come first, so that an owner who has no credits left has nothing in theirs.
   for _, listing in ipairs(listings) do

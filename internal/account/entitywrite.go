@@ -14,7 +14,8 @@ import (
 //go:embed entity.lua
 var entityLua string
 
-var entityScript = store.WriteScript("entity.lua", graph.ListingLua+relay.OwnedLua+entityLua, store.Credits, store.Owned, store.Received, store.WaitingNews)
+var entityScript = store.WriteScript("entity.lua", graph.ListingLua+relay.OwnedLua+entityLua,
+	store.Credits, store.Owned, store.Received, store.WaitingNews, store.Uncounted)
 
 // newStamp stands, in entity.lua's arguments, for the stamp of its write.
 const newStamp = "\xff"

@@ -55,10 +55,9 @@ func (s *Service) planPlaces(ctx context.Context, w *entityWrite, update EntityU
 		return nil
 	}
 	var reads store.Reads
-	likes := graph.Fans(s.Store, social.Like, w.entity).Length(&reads)
-	dislikes := graph.Fans(s.Store, social.Dislike, w.entity).Length(&reads)
+	score := graph.ReadScore(&reads, s.Store.PartitionOf(w.entity), w.entity)
 	err := s.Store.Read(ctx, &reads)
-	w.score = likes.Val() - dislikes.Val()
+	w.score = score.Val()
 	return err
 }
 

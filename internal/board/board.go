@@ -1,4 +1,5 @@
-// Package board ranks entities by their count of a kind of edge, over all time and in recent windows.
+// Package board ranks entities by their count of a kind of edge, over all time and in recent windows. It also keeps
+// the scores by which the timelines of entities are ranked.
 package board
 
 import (
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"socialsvc/internal/access"
+	"socialsvc/internal/relay"
 	"socialsvc/internal/screen"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
@@ -40,13 +42,14 @@ func byRank(a, b Standing) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cm
 type Service struct {
 	store       *store.Store
 	screens     *screen.Reader
+	relay       *relay.Relay
 	publicTypes social.Types
 	now         func() time.Time
 }
 
 // New returns a Service. The boards of other than the public types are for the backend.
-func New(screens *screen.Reader, publicTypes social.Types) *Service {
-	return &Service{store: screens.Store, screens: screens, publicTypes: publicTypes, now: time.Now}
+func New(screens *screen.Reader, messages *relay.Relay, publicTypes social.Types) *Service {
+	return &Service{store: screens.Store, screens: screens, relay: messages, publicTypes: publicTypes, now: time.Now}
 }
 
 // PublicAmong returns the entities that a screen's viewer may be shown among so many rows of an all-time board, and

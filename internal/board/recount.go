@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/redis/go-redis/v9"
@@ -17,15 +18,25 @@ import (
 const (
 	// stepSize is how many subjects one update places, which bounds how long it holds Redis.
 	stepSize = 200
-	// recountsField counts a partition's updates of windows. Each depends on it, so that an older count
-	// cannot overwrite a newer one.
+	// recountsField counts a partition's updates of windows and scores. Each depends on it, so that an older
+	// count cannot overwrite a newer one.
 	recountsField = "recounts"
 )
+
+// advance makes an update depend on the recountsField that was read before its counts, and moves that on.
+func advance(u *store.Update, recounts store.Field) {
+	u.IfUnchanged(recounts)
+	u.Write("HSET", u.Partition.Key(store.Meta), recountsField, store.Number(recounts.Int()+1))
+}
 
 // HandleEvents is an events.Handler. It counts each entity that a round's events have changed, once.
 func (s *Service) HandleEvents(ctx context.Context, segments []*events.Segment) {
 	work := map[*store.Partition][]subject{}
+	scored := map[*store.Partition][]social.Entity{}
 	for _, segment := range segments {
+		if entities := toRescore(segment); entities != nil {
+			scored[segment.Partition] = entities
+		}
 		seen := map[subject]bool{}
 		for _, e := range segment.Entries {
 			changed := subject{e.Kind(), social.EntityOfRef(e.Entity)}
@@ -39,6 +50,7 @@ func (s *Service) HandleEvents(ctx context.Context, segments []*events.Segment) 
 		slices.SortFunc(subjects, func(a, b subject) int { return cmp.Compare(a.entity.ID, b.entity.ID) })
 	}
 	failures := s.recountAll(ctx, work)
+	maps.Copy(failures, s.rescoreAll(ctx, scored))
 	for _, segment := range segments {
 		segment.Failure = cmp.Or(segment.Failure, failures[segment.Partition])
 		if segment.Failure == nil && segment.HasUncounted() {
@@ -186,8 +198,7 @@ func (s *Service) place(ctx context.Context, steps []*step) {
 			continue
 		}
 		u := store.Update{Partition: st.partition}
-		u.IfUnchanged(st.recounts)
-		u.Write("HSET", st.partition.Key(store.Meta), recountsField, store.Number(st.recounts.Int()+1))
+		advance(&u, st.recounts)
 		for i, subject := range st.subjects {
 			if st.sizes[i].isLarge() {
 				u.Lower(st.partition.Key(store.Aging), store.Number(social.StampOf(s.now()).Add(largePause)), subject.String())

@@ -42,7 +42,7 @@ func open(t *testing.T, config store.Config) *site {
 	opened := storetest.Open(t, config)
 	screens := &screen.Reader{Store: opened}
 	messages := relay.New(opened)
-	s := &site{Service: New(screens, nil), t: t, post: opened.Types[0], clock: time.Now(), edges: graph.Writer{
+	s := &site{Service: New(screens, messages, nil), t: t, post: opened.Types[0], clock: time.Now(), edges: graph.Writer{
 		social.Like:   like.New(like.NewRepository(screens, messages), nil),
 		social.Follow: follow.New(follow.NewRepository(screens, messages, 0), nil),
 	}}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"socialsvc/internal/graph"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -32,6 +33,7 @@ func (s *Service) CountUnlogged(ctx context.Context, partitions ...*store.Partit
 		_ = s.store.Read(ctx, &reads) // Each page keeps its own error.
 
 		work := map[*store.Partition][]subject{}
+		scored := map[*store.Partition][]social.Entity{}
 		var removals []*store.Call
 		var unfinished []*unloggedWalk
 		for _, w := range walks {
@@ -43,7 +45,11 @@ func (s *Service) CountUnlogged(ctx context.Context, partitions ...*store.Partit
 			}
 			p := w.partition
 			for _, row := range w.page.Val() {
-				work[p] = append(work[p], parseSubject(string(row.ID)))
+				if changed := parseSubject(string(row.ID)); changed.kind == graph.ScoreChange {
+					scored[p] = append(scored[p], changed.entity)
+				} else {
+					work[p] = append(work[p], changed)
+				}
 			}
 			u := store.Update{Partition: p}
 			u.Write("ZREMRANGEBYSCORE", p.Key(store.Uncounted), store.Number(w.from), store.Number(w.end()))
@@ -55,6 +61,9 @@ func (s *Service) CountUnlogged(ctx context.Context, partitions ...*store.Partit
 			}
 		}
 		for _, err := range s.recountAll(ctx, work) {
+			return err
+		}
+		for _, err := range s.rescoreAll(ctx, scored) {
 			return err
 		}
 		if err := s.store.Write(ctx, removals...); err != nil {

@@ -52,7 +52,8 @@ local function setPair(edge, score)
 end
 
 -- Logs an edge's event, from which trending and notifications learn of it. A quiet change is listed for trending
--- instead, unless its `time` is over eight days ago, and its stamp tells live connections to read again.
+-- instead, unless its `time` is over eight days ago, and a vote's also for the orders top and hot. Its stamp tells live
+-- connections to read again.
 local function announce(edge, stamp, time, what, reason, detail)
   local ends = edge.ends
   if not edge.isQuiet then
@@ -63,6 +64,9 @@ local function announce(edge, stamp, time, what, reason, detail)
   changedFields.unlogged, changedFields.unannounced = stamp, stamp
   if edge.board and time + 8 * 86400000000 >= now() then
     redis.pcall('ZADD', UNCOUNTED, stamp, edge.kind .. ':' .. ends.ref)
+  end
+  if (edge.kind == 'like' or edge.kind == 'dislike') and uses('listed') then
+    redis.pcall('ZADD', UNCOUNTED, stamp, 'score:' .. ends.ref)
   end
 end
 

@@ -2,9 +2,12 @@ package graph
 
 import (
 	_ "embed"
+	"fmt"
 	"math"
 	"strings"
 	"time"
+
+	"github.com/redis/go-redis/v9"
 
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
@@ -21,6 +24,20 @@ const tenfoldScore = 45_000 * time.Second
 // ListingChange is the Kind of the journal's entry for a change to the timeline of a place that is not a user. Live
 // connections learn from it that the place has a new count.
 const ListingChange social.Kind = "listing"
+
+// ScoreChange is the KIND under which store.Uncounted has an entity whose score may have changed. Scripts also spell it.
+const ScoreChange social.Kind = "score"
+
+// Score is the read of an entity's likes less its dislikes.
+type Score struct{ Likes, Dislikes *redis.IntCmd }
+
+// ReadScore queues the read of the score of one of a partition's entities.
+func ReadScore(reads *store.Reads, p *store.Partition, e social.Entity) Score {
+	return Score{Likes: reads.Length(p, p.Fans(social.Like, e)), Dislikes: reads.Length(p, p.Fans(social.Dislike, e))}
+}
+
+// Val returns the score.
+func (s Score) Val() int64 { return s.Likes.Val() - s.Dislikes.Val() }
 
 // Listing is an entry in the timeline of a place, as it should be.
 type Listing struct {
@@ -44,6 +61,15 @@ func (l Listing) heat() social.Stamp {
 	score := float64(l.Score)
 	tenfolds := math.Copysign(math.Log10(max(1, math.Abs(score))), score)
 	return l.Time + social.Stamp(math.Round(tenfolds*float64(tenfoldScore.Microseconds())))
+}
+
+// Ranked returns the entry's member in the sets by top and by hot, as ParseRanked reads it.
+func (l Listing) Ranked() string { return fmt.Sprintf("%016d %s", int64(l.Time), l.Member) }
+
+// WriteRanks adds the writes of an entry's scores to an update in its place's partition.
+func (l Listing) WriteRanks(u *store.Update) {
+	u.Write("ZADD", u.Partition.Top(l.Place), store.Number(l.Score), l.Ranked())
+	u.Write("ZADD", u.Partition.Hot(l.Place), store.Number(l.heat()), l.Ranked())
 }
 
 // AppendTimeline adds the keys of a place's timeline, as listing.lua takes them. One in another partition is named as if

@@ -10,19 +10,35 @@ local function checkTimeline(timeline, heads, top, hot)
   end
 end
 
+-- Returns the time, and unless the place is a user the scores for top and hot, from the value of a graph.Listing.
+local function parseListing(value)
+  return string.match(value or '', '^(%d+),?([^,]*),?(.*)')
+end
+
+-- Returns a member as the sets by top and by hot have it.
+local function ranked(time, member)
+  return format('%016d ', time + 0) .. member
+end
+
+-- Gives a member new scores. It passes over a set whose key is mistyped.
+local function setRanks(member, value, top, hot)
+  local time, score, heat = parseListing(value)
+  redis.pcall('ZADD', top, score, ranked(time, member))
+  redis.pcall('ZADD', hot, heat, ranked(time, member))
+end
+
 -- Gives a member of a place's timeline the value of a graph.Listing, or with none takes it out. The head is written as
 -- graph.Head reads it.
 local function setListed(id, member, value, timeline, heads, top, hot)
   checkTimeline(timeline, heads, top, hot)
   local stamp, before = tick(), call('ZSCORE', timeline, member)
-  local time, score, heat = string.match(value or '', '^(%d+),?([^,]*),?(.*)')
+  local time = parseListing(value)
   if top and before then
-    call('ZREM', top, format('%016d ', before + 0) .. member)
-    call('ZREM', hot, format('%016d ', before + 0) .. member)
+    call('ZREM', top, ranked(before, member))
+    call('ZREM', hot, ranked(before, member))
   end
   if top and time then
-    call('ZADD', top, score, format('%016d ', time + 0) .. member)
-    call('ZADD', hot, heat, format('%016d ', time + 0) .. member)
+    setRanks(member, value, top, hot)
     noteUse('timelines')
   end
   if tonumber(before or 0) == tonumber(time or 0) then

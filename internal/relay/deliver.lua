@@ -22,8 +22,8 @@ local function get(topic, keys, user, member)
   end
   local score = call('ZSCORE', keys[1], member)
   if score and topic == 'listed' then
-    local ranked = format('%016d ', score + 0) .. member
-    return format('%d,%s,%s', score + 0, digitsOf(call('ZSCORE', keys[3], ranked)) or '', digitsOf(call('ZSCORE', keys[4], ranked)) or '')
+    local top, hot = call('ZSCORE', keys[3], ranked(score, member)), call('ZSCORE', keys[4], ranked(score, member))
+    return format('%d,%s,%s', score + 0, digitsOf(top) or '', digitsOf(hot) or '')
   end
   return digitsOf(score)
 end
@@ -35,6 +35,8 @@ local function set(topic, keys, user, member, value)
     setListed(user, member, value, keys[1], keys[2])
   elseif topic == 'listed' then -- those of another place's, whose id stands for the user
     setListed(user, member, value, unpack(keys, 1, 4))
+  elseif topic == 'ranked' then -- the same
+    setRanks(member, value, keys[3], keys[4])
   elseif topic == 'record' and value then
     call('HSET', RECORDS, member, value)
   elseif topic == 'record' then

@@ -118,7 +118,7 @@ func (r *Relay) writeFor(p *store.Partition, m Message) (copyWrite, error) {
 		w.keys = graph.AppendTimeline(nil, p, r.store.Types.User(m.User))
 	case Listed, Ranked:
 		place := social.EntityOfRef(string(m.User))
-		w.topic, w.user = Listed, place.ID
+		w.user = place.ID
 		w.keys = graph.AppendTimeline(nil, p, place)
 		if m.Topic == Listed {
 			w.journal = []string{graph.EntryOfListing(r.store, place)}

@@ -35,7 +35,7 @@ const (
 	Replies       Key = "socialsvc:replies"  // the first reply to each idempotency token, and the highest sequences
 	ReplyExpiries Key = "socialsvc:expiries" // those tokens, by when they expire
 
-	Uncounted Key = "socialsvc:changed" // each KIND:TYPE:ID that has changed with no event, until its windows are counted
+	Uncounted Key = "socialsvc:changed" // each KIND:TYPE:ID that has changed with no event, until it is counted again
 	Aging     Key = "socialsvc:aging"   // each KIND:TYPE:ID that is in a window, by when it must be counted again
 
 	Notifications        Key = "socialsvc:notifications"          // the row of each USER tab ROW

@@ -144,7 +144,8 @@ func (im Importer) drain(ctx context.Context) error {
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx)
-	return cmp.Or(im.Relay.Drain(ctx), im.Boards.CountUnlogged(ctx, im.Store.Partitions...))
+	// A message can leave something to count, and a count can post a message.
+	return cmp.Or(im.Relay.Drain(ctx), im.Boards.CountUnlogged(ctx, im.Store.Partitions...), im.Relay.Drain(ctx))
 }
 
 // tally counts a batch's outcomes, and returns a failure of the store, which ends the import.
