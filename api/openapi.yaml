@@ -1880,10 +1880,10 @@ paths:
     get:
       operationId: listEvents
       tags: [backend]
-      summary: Read the changes to edges, oldest first
+      summary: Read the changes, oldest first
       description: |
-        Every edge that is made or removed gives one event, also when a block or a deletion removes it. Repeated writes,
-        imports, repairs and settings give none. An acceptance is `request.deleted` and then `follow.created`.
+        Every edge that is made or removed gives one event, also when a block or a deletion removes it, and so does each change to a
+        user or an entity. Repeated writes, imports and repairs give none. An acceptance is `request.deleted` and then `follow.created`.
         The events of one entity are in order. A webhook's body holds the same `items`, and `previousId`.
       security: *backend
       parameters:
@@ -1910,9 +1910,8 @@ paths:
               schema: {$ref: "#/components/schemas/EventPage"}
               example:
                 items:
-                  - {id: "0-1790000000000000", type: like.created, userId: carol, entityType: post, entityId: "42", ownerId: bob, count: 1,
-                    version: 1790000000000000, createdAt: "2026-09-21T14:13:20.000000Z"}
-                  - {id: "0-1790000000000001", type: request.created, userId: carol, entityType: user, entityId: alice, ownerId: alice,
+                  - {id: "0-1790000000000000", type: user.updated, userId: bob, version: 1790000000000000, createdAt: "2026-09-21T14:13:20.000000Z"}
+                  - {id: "0-1790000000000001", type: entity.updated, entityType: post, entityId: "42", ownerId: bob,
                     version: 1790000000000001, createdAt: "2026-09-21T14:13:20.000000Z"}
                 nextCursor: AQAGW_m5
         "400": {$ref: "#/components/responses/BadList"}
