@@ -16,22 +16,6 @@ import (
 // maxHeartbeat is well inside the minute after which proxies commonly close an idle connection.
 const maxHeartbeat = 15 * time.Second
 
-type countsRow struct {
-	EntityType    string           `json:"entityType"`
-	EntityID      social.ID        `json:"entityId"`
-	LikeCount     int64            `json:"likeCount"`
-	FollowerCount int64            `json:"followerCount"`
-	Reactions     map[string]int64 `json:"reactions,omitempty"`
-	DislikeCount  int64            `json:"dislikeCount,omitempty"`
-	IsHidden      bool             `json:"isHidden,omitempty"`
-	IsDeleted     bool             `json:"isDeleted,omitempty"`
-	Version       social.Stamp     `json:"version"`
-}
-
-func renderCounts(s social.State) countsRow {
-	return countsRow{s.Entity.Type.Name, s.Entity.ID, s.LikeCount, s.FollowerCount, s.Reactions, s.DislikeCount, s.Hidden, s.Deleted, s.Version}
-}
-
 // heartbeat is how often a live connection is shown to be alive, and how long one write to it may take.
 func (s *server) heartbeat() time.Duration { return min(maxHeartbeat, s.Timeout/2) }
 

@@ -7,33 +7,60 @@ import (
 	"socialsvc/internal/social"
 )
 
+// counts is social.Counts with its names in JSON.
+type counts struct {
+	LikeCount     int64 `json:"likeCount"`
+	DislikeCount  int64 `json:"dislikeCount,omitempty"`
+	FollowerCount int64 `json:"followerCount"`
+	RepostCount   int64 `json:"repostCount,omitempty"`
+	ChildCount    int64 `json:"childCount,omitempty"`
+}
+
+// ownEdges is social.OwnEdges with its names in JSON.
+type ownEdges struct {
+	HasLiked     bool   `json:"hasLiked"`
+	HasDisliked  bool   `json:"hasDisliked,omitempty"`
+	HasFollowed  bool   `json:"hasFollowed"`
+	HasRequested bool   `json:"hasRequested,omitempty"`
+	HasReposted  bool   `json:"hasReposted,omitempty"`
+	Reaction     string `json:"reaction,omitempty"`
+}
+
+// countsRow is a state without the caller's own edges.
+type countsRow struct {
+	EntityType string    `json:"entityType"`
+	EntityID   social.ID `json:"entityId"`
+	counts
+	Reactions map[string]int64 `json:"reactions,omitempty"`
+	IsHidden  bool             `json:"isHidden,omitempty"`
+	IsDeleted bool             `json:"isDeleted,omitempty"`
+	Version   social.Stamp     `json:"version"`
+}
+
+// stateRow does not embed countsRow, since other rows embed this one, and go-json panics on structs nested that way.
 type stateRow struct {
-	EntityType    string           `json:"entityType"`
-	EntityID      social.ID        `json:"entityId"`
-	LikeCount     int64            `json:"likeCount"`
-	Reactions     map[string]int64 `json:"reactions,omitempty"`
-	DislikeCount  int64            `json:"dislikeCount,omitempty"`
-	FollowerCount int64            `json:"followerCount"`
-	RepostCount   int64            `json:"repostCount,omitempty"`
-	ChildCount    int64            `json:"childCount,omitempty"`
-	IsHidden      bool             `json:"isHidden,omitempty"`
-	IsDeleted     bool             `json:"isDeleted,omitempty"`
-	HasLiked      bool             `json:"hasLiked"`
-	Reaction      string           `json:"reaction,omitempty"`
-	HasDisliked   bool             `json:"hasDisliked,omitempty"`
-	HasFollowed   bool             `json:"hasFollowed"`
-	HasRequested  bool             `json:"hasRequested,omitempty"`
-	HasReposted   bool             `json:"hasReposted,omitempty"`
-	Version       social.Stamp     `json:"version"`
-	Likers        []userRow        `json:"likers,omitempty"`
+	EntityType string    `json:"entityType"`
+	EntityID   social.ID `json:"entityId"`
+	counts
+	ownEdges
+	Reactions map[string]int64 `json:"reactions,omitempty"`
+	IsHidden  bool             `json:"isHidden,omitempty"`
+	IsDeleted bool             `json:"isDeleted,omitempty"`
+	Version   social.Stamp     `json:"version"`
+	Likers    []userRow        `json:"likers,omitempty"`
+}
+
+func renderCounts(s social.State) countsRow {
+	return countsRow{
+		EntityType: s.Entity.Type.Name, EntityID: s.Entity.ID, Version: s.Version,
+		counts: counts(s.Counts), Reactions: s.Reactions, IsHidden: s.Hidden, IsDeleted: s.Deleted,
+	}
 }
 
 func renderState(s social.State) stateRow {
 	return stateRow{
-		EntityType: s.Entity.Type.Name, EntityID: s.Entity.ID, Version: s.Version, IsHidden: s.Hidden, IsDeleted: s.Deleted,
-		LikeCount: s.LikeCount, Reactions: s.Reactions, DislikeCount: s.DislikeCount, FollowerCount: s.FollowerCount,
-		RepostCount: s.RepostCount, HasReposted: s.HasReposted, ChildCount: s.ChildCount,
-		HasLiked: s.HasLiked, Reaction: s.Reaction, HasDisliked: s.HasDisliked, HasFollowed: s.HasFollowed, HasRequested: s.HasRequested,
+		EntityType: s.Entity.Type.Name, EntityID: s.Entity.ID, Version: s.Version, ownEdges: ownEdges(s.OwnEdges),
+		counts: counts(s.Counts), Reactions: s.Reactions, IsHidden: s.Hidden, IsDeleted: s.Deleted,
 	}
 }
 

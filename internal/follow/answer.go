@@ -67,7 +67,8 @@ func (r *Repository) answer(ctx context.Context, as social.Viewer, user, other s
 			return err
 		}
 		reply := graph.PlannedBy(call)
-		result = social.Result{State: social.State{Entity: follow.Entity, Version: reply.Version, FollowerCount: reply.Count}, Changed: plan.Changes()}
+		state := social.State{Entity: follow.Entity, Version: reply.Version, Counts: social.Counts{FollowerCount: reply.Count}}
+		result = social.Result{State: state, Changed: plan.Changes()}
 		return nil
 	})
 	return result, err

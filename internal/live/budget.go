@@ -14,10 +14,13 @@ const residentPerHeap = 3
 
 // The price of each thing comes from what it takes of the heap, with its entry in an index.
 const (
-	slotBytes     = residentPerHeap * 165
-	topicBytes    = residentPerHeap * 150 // and its ref
-	ownerBytes    = residentPerHeap * 100 // and its id
-	reactionBytes = residentPerHeap * 60  // for each that a topic has in use
+	slotBytes      = residentPerHeap * 165
+	topicBytes     = residentPerHeap * 150 // and its ref
+	guardBytes     = residentPerHeap * 100 // and its ref
+	ancestryBytes  = residentPerHeap * 120
+	inheritedBytes = residentPerHeap * 32  // for each guard in an ancestry
+	judgedOnBytes  = residentPerHeap * 250 // and its ref, for each record that a user's unread count rests on
+	reactionBytes  = residentPerHeap * 60  // for each that a topic has in use
 	// minReactions is how many the smallest map of reactions costs as much as.
 	minReactions = 5
 )
@@ -26,7 +29,16 @@ var errOverBudget = social.Errorf(social.Unavailable, "this instance has no memo
 
 func priceOfTopic(ref string) int64 { return int64(topicBytes + residentPerHeap*len(ref)) }
 
-func priceOfOwner(id social.ID) int64 { return int64(ownerBytes + residentPerHeap*len(id)) }
+func priceOfGuard(ref string) int64 { return int64(guardBytes + residentPerHeap*len(ref)) }
+
+func priceOfAncestry(a ancestry) int64 { return int64(ancestryBytes + inheritedBytes*len(a)) }
+
+func priceOfJudgedOn(refs []string) (price int64) {
+	for _, ref := range refs {
+		price += int64(judgedOnBytes + residentPerHeap*len(ref))
+	}
+	return price
+}
 
 func priceOfReactions(counts map[string]int64) int64 {
 	if len(counts) == 0 {

@@ -41,11 +41,12 @@ type Hub struct {
 	// These change only under mu. spent is the price of all that is watched.
 	watchers, spent atomic.Int64
 
-	mu        sync.Mutex                    // also guards every shard, topic, owner, slot and Watcher
-	topics    map[string]*topic             // by the entity's Ref
-	owners    map[social.ID]*owner          // of those topics
-	countedOn map[string]map[*user]struct{} // by a record's Ref, the users whose unread counts rest on it
-	shards    []*shard
+	mu         sync.Mutex                    // also guards every shard, topic, guard, slot and Watcher
+	topics     map[string]*topic             // by the entity's Ref
+	guards     map[string]*guard             // of those topics, by Ref
+	ancestries map[*topic]ancestry           // of those that have a parent
+	countedOn  map[string]map[*user]struct{} // by a record's Ref, the users whose unread counts rest on it
+	shards     []*shard
 }
 
 // shard is the hub's work in one partition.
@@ -74,8 +75,9 @@ type user struct {
 func New(screens *screen.Reader, inboxes Inboxes, limits Limits, registry prometheus.Registerer) *Hub {
 	h := &Hub{
 		store: screens.Store, screens: screens, inboxes: inboxes, limits: limits,
-		topics: map[string]*topic{}, owners: map[social.ID]*owner{}, countedOn: map[string]map[*user]struct{}{},
-		reading: make(turns, maxReading), counting: make(turns, maxCounting), failures: rate.Sometimes{Interval: 10 * time.Second},
+		topics: map[string]*topic{}, guards: map[string]*guard{}, ancestries: map[*topic]ancestry{},
+		countedOn: map[string]map[*user]struct{}{},
+		reading:   make(turns, maxReading), counting: make(turns, maxCounting), failures: rate.Sometimes{Interval: 10 * time.Second},
 	}
 	for _, p := range h.store.Partitions {
 		h.shards = append(h.shards, &shard{

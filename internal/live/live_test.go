@@ -67,7 +67,7 @@ func (s *site) post(id string) social.Entity {
 func (s *site) put(e social.Entity, record social.Record) {
 	record.Status = social.StatusRegistered
 	u := store.Update{Partition: s.store.PartitionOf(e)}
-	if record.Private || record.Audience != "" {
+	if record.Private || record.Deactivated || record.Audience != "" || record.Parent != "" {
 		must(s.t, s.store.EnablePrivacy(s.t.Context(), u.Partition))
 	}
 	u.Write("HSET", u.Partition.Key(store.Records), e.Ref(), record.Encode())
@@ -148,11 +148,11 @@ func (s *site) addBystanders(users int) {
 		s.watch(social.Viewer{User: social.ID(fmt.Sprint("bystander", i))}, posts...)
 	}
 	s.tick()
-	if len(s.topics) != 100*users || len(s.owners) != 100*users {
-		s.t.Fatalf("%d users watch %d topics of %d owners", users, len(s.topics), len(s.owners))
+	if len(s.topics) != 100*users || len(s.guards) != 100*users {
+		s.t.Fatalf("%d users watch %d topics of %d owners", users, len(s.topics), len(s.guards))
 	}
 	setToNil(s.topics)
-	setToNil(s.owners)
+	setToNil(s.guards)
 	setToNil(s.shards[0].users)
 }
 
@@ -173,6 +173,9 @@ func TestAChangeOfAccessCostsTheSameHoweverMuchIsWatched(t *testing.T) {
 		{name: "deleting a post", write: func(s *site) { s.put(s.post("1"), social.Record{Owner: "bob", DeletedAt: 1}) }, sent: []string{"1 deleted"}},
 		{name: "the first private user", write: func(s *site) { s.put(s.store.Types.User("bob"), social.Record{Private: true}) }, sent: []string{"2 hidden"}},
 		{name: "a block", write: func(s *site) { s.tie(social.Add, social.Block, "cy", "ann") }, sent: []string{"3 hidden"}},
+		{name: "a new parent", write: func(s *site) { s.put(s.post("4"), social.Record{Parent: s.post("above").Ref()}) }},
+		{name: "a block with an ancestor's owner", write: func(s *site) { s.tie(social.Add, social.Block, "di", "ann") }, sent: []string{"4 hidden"}},
+		{name: "an ancestor's new owner", write: func(s *site) { s.put(s.post("above"), social.Record{Owner: "ed"}) }, sent: []string{"4 0"}},
 	}
 	measure := func(bystanders int) (costs []map[string]int) {
 		s := open(t, 1)
@@ -180,8 +183,9 @@ func TestAChangeOfAccessCostsTheSameHoweverMuchIsWatched(t *testing.T) {
 		s.put(s.post("1"), social.Record{Owner: "bob"})
 		s.put(s.post("2"), social.Record{Owner: "bob"})
 		s.put(s.post("3"), social.Record{Owner: "cy"})
+		s.put(s.post("above"), social.Record{Owner: "di"})
 		s.tick()
-		ann := s.watch(social.Viewer{User: "ann"}, s.post("1"), s.post("2"), s.post("3"))
+		ann := s.watch(social.Viewer{User: "ann"}, s.post("1"), s.post("2"), s.post("3"), s.post("4"))
 		for _, c := range changes {
 			c.write(s)
 			costs = append(costs, s.commands(func() { s.expect(ann, c.sent...) }))
@@ -229,8 +233,8 @@ func TestEachEdgeThatDecidesAccessReachesItsViewer(t *testing.T) {
 
 		ann.Close()
 		narrow.Close()
-		if len(s.topics) > 0 || len(s.owners) > 0 {
-			t.Errorf("with nobody watching, %d topics and %d owners are left", len(s.topics), len(s.owners))
+		if len(s.topics) > 0 || len(s.guards) > 0 {
+			t.Errorf("with nobody watching, %d topics and %d owners are left", len(s.topics), len(s.guards))
 		}
 	}
 }

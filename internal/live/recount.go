@@ -22,6 +22,7 @@ func (h *Hub) noteJudgedOn(u *user, refs []string) {
 			delete(h.countedOn, ref)
 		}
 	}
+	h.spent.Add(priceOfJudgedOn(refs) - priceOfJudgedOn(u.judgedOn))
 	u.judgedOn = refs
 	for _, ref := range refs {
 		if h.countedOn[ref] == nil {

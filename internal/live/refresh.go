@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"socialsvc/internal/access"
 	"socialsvc/internal/screen"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
@@ -27,7 +28,8 @@ func (b byViewer) add(s *slot) { b[s.watcher.viewer] = append(b[s.watcher.viewer
 // reading is what one read found of one entity.
 type reading struct {
 	state social.State
-	// isClosed is whether a closed partition has the entity or its owner, so that there is no state. Everything there
+	facts *access.Facts // as far as they could be read
+	// isClosed is whether a closed partition has the entity or a guard, so that there is no state. Everything there
 	// is read again when it opens.
 	isClosed bool
 	failed   bool // in any other way
@@ -40,6 +42,7 @@ func (h *Hub) read(ctx context.Context, viewer social.Viewer, entities []social.
 	s.FetchEach(0)
 	readings := make([]reading, len(fetched))
 	for i, e := range fetched {
+		readings[i].facts = &e.Facts
 		switch err := cmp.Or(e.Err, e.OwnerErr); {
 		case err == nil:
 			readings[i].state = e.State
@@ -91,7 +94,7 @@ func (h *Hub) takeDue(s *shard) (tasks []task) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for t := range s.due {
-		if h.waitsForOwner(t) {
+		if h.waitsForGuard(t) {
 			continue
 		}
 		next := task{topic: t, invalid: t.invalid}
@@ -124,12 +127,20 @@ func (h *Hub) refreshAsVisitor(ctx context.Context, tasks []task, personal byVie
 	readings := h.read(ctx, social.Viewer{}, entities)
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	// The read has brought the journals of the guards' partitions, whose own tails may not have had their turn yet.
+	for _, s := range h.shards {
+		h.noteBlocks(s)
+	}
 	for i, t := range tasks {
-		if readings[i].failed {
+		found := readings[i]
+		h.noteAncestors(t.topic, found.facts.Parent)
+		if found.failed {
 			t.invalidate()
-		} else {
-			t.share(readings[i], h.store.PrivacyEnabled(), personal)
+			continue
 		}
+		// Blocks with an owner who is new to the topic have yet to be looked at.
+		t.invalid = t.invalid || t.topic.invalid || t.ownerID() != found.facts.Record.Owner
+		t.share(found, h.store.PrivacyEnabled(), personal)
 	}
 }
 
@@ -149,9 +160,9 @@ func (t task) share(visitors reading, privacyEnabled bool, personal byViewer) {
 			}
 		case w.viewer == social.Viewer{}:
 			s.offer(state)
-		case !state.Hidden && (invalid && !needsOwnRead || !invalid && !s.counts.hidden):
+		case !state.Hidden && (invalid && !needsOwnRead || !invalid && !s.hidden):
 			s.offerCounts(state)
-		case invalid || !s.counts.hidden: // An outsider stays one until its access may have changed.
+		case invalid || !s.hidden: // An outsider stays one until its access may have changed.
 			personal.add(s)
 		}
 	}

@@ -12,31 +12,19 @@ type slot struct {
 	watcher *Watcher
 	topic   *topic
 	inTopic link[*slot]
-	version social.Stamp
-	counts  counts
-	edges   ownEdges
+
+	// These are its social.State, without the entity, which the topic has.
+	version         social.Stamp
+	counts          social.Counts
+	reactions       map[string]int64
+	edges           social.OwnEdges
+	hidden, deleted bool
 
 	loading bool // Watch is making its first read
 	due     bool // it needs a read as its own viewer
 	known   bool // the watcher has been given its state, or is about to be
 	unsent  bool
 	own     bool // the next update tells of the viewer's own edges too
-}
-
-type counts struct {
-	likes, dislikes, followers int64
-	reactions                  map[string]int64
-	hidden, deleted            bool
-}
-
-func (c counts) equal(other counts) bool {
-	return c.hidden == other.hidden && c.deleted == other.deleted && c.likes == other.likes && c.dislikes == other.dislikes &&
-		c.followers == other.followers && maps.Equal(c.reactions, other.reactions)
-}
-
-type ownEdges struct {
-	liked, disliked, followed, requested bool
-	reaction                             string
 }
 
 func (s *slot) isWatched() bool { return s.inTopic.item != nil }
@@ -48,15 +36,11 @@ func (s *slot) schedule() {
 
 // offer takes a state that was read as the slot's viewer.
 func (s *slot) offer(state social.State) {
-	edges := ownEdges{
-		liked: state.HasLiked, disliked: state.HasDisliked, reaction: state.Reaction,
-		followed: state.HasFollowed, requested: state.HasRequested,
-	}
-	if s.watcher.hasOwnEdges() && edges != s.edges {
+	if s.watcher.hasOwnEdges() && state.OwnEdges != s.edges {
 		s.known = false
 		s.own = true
 	}
-	s.edges = edges
+	s.edges = state.OwnEdges
 	s.offerCounts(state)
 }
 
@@ -65,25 +49,23 @@ func (s *slot) offerCounts(state social.State) {
 	if !s.isWatched() { // It has left during the read.
 		return
 	}
-	latest := counts{
-		likes: state.LikeCount, dislikes: state.DislikeCount, followers: state.FollowerCount,
-		reactions: s.watcher.hub.shareReactions(s.topic, state.Reactions),
-		hidden:    state.Hidden, deleted: state.Deleted,
-	}
-	if !s.unsent && (!s.known || !latest.equal(s.counts)) {
+	isSame := state.Counts == s.counts && state.Hidden == s.hidden && state.Deleted == s.deleted && maps.Equal(state.Reactions, s.reactions)
+	if !s.unsent && (!s.known || !isSame) {
 		s.unsent = true
 		s.watcher.unsent = append(s.watcher.unsent, s)
 		s.watcher.signal()
 	}
 	s.version = state.Version
-	s.counts = latest
+	s.counts = state.Counts
+	s.reactions = s.watcher.hub.shareReactions(s.topic, state.Reactions)
+	s.hidden = state.Hidden
+	s.deleted = state.Deleted
 	s.known = true
 }
 
 func (s *slot) state() social.State {
 	return social.State{
-		Entity: s.topic.entity(), Version: s.version, Hidden: s.counts.hidden, Deleted: s.counts.deleted, HasRequested: s.edges.requested,
-		LikeCount: s.counts.likes, Reactions: s.counts.reactions, HasLiked: s.edges.liked, Reaction: s.edges.reaction,
-		DislikeCount: s.counts.dislikes, HasDisliked: s.edges.disliked, FollowerCount: s.counts.followers, HasFollowed: s.edges.followed,
+		Entity: s.topic.entity(), Version: s.version, Hidden: s.hidden, Deleted: s.deleted,
+		Counts: s.counts, Reactions: s.reactions, OwnEdges: s.edges,
 	}
 }

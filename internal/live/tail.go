@@ -18,7 +18,7 @@ const (
 )
 
 // tail learns which topics to read again: from one partition's log for their counts, and from its journal for who
-// may see them. They may live in other partitions, if their owners live in this one.
+// may see them. They may live in other partitions, if their guards live in this one.
 type tail struct {
 	*Hub
 	shard *shard
@@ -45,6 +45,7 @@ func (t *tail) step(ctx context.Context) {
 	if t.watchers.Load() == 0 {
 		t.placed = false
 		t.shard.changes.take()
+		t.shard.changes.takeBlocks()
 		return
 	}
 	err := t.catchUp(ctx)
@@ -56,7 +57,7 @@ func (t *tail) step(ctx context.Context) {
 		return
 	}
 	subjects, missed := t.shard.changes.take() // The read of the log has brought the latest.
-	t.noteAccess(subjects)
+	t.noteJournal(t.shard, subjects)
 	t.missedChanges = t.missedChanges || missed
 
 	invalidating := t.missedChanges && time.Since(t.invalidatedAt) >= invalidateEvery
@@ -110,8 +111,8 @@ func (t *tail) noteEvents(entries []events.Entry) {
 		}
 		watched.schedule()
 		for _, w := range t.watchersOf(e.User) {
-			if s := w.slots[watched]; s != nil && w.hasOwnEdges() {
-				s.schedule()
+			if w.hasOwnEdges() {
+				w.schedule(watched)
 			}
 		}
 	}
@@ -121,8 +122,9 @@ func (t *tail) invalidateAll() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.recountAll()
+	livesHere := func(g *guard) bool { return g.home == t.shard }
 	for _, watched := range t.topics {
-		if watched.home == t.shard || watched.owner != nil && watched.owner.home == t.shard {
+		if watched.home == t.shard || t.hasGuard(watched, livesHere) {
 			watched.invalidate()
 		}
 	}

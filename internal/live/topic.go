@@ -1,14 +1,10 @@
 package live
 
 import (
-	"context"
 	"maps"
-	"slices"
-	"strings"
 	"unique"
 
 	"socialsvc/internal/social"
-	"socialsvc/internal/store"
 )
 
 // topic is one watched entity. An instance can have hundreds of thousands, so it is kept small.
@@ -19,7 +15,7 @@ type topic struct {
 	slots      list[*slot]
 	reactions  map[string]int64 // the counts that were last read, which its slots share
 
-	owner   *owner // nil if it has none, and until knowsOwner
+	owner   *guard // nil if it has none, and until knowsOwner
 	inOwner link[*topic]
 	// knowsOwner is whether its record has been read. That is done even while the store hides nothing, so that the first
 	// user to go private costs no more than any other.
@@ -28,16 +24,12 @@ type topic struct {
 	invalid bool
 }
 
-// owner is a user whose settings and edges may decide who sees some topics.
-type owner struct {
-	id     social.ID
-	home   *shard
-	topics list[*topic]
-}
-
 func (t *topic) entity() social.Entity {
 	return social.Entity{Type: t.entityType.Value(), ID: social.EntityOfRef(t.ref).ID}
 }
+
+// isWatched is false once its last watcher has left, which can happen during a read.
+func (t *topic) isWatched() bool { return t.slots.len > 0 }
 
 // addTopic adds one that has no slots yet.
 func (h *Hub) addTopic(e social.Entity, ref string) *topic {
@@ -51,6 +43,7 @@ func (h *Hub) removeTopic(t *topic) {
 	delete(h.topics, t.ref)
 	delete(t.home.due, t)
 	h.setOwner(t, "")
+	h.dropAncestry(t)
 	h.spent.Add(-priceOfTopic(t.ref) - priceOfReactions(t.reactions))
 }
 
@@ -72,68 +65,6 @@ func (t *topic) schedule() { t.home.due[t] = struct{}{} }
 func (t *topic) invalidate() {
 	t.invalid = true
 	t.schedule()
-}
-
-func (o *owner) invalidate() {
-	for t := range o.topics.all() {
-		t.invalidate()
-	}
-}
-
-// waitsForOwner reports whether a read is bound to fail, and would hold up its whole batch.
-func (h *Hub) waitsForOwner(t *topic) bool {
-	return t.owner != nil && t.owner.home.down && h.store.PrivacyEnabled()
-}
-
-// loadOwners reads who owns some topics. A change to an owner's privacy or followers is noticed from
-// then on, so it comes before the read that relies on that. Only their own partition's goroutine may
-// replace what is known.
-func (h *Hub) loadOwners(ctx context.Context, topics []*topic, replace bool) error {
-	for chunk := range slices.Chunk(topics, store.MaxMembers) {
-		entities := make([]social.Entity, len(chunk))
-		for i, t := range chunk {
-			entities[i] = t.entity()
-		}
-		records, err := h.store.Records(ctx, entities...)
-		if err != nil {
-			return err
-		}
-		h.mu.Lock()
-		for i, t := range chunk {
-			isWatched := t.slots.len > 0 // Its last watcher may have left during the read.
-			if isWatched && (replace || !t.knowsOwner) {
-				h.setOwner(t, records[i].Owner)
-				t.knowsOwner = true
-			}
-		}
-		h.mu.Unlock()
-	}
-	return nil
-}
-
-// setOwner files a topic under a user in h.owners, or with "" under none.
-func (h *Hub) setOwner(t *topic, id social.ID) {
-	if former := t.owner; former != nil {
-		if former.id == id {
-			return
-		}
-		former.topics.remove(&t.inOwner)
-		if former.topics.len == 0 {
-			h.spent.Add(-priceOfOwner(former.id))
-			delete(h.owners, former.id)
-		}
-		t.owner = nil
-	}
-	if id == "" {
-		return
-	}
-	if h.owners[id] == nil {
-		id = social.ID(strings.Clone(string(id))) // Or it would keep its whole record in memory.
-		h.owners[id] = &owner{id: id, home: h.shardOf(id)}
-		h.spent.Add(priceOfOwner(id))
-	}
-	t.owner = h.owners[id]
-	t.owner.topics.add(&t.inOwner, t)
 }
 
 func entitiesOf(slots []*slot) []social.Entity {

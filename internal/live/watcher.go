@@ -114,7 +114,7 @@ func (w *Watcher) join(entities []social.Entity) (added []*slot, _ error) {
 	return added, nil
 }
 
-// load makes the first read for some slots. It fails if what it finds, their owners and reactions, is over the budget.
+// load makes the first read for some slots. It fails if what it finds, their guards and reactions, is over the budget.
 func (w *Watcher) load(ctx context.Context, slots []*slot) error {
 	h := w.hub
 	var unread []*topic
@@ -138,6 +138,9 @@ func (w *Watcher) load(ctx context.Context, slots []*slot) error {
 	for i, s := range slots {
 		s.loading = false
 		s.offer(fetched[i].State)
+		if !w.viewer.Backend { // The backend's read leaves out the ancestors, which hide nothing from it.
+			h.noteAncestors(s.topic, fetched[i].Parent)
+		}
 		if s.due {
 			s.schedule()
 		}
@@ -174,7 +177,7 @@ func (w *Watcher) leave(t *topic) {
 	delete(w.slots, t)
 	t.slots.remove(&s.inTopic)
 	w.hub.spent.Add(-slotBytes)
-	if t.slots.len == 0 {
+	if !t.isWatched() {
 		w.hub.removeTopic(t)
 	}
 }
@@ -203,6 +206,13 @@ func (w *Watcher) Take() (updates []Update, unread *int) {
 	w.unsent = nil
 	w.unread = nil
 	return updates, unread
+}
+
+// schedule has a topic read as the Watcher's viewer, if it watches that.
+func (w *Watcher) schedule(t *topic) {
+	if s := w.slots[t]; s != nil {
+		s.schedule()
+	}
 }
 
 func (w *Watcher) hasOwnEdges() bool { return w.scope == Everything && w.viewer.User != "" }

@@ -34,15 +34,12 @@ func (s subject) record() social.Record {
 	return s.entity.Record
 }
 
-// records returns the TYPE:ID of the entity, of its ancestors and of their owners.
-func (s subject) records(types social.Types) (refs []string) {
-	for facts := &s.entity.Facts; facts != nil; facts = facts.Parent {
-		refs = append(refs, facts.Entity.Ref())
-		if owner := facts.OwnerID(); owner != "" {
-			refs = append(refs, types.User(owner).Ref())
-		}
+// records returns each TYPE:ID whose record decides whether the user may be told of the entity.
+func (s subject) records(types social.Types) []string {
+	if s.entity == nil {
+		return nil
 	}
-	return refs
+	return s.entity.Refs(types)
 }
 
 // admits reports whether the user may be told of the entity. An invitation is for those whom only an audience keeps out too.

@@ -8,12 +8,29 @@ type State struct {
 	Hidden  bool // whether the counts are withheld, and so zero
 	Deleted bool // and then also Hidden
 
-	LikeCount, DislikeCount, FollowerCount, RepostCount int64
-	ChildCount                                          int64            // the length of its own timeline, unless it is a user
-	Reactions                                           map[string]int64 // the count of each one in use; nil if there is none
+	Counts
+	Reactions map[string]int64 // the count of each one in use; nil if there is none
+	OwnEdges
+}
 
-	HasLiked, HasDisliked, HasFollowed, HasRequested, HasReposted bool
-	Reaction                                                      string
+// Counts are the numbers that an entity shows. What is declared here is withheld from outsiders and sent to live
+// connections, with no other change.
+type Counts struct {
+	LikeCount     int64
+	DislikeCount  int64
+	FollowerCount int64
+	RepostCount   int64
+	ChildCount    int64 // the length of its own timeline, unless it is a user
+}
+
+// OwnEdges are one user's edges to an entity.
+type OwnEdges struct {
+	HasLiked     bool
+	HasDisliked  bool
+	HasFollowed  bool
+	HasRequested bool
+	HasReposted  bool
+	Reaction     string
 }
 
 // AddReaction adds a reaction's count, unless that is zero.
@@ -29,7 +46,6 @@ func (s *State) AddReaction(reaction string, count int64) {
 
 // ClearCounts leaves only the user's own edges.
 func (s *State) ClearCounts() {
-	s.LikeCount, s.DislikeCount, s.FollowerCount = 0, 0, 0
-	s.RepostCount, s.ChildCount = 0, 0
+	s.Counts = Counts{}
 	s.Reactions = nil
 }
