@@ -47,4 +47,11 @@ func allowUser(caller auth.Caller) error {
 	return nil
 }
 
+func allowUserOrBackend(caller auth.Caller) error {
+	if caller.IsBackend() {
+		return nil
+	}
+	return allowUser(caller)
+}
+
 func allowBackend(caller auth.Caller) error { return access.RequireBackend(caller.Viewer()) }

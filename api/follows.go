@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/gin-gonic/gin"
@@ -79,18 +80,44 @@ func (s *server) listRequests(c *gin.Context, q *query, page screen.Query) (scre
 	return s.Follows.Requests(c.Request.Context(), callerOf(c).User, page)
 }
 
-// answerFollower serves the acceptance or rejection of a request, and the removal of a follower.
-func (s *server) answerFollower(answer func(ctx context.Context, user, other social.ID) (social.Result, error)) handler {
+func (s *server) listRequestsTo(c *gin.Context, _ *query, page screen.Query) (screen.Page, error) {
+	entity, err := s.pathEntity(c)
+	if err != nil {
+		return screen.Page{}, err
+	}
+	return s.Follows.RequestsTo(c.Request.Context(), viewerOf(c), entity, page)
+}
+
+// followerAnswer is the acceptance of a request, or else its rejection or the removal of a follower.
+type followerAnswer func(ctx context.Context, by social.Viewer, e social.Entity, user social.ID) (social.Result, error)
+
+// answerOwnFollower serves an answer to someone who follows the caller, or has asked to.
+func (s *server) answerOwnFollower(answer followerAnswer) handler {
 	return func(c *gin.Context) (any, error) {
-		other, err := s.pathUser(c)
+		follower, err := s.pathUser(c)
 		if err != nil {
 			return nil, err
 		}
-		result, err := answer(c.Request.Context(), callerOf(c).User, other.ID)
-		return struct {
-			Changed       bool         `json:"changed"`
-			FollowerCount int64        `json:"followerCount"`
-			Version       social.Stamp `json:"version"`
-		}{result.Changed, result.FollowerCount, result.Version}, err
+		return renderAnswer(answer(c.Request.Context(), viewerOf(c), s.Types.User(callerOf(c).User), follower.ID))
 	}
+}
+
+// answerFollower is answerOwnFollower for the entity in the path.
+func (s *server) answerFollower(answer followerAnswer) handler {
+	return func(c *gin.Context) (any, error) {
+		entity, entityErr := s.pathEntity(c)
+		follower, err := social.ParseID(param(c, "userId"))
+		if err = cmp.Or(entityErr, err); err != nil {
+			return nil, err
+		}
+		return renderAnswer(answer(c.Request.Context(), viewerOf(c), entity, follower))
+	}
+}
+
+func renderAnswer(result social.Result, err error) (any, error) {
+	return struct {
+		Changed       bool         `json:"changed"`
+		FollowerCount int64        `json:"followerCount"`
+		Version       social.Stamp `json:"version"`
+	}{result.Changed, result.FollowerCount, result.Version}, err
 }

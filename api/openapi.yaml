@@ -73,8 +73,8 @@ paths:
       tags: [follows]
       summary: Follow a user or bookmark an entity
       description: |
-        A follow of a private user becomes a request: the reply has `hasFollowed: false` and `hasRequested: true`.
-        Only follows of users and requests count towards `--max-following`.
+        A follow of a private user, or of another's group (an entity with the audience `members`), becomes a request: the reply has
+        `hasFollowed: false` and `hasRequested: true`. Only follows of users and requests to them count towards `--max-following`.
       security: &user [{userToken: []}, {apiKey: [], actAs: []}]
       parameters:
         - $ref: "#/components/parameters/IdempotencyKey"
@@ -98,7 +98,7 @@ paths:
     delete:
       operationId: unfollow
       tags: [follows]
-      summary: Undo a follow or bookmark, or withdraw a request
+      summary: Undo a follow or bookmark, leave a group, or withdraw a request
       description: Succeeds whether or not the edge exists. The count of a deleted entity reads 0.
       security: *user
       parameters:
@@ -143,7 +143,7 @@ paths:
       tags: [follows]
       summary: List an entity's followers
       description: |
-        Public for the types in `--public-follows`, which by default is `user`. For other types, the backend only.
+        Public for the types in `--public-follows`, which by default is `user`. For other types, the backend only, and a group's owner and members.
         A user can always read its own followers, and an outsider can never read a private user's.
       parameters:
         - $ref: "#/components/parameters/FollowedType"
@@ -168,6 +168,88 @@ paths:
         "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/Deleted"}
         "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/follows/{type}/{id}/requests:
+    get:
+      operationId: listRequestsTo
+      tags: [follows]
+      summary: List those who have asked to join a group, or to follow a user
+      description: For the owner and the backend. An entity that loses the audience `members` drops its requests in the background.
+      security: &owner [{userToken: []}, {apiKey: []}, {apiKey: [], actAs: []}]
+      parameters:
+        - $ref: "#/components/parameters/OwnedType"
+        - $ref: "#/components/parameters/OwnedId"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Order"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Known"
+      responses:
+        "200":
+          description: A page of users.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/UserPage"}
+              example:
+                items:
+                  - {userId: dave, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false}
+                total: 1
+        "400": {$ref: "#/components/responses/BadEntityList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/PrivateList"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/follows/{type}/{id}/followers/{userId}:
+    parameters:
+      - $ref: "#/components/parameters/OwnedType"
+      - $ref: "#/components/parameters/OwnedId"
+      - {name: userId, in: path, required: true, description: Who has asked or follows., schema: {$ref: "#/components/schemas/Id"}, example: dave}
+    put:
+      operationId: acceptMember
+      tags: [follows]
+      summary: Accept a request to join a group, or to follow a user
+      description: |
+        For the owner, unless they are suspended or deactivated, and the backend. If that user is a member already, `changed` is false.
+        It is 404 for an entity that is neither a group nor a user. A block with the owner still hides the group from a member.
+      security: *owner
+      responses:
+        "200":
+          description: The entity's follower count afterwards.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/FollowerRemoval"}
+              example: {changed: true, followerCount: 2, version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedAcceptance"}
+        "404": {$ref: "#/components/responses/NoRequest"}
+        "410": {$ref: "#/components/responses/EitherDeleted"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: removeMember
+      tags: [follows]
+      summary: Remove a member of a group or a user's follower, or reject a request
+      description: For the owner and the backend. Only the backend can remove a bookmark. That user can ask again.
+      security: *owner
+      responses:
+        "200":
+          description: The entity's follower count afterwards.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/FollowerRemoval"}
+              example: {changed: true, followerCount: 1, version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/NotTheOwner"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/EitherDeleted"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
   /v1/me/requests:
@@ -2042,6 +2124,8 @@ components:
       example: user
     Id: {name: id, in: path, required: true, description: The entity's id., schema: {$ref: "#/components/schemas/Id"}, example: "42"}
     FollowedId: {name: id, in: path, required: true, description: The entity's id., schema: {$ref: "#/components/schemas/Id"}, example: bob}
+    OwnedType: {name: type, in: path, required: true, description: "The group's type, or `user`.", schema: {type: string}, example: user}
+    OwnedId: {name: id, in: path, required: true, description: The group's or the user's id., schema: {$ref: "#/components/schemas/Id"}, example: alice}
     DeletedId: {name: id, in: path, required: true, description: The entity's id., schema: {$ref: "#/components/schemas/Id"}, example: "99"}
     DislikedType: {name: type, in: path, required: true, description: An entity type's name or code., schema: {type: string}, example: comment}
     DislikedId: {name: id, in: path, required: true, description: The entity's id., schema: {$ref: "#/components/schemas/Id"}, example: "7"}
@@ -2238,6 +2322,14 @@ components:
             blocked: {$ref: "#/components/examples/Blocked"}
     RefusedCaller:
       description: "`caller_not_registered`, under `--registered-only`. `forbidden`: `X-Act-As` came without the API key."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          examples:
+            forbidden: {$ref: "#/components/examples/Forbidden"}
+            caller_not_registered: {$ref: "#/components/examples/CallerNotRegistered"}
+    NotTheOwner:
+      description: "`forbidden`: the caller is not the owner, or the entity is neither a group nor a user. `caller_not_registered`, under `--registered-only`."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -3134,8 +3226,8 @@ components:
         reason:
           type: string
           description: |
-            Why it happened, unless it was its user's own plain act: `accepted`, `removed` (by the followed user), `block`,
-            `deletion`, `moderation` or `replaced` (a like by a dislike, or the reverse). In `counts.reload` it is `loss`,
+            Why it happened, unless it was its user's own plain act: `accepted`, `removed` (by the owner or the backend), `block`,
+            `dropped` (a request to join that needs no answer any more), `deletion`, `moderation` or `replaced` (a like by a dislike, or the reverse). In `counts.reload` it is `loss`,
             `import` or `repair`.
         actorId: {type: string, description: "In `notification.created`, who acted."}
         notificationType: {type: string, description: "In `notification.created`, the row's type."}

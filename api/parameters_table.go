@@ -12,6 +12,7 @@ var routeParameters = map[string][]string{
 	"GET /v1/entities/:type/:id/timeline":  {"order", "limit", "cursor", "types", "since", "likers"},
 	"GET /v1/events":                       {"after", "limit", "wait"},
 	"GET /v1/follows/:type/:id/followers":  {"limit", "order", "cursor", "known"},
+	"GET /v1/follows/:type/:id/requests":   {"limit", "order", "cursor", "known"},
 	"GET /v1/leaderboards/:type":           {"limit", "by", "window"},
 	"GET /v1/likes/:type/:id/earliest":     {"limit"},
 	"GET /v1/likes/:type/:id/likers":       {"reaction", "limit", "order", "cursor", "known"},

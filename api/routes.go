@@ -60,8 +60,13 @@ func (s *server) route(engine *gin.Engine) {
 	write.PUT("/me/close-friends/:id", serve(s.changeTie(social.CloseFriend, social.Add)))
 	write.DELETE("/me/close-friends/:id", serve(s.changeTie(social.CloseFriend, social.Remove)))
 	write.DELETE("/me/suggestions/:id", serve(s.dismissSuggestion))
-	write.PUT("/me/followers/:id", serve(s.answerFollower(s.Follows.Accept)))
-	write.DELETE("/me/followers/:id", serve(s.answerFollower(s.Follows.RemoveFollower)))
+	write.PUT("/me/followers/:id", serve(s.answerOwnFollower(s.Follows.Accept)))
+	write.DELETE("/me/followers/:id", serve(s.answerOwnFollower(s.Follows.RemoveFollower)))
+
+	owner := engine.Group("/v1", s.authenticate(allowUserOrBackend))
+	owner.GET("/follows/:type/:id/requests", servePage(s.listRequestsTo))
+	owner.PUT("/follows/:type/:id/followers/:userId", s.limitRate, serve(s.answerFollower(s.Follows.Accept)))
+	owner.DELETE("/follows/:type/:id/followers/:userId", s.limitRate, serve(s.answerFollower(s.Follows.RemoveFollower)))
 
 	backend := engine.Group("/v1", s.authenticate(allowBackend))
 	backend.PUT("/users/:id", serve(s.putUser))

@@ -154,4 +154,20 @@ func RefuseBarred(user social.ID, record social.Record) error {
 }
 
 // TakesRequests reports whether a new follow of an entity waits for its owner's answer.
-func TakesRequests(record social.Record) bool { return record.Private }
+// A private user does, and a group, which is an entity with the audience social.Members.
+func TakesRequests(record social.Record) bool {
+	return record.Private || record.Audience == social.Members
+}
+
+// MustAsk reports whether the viewer's follow of the entity begins as a request.
+func (f *Facts) MustAsk() bool { return TakesRequests(f.Record) && !f.IsOwner() }
+
+// MayAnswer returns the refusal of a viewer who would accept, reject or remove a follower of an entity, or nil. All who
+// are not its owner get the same refusal, whether or not they may see it.
+func (p Policy) MayAnswer(viewer social.Viewer, e social.Entity, record social.Record) error {
+	f := Facts{Viewer: viewer, Entity: e, Record: record}
+	if err := p.Require(e, record.Status); err != nil || viewer.Backend || f.IsOwner() {
+		return err
+	}
+	return social.Errorf(social.Forbidden, "only the owner of %s, or the backend, decides who follows it", e)
+}

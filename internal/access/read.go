@@ -18,6 +18,7 @@ const (
 	OnlyBackend Readers = iota
 	OnlyOwner           // of the list's subject
 	Insiders            // whoever may see the subject
+	Members             // Insiders if the subject is a group, and otherwise OnlyBackend
 )
 
 // RefuseUnread returns the refusal of a list that needs no facts, or nil.
@@ -33,6 +34,9 @@ func (r Readers) RefuseUnread(viewer social.Viewer, subject social.Entity) error
 
 // MayRead returns the refusal of one of an entity's lists, or nil.
 func (p Policy) MayRead(f *Facts, readers Readers) error {
+	if readers == Members && f.Record.Audience != social.Members {
+		readers = OnlyBackend
+	}
 	if err := readers.RefuseUnread(f.Viewer, f.Entity); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"socialsvc/internal/access"
 	"socialsvc/internal/events"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
@@ -101,8 +102,18 @@ func (s *Service) putEntity(ctx context.Context, e social.Entity, update EntityU
 		if err != nil {
 			return err
 		}
+		// Requests from when it was last a group must not come back, however soon it is one again.
+		if access.TakesRequests(w.after) && w.before.Status == social.StatusRegistered && !access.TakesRequests(w.before) {
+			if err := s.Follows.SettleAll(ctx, e); err != nil {
+				return err
+			}
+		}
 		result = Registration{w.after, w.after != w.before}
-		return s.Relay.Write(ctx, s.entityCall(w))
+		err = s.Relay.Write(ctx, s.entityCall(w))
+		if w.dropsRequests() {
+			s.Follows.Accepting.Wake(s.Store.PartitionOf(e))
+		}
+		return err
 	})
 	return result, err
 }

@@ -1,16 +1,16 @@
 -- Replaces an entity's record, unless it has changed since Go read it. In the same step its entries in timelines change
 -- and, if its owner does, its likes move from the former owner's likes received to the new one's.
 --
--- Keys:  the entity's likers; then those of each timeline here that changes, as graph.AppendTimeline gives them
+-- Keys:  the entity's likers and its requests; then those of each timeline here that changes, as graph.AppendTimeline gives them
 -- Args:  TYPE:ID; its record as Go read it; as it should be if that differs, with the byte 255 for a new stamp; its entry
 --        for the journal; its event; the former owner and their partition, and the new owner and theirs, each if the likes
---        leave or reach them; a member for the waiting news, and its score; a store.Use; the number of timelines here; for
---        each of those its place's id, the value of its graph.Listing and any entry for the journal; then pairs of a
+--        leave or reach them; a member for the waiting news, and its score; a store.Use; the job that drops its requests, if it
+--        has any; the number of timelines here; for each of those its place's id, the value of its graph.Listing and any entry for the journal; then pairs of a
 --        partition and a message for it. No partition is given for this one
 -- Reply: nothing, or 'conflict'
 -- Cost:  logarithmic for each timeline
-local CREDITS, OWNED, RECEIVED, WAITING_NEWS, UNCOUNTED = unpack(KEYS, 6, 10)
-local OWN_ARGS = 13
+local CREDITS, OWNED, RECEIVED, WAITING_NEWS, UNCOUNTED, SETTLING = unpack(KEYS, 6, 11)
+local OWN_ARGS = 14
 
 local function credit(owner, partition, ref, count)
   if partition then
@@ -22,7 +22,7 @@ end
 
 -- Reads the listings that are here, and checks their keys. Only a user's timeline has no entry for the journal.
 local function readListings(keys, count, at, last)
-  local listings, k = {}, 2
+  local listings, k = {}, 3
   for i = 1, count do
     local id, value, entry = arguments(at + 3 * i - 3, math.min(last, at + 3 * i - 1))
     listings[i] = { id = id, value = value, entry = entry, keys = { unpack(keys, k, k + (entry and 3 or 1)) } }
@@ -33,7 +33,7 @@ local function readListings(keys, count, at, last)
 end
 
 return run(function(keys, first, last)
-  local ref, expected, record, entry, event, former, formerPartition, owner, ownerPartition, erasure, destination, use, count =
+  local ref, expected, record, entry, event, former, formerPartition, owner, ownerPartition, erasure, destination, use, job, count =
     arguments(first, first + OWN_ARGS - 1)
   if call('HGET', RECORDS, ref) ~= expected then
     return 'conflict'
@@ -46,6 +46,10 @@ return run(function(keys, first, last)
   checkType('ZCARD', OWNED)
   checkType('HLEN', RECEIVED)
   checkType('ZCARD', WAITING_NEWS)
+  local hasRequests = job and call('EXISTS', keys[2]) == 1
+  if hasRequests then
+    checkType('ZCARD', SETTLING)
+  end
 
   local stamp = tick()
   if record then
@@ -62,6 +66,9 @@ return run(function(keys, first, last)
   end
   if use and record and not event then -- Its score may have changed since Go read it, and no event will have it read again.
     redis.pcall('ZADD', UNCOUNTED, stamp, 'score:' .. ref)
+  end
+  if hasRequests then
+    call('ZADD', SETTLING, '0', job)
   end
   -- The timelines come first, so that an owner who has no credits left has nothing in theirs.
   for _, listing in ipairs(listings) do

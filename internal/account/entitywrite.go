@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"slices"
 
+	"socialsvc/internal/access"
+	"socialsvc/internal/follow"
 	"socialsvc/internal/graph"
 	"socialsvc/internal/notify"
 	"socialsvc/internal/relay"
@@ -15,7 +17,7 @@ import (
 var entityLua string
 
 var entityScript = store.WriteScript("entity.lua", graph.ListingLua+relay.OwnedLua+entityLua,
-	store.Credits, store.Owned, store.Received, store.WaitingNews, store.Uncounted)
+	store.Credits, store.Owned, store.Received, store.WaitingNews, store.Uncounted, store.Accepting)
 
 // newStamp stands, in entity.lua's arguments, for the stamp of its write.
 const newStamp = "\xff"
@@ -33,6 +35,11 @@ type entityWrite struct {
 	// from their inbox.
 	former    social.ID
 	erasesRow bool
+}
+
+// dropsRequests reports whether the entity stops being a group.
+func (w entityWrite) dropsRequests() bool {
+	return access.TakesRequests(w.before) && follow.NeedsSettling(w.after)
 }
 
 // listings returns each entry that changes.
@@ -60,7 +67,7 @@ func (s *Service) entityCall(w entityWrite) *store.Call {
 		}
 		return ""
 	}
-	var record, entry, erasure string
+	var record, entry, erasure, job string
 	var owner social.ID
 	if w.after != w.before {
 		record = w.after.EncodeAt(newStamp)
@@ -71,6 +78,9 @@ func (s *Service) entityCall(w entityWrite) *store.Call {
 	if w.erasesRow && w.former != "" {
 		erasure = notify.LikeRowErasure(w.former, w.entity, newStamp)
 	}
+	if w.dropsRequests() {
+		job = follow.JobOf(w.entity)
+	}
 	if w.after.Owner != w.before.Owner || w.before.IsDeleted() && !w.after.IsDeleted() {
 		owner = w.after.Owner
 	}
@@ -80,7 +90,7 @@ func (s *Service) entityCall(w entityWrite) *store.Call {
 		use = store.Listed
 	}
 
-	call := &store.Call{Partition: p, Script: entityScript, Basis: w.basis, Keys: []string{p.Fans(social.Like, w.entity)}}
+	call := &store.Call{Partition: p, Script: entityScript, Basis: w.basis, Keys: []string{p.Fans(social.Like, w.entity), p.Fans(social.Request, w.entity)}}
 	var here, elsewhere []string
 	var countHere int
 	for _, l := range w.listings(s.Store.Types.UserType()) {
@@ -95,7 +105,7 @@ func (s *Service) entityCall(w entityWrite) *store.Call {
 	call.Args = slices.Concat([]string{
 		w.entity.Ref(), w.stored, record, entry, w.event,
 		string(w.former), partitionOf(w.former), string(owner), partitionOf(owner),
-		erasure, store.Number(s.Store.PartitionOfUser(w.former).Index), string(use), store.Number(countHere),
+		erasure, store.Number(s.Store.PartitionOfUser(w.former).Index), string(use), job, store.Number(countHere),
 	}, here, elsewhere)
 	return call
 }

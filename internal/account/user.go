@@ -5,6 +5,7 @@ import (
 	"net/url"
 
 	"socialsvc/internal/events"
+	"socialsvc/internal/follow"
 	"socialsvc/internal/relay"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
@@ -116,7 +117,7 @@ func (s *Service) planUser(ctx context.Context, u *store.Update, user social.Ent
 	if update.Private != nil && !after.Private { // Going public accepts every request, in the background.
 		u.IfUnchanged(requests)
 		if requests.Val() > 0 {
-			u.Write("ZADD", p.Key(store.Accepting), "0", id)
+			u.Write("ZADD", p.Key(store.Accepting), "0", follow.JobOf(user))
 		}
 	}
 	return changed, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"socialsvc/internal/follow"
 	"socialsvc/internal/graph"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
@@ -46,7 +47,7 @@ func (c *checker) mustGo(e social.Edge, rival social.Kind, read ...store.Answer)
 	}}
 }
 
-// requests checks that no request waits for a public user with no job to accept it.
+// requests checks that no request waits for a public user or a former group, with no job to settle it.
 func (c *checker) requests(ctx context.Context) error {
 	return c.eachEdge(ctx, social.Request, graph.ScanFans, confirming(c, c.requestFaults))
 }
@@ -63,19 +64,23 @@ func (c *checker) requestFaults(ctx context.Context, edges []social.Edge) (suspe
 		requests[i] = request{
 			home:  graph.Home(c.Store, &reads, e),
 			asked: reads.Record(p, e.Entity),
-			job:   reads.Score(p, p.Key(store.Accepting), string(e.Entity.ID)),
+			job:   reads.Score(p, p.Key(store.Accepting), follow.JobOf(e.Entity)),
 		}
 	}
 	err := c.Store.Read(ctx, &reads)
 	for i, e := range edges {
 		r := requests[i]
-		if asked := r.asked.Val(); !r.home.Exists() || asked.IsDeleted() || asked.Private || r.job.Exists() {
+		if !r.home.Exists() || !follow.NeedsSettling(r.asked.Val()) || r.job.Exists() {
 			continue
 		}
 		u := &store.Update{Partition: c.Store.PartitionOf(e.Entity)}
 		u.IfUnchanged(r.home, r.asked, r.job)
-		suspects = append(suspects, store.Fault{Text: fmt.Sprintf("the %s waits for a user who is public", e), Repair: u, Then: func(ctx context.Context) error {
-			_, err := c.Follows.AcceptIfPublic(ctx, e.Entity.ID, []social.ID{e.User}, true)
+		asked := "what is not a group"
+		if e.Entity.Type.IsUser() {
+			asked = "a user who is public"
+		}
+		suspects = append(suspects, store.Fault{Text: fmt.Sprintf("the %s waits for %s", e, asked), Repair: u, Then: func(ctx context.Context) error {
+			_, err := c.Follows.Settle(ctx, e.Entity, []social.ID{e.User}, true)
 			return err
 		}})
 	}

@@ -92,6 +92,9 @@ const (
 // ReasonDeletion is the reason of a change that another's deletion has caused.
 const ReasonDeletion = "deletion"
 
+// ReasonDropped is the reason of the end of a request to join that needs no answer any more. follow.lua also spells it.
+const ReasonDropped = "dropped"
+
 // OfRecord returns a user.updated, user.deleted, entity.updated or entity.deleted as it is stored. The reason may be "".
 func OfRecord(change Change, e social.Entity, owner social.ID, reason string) string {
 	if e.Type.IsUser() {

@@ -1,33 +1,39 @@
 package follow
 
 import (
-	"cmp"
 	"context"
 
 	"socialsvc/internal/access"
-	"socialsvc/internal/events"
 	"socialsvc/internal/graph"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
 
-// acceptStep is how many requests one step of going public accepts, which bounds how long it holds Redis.
-const acceptStep = 32
-
-// answer is a user's answer to someone who has asked to follow them, or follows them. Its pair's user is that someone.
+// answer is the answer to someone who has asked to follow a user or to join a group, or who follows it. Its pair's user
+// is that someone.
 type answer struct {
 	pair
+	// asked is the record of the user who answers, and is zero for the backend.
 	asked, asker social.Record
+	// isBookmark is whether the entity is neither a user nor a group.
+	isBookmark bool
+	users      social.Type
+}
+
+func errNotAGroup(code social.Code, e social.Entity) error {
+	return social.Errorf(code, "%s takes no requests and has no members, since its audience is not members", e)
 }
 
 // acceptSteps accepts a request. Accepting a follower again changes nothing.
 func (a answer) acceptSteps(policy access.Policy) ([]graph.Step, error) {
 	follow := a.step(a.forth(social.Follow), graph.Keep)
 	switch {
+	case a.isBookmark:
+		return nil, errNotAGroup(social.NotFound, a.Entity)
 	case a.asker.IsDeleted():
-		return nil, policy.Require(social.Entity{Type: a.Entity.Type, ID: a.User}, social.StatusDeleted)
+		return nil, policy.Require(social.Entity{Type: a.users, ID: a.User}, social.StatusDeleted)
 	case a.has(social.Request):
-		return a.accept(0, ""), access.RefuseBarred(a.Entity.ID, a.asked)
+		return a.accept(0, ""), access.RefuseBarred(a.owner, a.asked)
 	case !a.has(social.Follow):
 		return nil, social.Errorf(social.NotFound, "%q has not asked to follow %q", a.User, a.Entity.ID)
 	}
@@ -47,21 +53,57 @@ func (a answer) removeSteps(access.Policy) ([]graph.Step, error) {
 	return []graph.Step{a.end(a.forth(social.Request), "removed"), follow}, nil
 }
 
-// answer plans and writes a user's answer to another. The steps must end with the follow.
-func (r *Repository) answer(ctx context.Context, as social.Viewer, user, other social.ID, stepsOf func(answer, access.Policy) ([]graph.Step, error)) (result social.Result, err error) {
-	follow := social.Edge{Kind: social.Follow, User: other, Entity: r.store.Types.User(user)}
-	err = r.store.Retry(string(user), func() error {
-		s := r.screens.Open(ctx, as)
-		reads := readPair(s, follow)
-		reads.WithoutOwner()
-		if err := s.Fetch(); err != nil {
+// answering is a call that answers a follower, or someone who has asked to be one.
+type answering struct {
+	by     social.Viewer // the entity's owner or the backend; anyone else is refused
+	follow social.Edge
+	// protects is whether it can only take access away. A closed partition then takes it, as it would from the backend.
+	protects bool
+	// steps must end with the follow.
+	steps func(answer, access.Policy) ([]graph.Step, error)
+}
+
+// readAnswer fetches the facts of an answer, and refuses a caller who may not give it.
+func (r *Repository) readAnswer(ctx context.Context, how answering) (answer, pairReads, error) {
+	e, caller := how.follow.Entity, r.store.Types.User(how.by.User)
+	s := r.screens.Open(ctx, social.Viewer{Backend: how.by.Backend || how.protects})
+	reads := readPair(s, how.follow)
+	reads.WithoutOwner()
+	var own store.Record
+	if !how.by.Backend && caller != e {
+		own = r.store.ReadRecord(s.Reads, caller)
+	}
+	if err := s.Fetch(); err != nil {
+		return answer{}, reads, err
+	}
+
+	a := answer{pair: reads.val(), asker: reads.Facts().Actor, isBookmark: !canAdmit(e, reads.Record), users: caller.Type}
+	if !how.by.Backend {
+		a.asked = reads.Record
+		if caller != e {
+			a.asked = own.Val()
+		}
+		if err := r.screens.RequireCaller(caller.ID, a.asked.Status); err != nil {
+			return a, reads, err
+		}
+	}
+	return a, reads, r.screens.MayAnswer(how.by, e, reads.Record)
+}
+
+// answer plans and writes an answer.
+func (r *Repository) answer(ctx context.Context, how answering) (result social.Result, err error) {
+	follow := how.follow
+	err = r.store.Retry(string(follow.Entity.ID), func() error {
+		a, reads, err := r.readAnswer(ctx, how)
+		if err != nil {
 			return err
 		}
-		steps, err := stepsOf(answer{pair: reads.val(), asked: reads.Record, asker: reads.Facts().Actor}, r.screens.Policy)
-		if err := cmp.Or(r.screens.RequireCaller(user, reads.Record.Status), err); err != nil {
+		steps, err := how.steps(a, r.screens.Policy)
+		if err != nil {
 			return err
 		}
 		plan := r.plan(reads, steps...)
+		plan.Basis.Add(store.RecordOf(r.store.Types.User(how.by.User)))
 		call := plan.Call(r.store)
 		if err := r.relay.Write(ctx, call); err != nil {
 			return err
@@ -72,69 +114,4 @@ func (r *Repository) answer(ctx context.Context, as social.Viewer, user, other s
 		return nil
 	})
 	return result, err
-}
-
-// AcceptIfPublic accepts some requests to a user, whoever is suspended. It reports false, and stops, if the user
-// is private or has been deleted. A quiet one is a repair's, which logs no events.
-func (r *Repository) AcceptIfPublic(ctx context.Context, user social.ID, askers []social.ID, quiet bool) (isPublic bool, err error) {
-	err = r.store.Retry(string(user), func() error {
-		s := r.screens.Open(ctx, social.Viewer{Backend: quiet}) // A closed partition may have lost their going private.
-		all := make([]pairReads, len(askers))
-		for i, asker := range askers {
-			all[i] = readPair(s, social.Edge{Kind: social.Follow, User: asker, Entity: r.store.Types.User(user)})
-			all[i].WithoutOwner()
-		}
-		if err := s.Fetch(); err != nil {
-			return err
-		}
-
-		var calls []*store.Call
-		for _, reads := range all {
-			isPublic = !access.TakesRequests(reads.Record) && !reads.Record.IsDeleted()
-			p := reads.val()
-			if !isPublic || !p.has(social.Request) {
-				continue
-			}
-			plan := r.plan(reads, p.accept(0, events.WentPublic)...)
-			if reads.Facts().Actor.IsDeleted() {
-				plan.Steps = []graph.Step{p.end(p.forth(social.Request), "deletion")}
-			}
-			plan.Quiet = quiet
-			calls = append(calls, plan.Call(r.store))
-		}
-		return r.relay.Write(ctx, calls...)
-	})
-	return isPublic, err
-}
-
-// acceptAll is the job of a user who has gone public. It ends once they have no requests, or are private again.
-func (r *Repository) acceptAll(ctx context.Context, p *store.Partition, id string) error {
-	user := r.store.Types.User(social.ID(id))
-	requests := graph.Fans(r.store, social.Request, user)
-	for rows, err := range graph.Walk(ctx, r.store, requests, social.Row{}, acceptStep) {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		isPublic, err := r.AcceptIfPublic(ctx, user.ID, social.IDs(rows), false)
-		if err != nil {
-			return err
-		}
-		if !isPublic {
-			break
-		}
-	}
-	return r.store.Retry(id, func() error {
-		var reads store.Reads
-		record, left := r.store.ReadRecord(&reads, user), reads.Exists(p, requests.Key)
-		if err := r.store.Read(ctx, &reads); err != nil {
-			return err
-		}
-		if isPublic := !record.Val().Private && !record.Val().IsDeleted(); isPublic && left.Val() > 0 {
-			return nil // The job is run again.
-		}
-		u := store.Update{Partition: p}
-		u.IfUnchanged(record, left)
-		u.Write("ZREM", p.Key(store.Accepting), id)
-		return r.store.Write(ctx, u.Call())
-	})
 }

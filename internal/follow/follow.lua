@@ -2,9 +2,9 @@
 -- makes. A user never has both.
 --
 -- Keys:  the follow's home and mirror, and the leaderboard; the request's home and mirror
--- Args:  after graph.Ends: 'follow', 'request' or 'remove'; the access.Scope, unless it is ADD; the graph.View; the tap's
+-- Args:  after graph.Ends: 'follow', 'bookmark', 'request' or 'remove'; the access.Scope, unless it is ADD; the graph.View; the tap's
 --        Token; how many users they may follow, less those counted in another partition; the journal's entry for a
---        change; the store.Use of a new follow
+--        change; the store.Use of a new edge
 -- Reply: whether it made an edge; the version; whether it changed anything; the view; whether the user follows; the count;
 --        whether they have requested; whether this undid a follow. Or 'refused', or 'full' at the limit
 -- Cost:  logarithmic in the size of each set
@@ -20,7 +20,7 @@ return run(function(keys, first, last)
 
   local removes = not isLate and action == 'remove'
   local wants = not isLate and not removes
-  local adds = wants and not follow.score and not request.score
+  local adds = wants and not follow.score and (action == 'bookmark' or not request.score)
   if scope and tonumber(scope) < (adds and ADD or wants and KEEP or UNDO) then
     return 'refused'
   elseif adds and room and listed >= tonumber(room) then
@@ -29,7 +29,10 @@ return run(function(keys, first, last)
 
   local stamp, unfollowed
   if adds then
-    stamp = link(action == 'follow' and follow or request)
+    if request.score then -- It is left from when the user had to ask, and grants nothing.
+      unlink(request, 'dropped')
+    end
+    stamp = link(action == 'request' and request or follow)
   elseif wants and action == 'follow' and not follow.score then -- The user has gone public since they were asked.
     unlink(request, 'accepted')
     stamp = link(follow, nil, 'accepted', 'public')

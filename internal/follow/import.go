@@ -35,8 +35,11 @@ func (r *Repository) Import(ctx context.Context, dryRun bool, rows ...*social.Im
 		if steps != nil {
 			row.Outcome = social.Created
 		}
-		if err := r.screens.MayImport(reads.Facts(), false).Allows(needed); err != nil || steps == nil || dryRun {
+		if err := r.screens.MayImport(reads.Facts(), row.IgnoresBlocks).Allows(needed); err != nil || steps == nil || dryRun {
 			return nil, err
+		}
+		if row.Kind == social.Request && !row.Entity.Type.IsUser() && !access.TakesRequests(reads.Record) {
+			return nil, errNotAGroup(social.InvalidRequest, row.Entity)
 		}
 		plan := r.plan(reads, steps...)
 		plan.Quiet = true
@@ -80,8 +83,7 @@ func (r *Repository) Remove(ctx context.Context, removals ...*social.Removal) {
 		}
 		step := reads.val().end(removal.Edge, removal.Reason)
 		step.Move = graph.Removing(step.Before)
-		isBookmark := !removal.Entity.Type.IsUser() && reads.Record.Audience != social.Members
-		if removal.Deletion.At != 0 || isBookmark { // The tombstone decides, and a bookmark admits nobody.
+		if removal.Deletion.At != 0 || !canAdmit(removal.Entity, reads.Record) { // In a deletion, the tombstone decides.
 			step.Entry = nil
 		}
 		removal.Removed = step.Move == graph.Remove

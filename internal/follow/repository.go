@@ -102,10 +102,18 @@ func (r *Repository) attempt(ctx context.Context, taps []*social.Tap, followed i
 func (r *Repository) call(tap *social.Tap, act *screen.Act, scope access.Scope, followed int64) *store.Call {
 	e, p := tap.Entity, r.store.PartitionOf(tap.Entity)
 	action, entry := "follow", graph.EntryOn(tap.Edge, store.Minor)
-	if tap.Action == social.Remove {
+	use, view := graph.UseOf(social.Follow, e.Type), act.View()
+	switch {
+	case tap.Action == social.Remove:
 		action, entry = "remove", graph.EntryOff(tap.Edge, store.Minor, "")
-	} else if access.TakesRequests(act.Record) {
+		if !e.Type.IsUser() && act.MustAsk() && view == graph.Shown { // Whoever leaves a group is an outsider.
+			view = graph.Hidden
+		}
+	case act.MustAsk():
 		action, entry = "request", entryOfRequest(tap.Edge)
+		use = graph.UseOf(social.Request, e.Type)
+	case !e.Type.IsUser():
+		action = "bookmark"
 	}
 	var room, encoded string
 	if r.isLimited(tap) && r.store.PartitionOfUser(tap.User) == p {
@@ -113,15 +121,20 @@ func (r *Repository) call(tap *social.Tap, act *screen.Act, scope access.Scope, 
 	} else if r.isLimited(tap) {
 		room = store.Number(r.maxFollowing - followed)
 	}
-	if e.Type.IsUser() { // A bookmark admits nobody.
+	if canAdmit(e, act.Record) {
 		encoded = r.store.Encode(*entry)
 	}
 
 	call := &store.Call{Partition: p, Script: followScript, Basis: act.Basis(r.store.Types)}
 	call.Keys = append(graph.AppendPair(nil, p, social.Follow, tap.User, e), p.Board(social.Follow, e.Type))
 	call.Keys = graph.AppendPair(call.Keys, p, social.Request, tap.User, e)
-	call.Args = append(act.Ends().AppendArgs(nil, r.store), action, scope.Arg(), string(act.View()), tap.Token(), room, encoded, string(graph.UseOf(social.Follow, e.Type)))
+	call.Args = append(act.Ends().AppendArgs(nil, r.store), action, scope.Arg(), string(view), tap.Token(), room, encoded, string(use))
 	return call
+}
+
+// canAdmit reports whether a follow of an entity can give access, and so belongs in the journal. A bookmark cannot.
+func canAdmit(e social.Entity, record social.Record) bool {
+	return e.Type.IsUser() || access.TakesRequests(record)
 }
 
 // entryOfRequest returns the journal's entry for a new request. It stops a write that found none, and says nothing of

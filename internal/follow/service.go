@@ -18,7 +18,7 @@ import (
 // Service follows, asks, accepts, blocks and mutes, and reads all that for a viewer. It is the graph.Owner of those kinds.
 type Service struct {
 	*Repository
-	// Accepting is the queue of users who have gone public, and whose requests are being accepted.
+	// Accepting is the queue of users and former groups whose requests are being settled.
 	Accepting *jobs.Queue
 	// Parted, if it is set, is called when a user has unfollowed some others, removed them as followers or rejected them.
 	Parted func(ctx context.Context, user social.ID, others ...social.ID)
@@ -28,14 +28,15 @@ type Service struct {
 
 // New returns a Service. What a user follows of the public types is shown to anyone who may see that user.
 func New(repository *Repository, publicTypes social.Types) *Service {
-	accepting := jobs.NewQueue(repository.store, "requests", store.Accepting, 4, repository.acceptAll)
+	accepting := jobs.NewQueue(repository.store, "requests", store.Accepting, 4, repository.runSettling)
 	return &Service{Repository: repository, Accepting: accepting, publicTypes: publicTypes}
 }
 
 // Tap makes one user's changes. A repeat changes nothing and keeps the first time.
 //
-// A follow of anything but a user is a bookmark, and one of a private user makes a request. Its undo also withdraws a
-// request. A new block ends the follows, requests and close friends between the two users. A mute keeps the other's acts
+// A follow of anything but a user is a bookmark, and one of a private user or another's group makes a request. Its undo
+// also withdraws a request.
+// A new block ends the follows, requests and close friends between the two users. A mute keeps the other's acts
 // out of the user's home timeline, notifications, suggestions and "liked by", and changes nothing else.
 func (s *Service) Tap(ctx context.Context, taps ...*social.Tap) {
 	var follows []*social.Tap
@@ -66,7 +67,7 @@ func (s *Service) Tap(ctx context.Context, taps ...*social.Tap) {
 
 // check refuses a write that is wrong whatever the store holds.
 func check(e social.Edge, reaction *string, adds bool) error {
-	if e.Kind != social.Follow && !e.Entity.Type.IsUser() {
+	if e.Kind.Info().UsersOnly && !e.Entity.Type.IsUser() {
 		return social.Errorf(social.InvalidRequest, "a %s is only of a user, not of %s", e.Kind, e.Entity)
 	}
 	var toSelf error
@@ -88,18 +89,21 @@ func refuseSelf(kind social.Kind, user social.ID) error {
 	return social.Errorf(social.SelfFollow, "%q cannot follow themselves", user)
 }
 
-// Accept accepts another user's request. Two acceptances make one follower.
-func (s *Service) Accept(ctx context.Context, user, other social.ID) (social.Result, error) {
-	return s.answer(ctx, social.Viewer{User: user}, user, other, answer.acceptSteps)
+// Accept accepts a user's request to follow an entity, for its owner or the backend. Two acceptances make one follower.
+func (s *Service) Accept(ctx context.Context, by social.Viewer, e social.Entity, user social.ID) (social.Result, error) {
+	return s.answer(ctx, answering{by: by, follow: social.Edge{Kind: social.Follow, User: user, Entity: e}, steps: answer.acceptSteps})
 }
 
-// RemoveFollower ends another user's follow, and takes them off the close friends; or rejects their request, which leaves
-// that list alone. It only protects the user, so a closed partition takes it, as it would from the backend.
-func (s *Service) RemoveFollower(ctx context.Context, user, other social.ID) (social.Result, error) {
+// RemoveFollower ends a user's follow of an entity or rejects their request, for its owner or the backend. A user's
+// follower is also taken off their close friends, which a rejection leaves alone.
+func (s *Service) RemoveFollower(ctx context.Context, by social.Viewer, e social.Entity, user social.ID) (social.Result, error) {
 	var wasFriend bool
-	result, err := s.answer(ctx, social.Viewer{Backend: true}, user, other, func(a answer, policy access.Policy) ([]graph.Step, error) {
+	steps := func(a answer, policy access.Policy) ([]graph.Step, error) {
+		if a.isBookmark && !by.Backend { // The reply would tell the owner who has a bookmark.
+			return nil, errNotAGroup(social.Forbidden, e)
+		}
 		// The two edges may have their homes apart. The follow goes last, so that a retry still finds a follower.
-		if a.has(social.Follow) && !a.asker.IsDeleted() {
+		if e.Type.IsUser() && a.has(social.Follow) && !a.asker.IsDeleted() {
 			removed, err := s.endCloseFriend(ctx, a.back(social.CloseFriend))
 			if err != nil {
 				return nil, err
@@ -107,12 +111,13 @@ func (s *Service) RemoveFollower(ctx context.Context, user, other social.ID) (so
 			wasFriend = wasFriend || removed
 		}
 		return a.removeSteps(policy)
-	})
+	}
+	result, err := s.answer(ctx, answering{by: by, follow: social.Edge{Kind: social.Follow, User: user, Entity: e}, protects: true, steps: steps})
 	if wasFriend {
 		err = store.AfterWrite(err)
 	}
-	if result.Changed && s.Parted != nil {
-		s.Parted(ctx, user, other)
+	if result.Changed && e.Type.IsUser() && s.Parted != nil {
+		s.Parted(ctx, e.ID, user)
 	}
 	return result, err
 }
@@ -125,9 +130,9 @@ func (s *Service) State(ctx context.Context, viewer social.Viewer, e social.Enti
 // IsPublic reports whether the follow lists of a type are for every insider.
 func (s *Service) IsPublic(t social.Type) bool { return slices.Contains(s.publicTypes, t) }
 
-// Followers reads a page of an entity's followers.
+// Followers reads a page of an entity's followers. Those of a group are for its members too.
 func (s *Service) Followers(ctx context.Context, viewer social.Viewer, e social.Entity, q screen.Query) (screen.Page, error) {
-	readers := access.OnlyBackend
+	readers := access.Members
 	if s.IsPublic(e.Type) {
 		readers = access.Insiders
 	} else if e.Type.IsUser() {
@@ -148,6 +153,11 @@ func (s *Service) Following(ctx context.Context, viewer social.Viewer, user soci
 // Requests reads a page of those who have asked to follow a user, for that user.
 func (s *Service) Requests(ctx context.Context, user social.ID, q screen.Query) (screen.Page, error) {
 	return s.screens.OwnPage(ctx, graph.Fans(s.store, social.Request, s.store.Types.User(user)), q)
+}
+
+// RequestsTo reads a page of those who have asked to follow any entity, for its owner and the backend.
+func (s *Service) RequestsTo(ctx context.Context, viewer social.Viewer, e social.Entity, q screen.Query) (screen.Page, error) {
+	return s.screens.Page(ctx, viewer, graph.Fans(s.store, social.Request, e), access.OnlyOwner, q)
 }
 
 // Own reads a page of those whom a user has asked, blocked, muted or made a close friend, for that user.

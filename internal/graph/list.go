@@ -73,8 +73,11 @@ func Home(s *store.Store, reads *store.Reads, e social.Edge) store.Score {
 
 // UseOf returns the use that a partition notes when it first has such an edge's home, or "" if there is none.
 func UseOf(kind social.Kind, t social.Type) store.Use {
-	if kind == social.Follow && !t.IsUser() {
+	switch {
+	case kind == social.Follow && !t.IsUser():
 		return store.Bookmarks
+	case kind == social.Request && !t.IsUser():
+		return store.Joining
 	}
 	return store.Use(kind.Info().Use)
 }

@@ -31,14 +31,14 @@ func NewDaily(edges, follows int) *Daily {
 	}
 }
 
-// allowancesOf returns those that a tap is charged to if it makes an edge.
-func (d *Daily) allowancesOf(tap *social.Tap) []*Allowance {
+// allowancesOf returns those that a tap is charged to if it makes an edge, which may be a request.
+func (d *Daily) allowancesOf(tap *social.Tap, isRequest bool) []*Allowance {
 	switch {
 	case tap.Err != nil || tap.Action == social.Remove:
 		return nil
 	case tap.Kind == social.Block:
 		return []*Allowance{d.blocks}
-	case tap.Kind == social.Follow && tap.Entity.Type.IsUser():
+	case tap.Kind == social.Follow && (isRequest || tap.Entity.Type.IsUser()):
 		return []*Allowance{d.edges, d.follows}
 	}
 	return []*Allowance{d.edges}
@@ -51,7 +51,7 @@ func (d *Daily) Apply(taps []*social.Tap, write func(...*social.Tap)) {
 		write(taps...)
 		return
 	}
-	refusal := d.refusal(taps)
+	refusal := d.refusal(taps, true)
 	if refusal != nil && len(taps) > 1 { // Only some may fit, and which depends on what the earlier ones do.
 		for one := range slices.Chunk(taps, 1) {
 			d.Apply(one, write)
@@ -59,11 +59,12 @@ func (d *Daily) Apply(taps []*social.Tap, write func(...*social.Tap)) {
 		return
 	}
 	if refusal != nil {
-		taps[0].OverLimit = refusal
+		taps[0].OverLimit = d.refusal(taps, false)
+		taps[0].OverRequestLimit = refusal
 	}
 	write(taps...)
 	for _, tap := range taps {
-		for _, allowance := range d.allowancesOf(tap) {
+		for _, allowance := range d.allowancesOf(tap, tap.Result.HasRequested) {
 			if tap.Result.Created {
 				allowance.charge(tap.User)
 			}
@@ -72,10 +73,11 @@ func (d *Daily) Apply(taps []*social.Tap, write func(...*social.Tap)) {
 }
 
 // refusal returns nil if there is room for every tap to make an edge. Else it names the limit with the longest wait.
-func (d *Daily) refusal(taps []*social.Tap) (longest *Error) {
+func (d *Daily) refusal(taps []*social.Tap, areRequests bool) error {
+	var longest *Error
 	needed := map[*Allowance]int{}
 	for _, tap := range taps {
-		for _, allowance := range d.allowancesOf(tap) {
+		for _, allowance := range d.allowancesOf(tap, areRequests) {
 			needed[allowance]++
 		}
 	}
@@ -83,6 +85,9 @@ func (d *Daily) refusal(taps []*social.Tap) (longest *Error) {
 		if wait := allowance.wait(taps[0].User, edges); wait > 0 && (longest == nil || wait > longest.Wait) {
 			longest = &Error{allowance.refusal, wait}
 		}
+	}
+	if longest == nil {
+		return nil
 	}
 	return longest
 }

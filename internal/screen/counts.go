@@ -90,7 +90,7 @@ func (c *countReads) queue(s *Screen, e *Entity) {
 	c.uses = p.Uses()
 	if e.want&Following != 0 {
 		c.followers = c.tally(s, e, social.Follow)
-		if e.Entity.Type.IsUser() && s.Viewer.User != "" {
+		if s.Viewer.User != "" && (e.Entity.Type.IsUser() || c.uses.Has(store.Joining)) {
 			c.request = s.Reads.Score(p, p.Fans(social.Request, e.Entity), string(s.Viewer.User))
 		}
 	}

@@ -193,6 +193,9 @@ func (e *Entity) withhold(s *Screen) {
 	if !s.Exists(e.Record.Status) {
 		e.State = social.State{Entity: e.Entity, Version: e.State.Version}
 	}
+	if !e.Entity.Type.IsUser() && !access.TakesRequests(e.Record) { // A job is dropping its requests.
+		e.State.HasRequested = false
+	}
 	e.State.Deleted = e.Record.IsDeleted()
 	e.State.Hidden = e.State.Deleted || e.OwnerErr != nil || e.HidesCounts()
 	if e.State.Hidden {

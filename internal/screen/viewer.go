@@ -66,7 +66,7 @@ type circle struct {
 	isRead    bool
 	narrowed  social.Stamp // the partition's last narrowing write before they were read
 
-	allFollows []string // if the caller has read the rest of a long list
+	allFollows []string        // if the caller has read the rest of a long list
 	isFollowed map[string]bool // is made when it is first needed
 }
 

@@ -46,6 +46,9 @@ func (r *Reader) AttemptTaps(ctx context.Context, sender Sender, taps []*social.
 			continue
 		}
 		verdict := r.MayTap(act.Facts()).Limited(tap.OverLimit)
+		if act.MustAsk() {
+			verdict = verdict.Limited(tap.OverRequestLimit)
+		}
 		sent = append(sent, judged{tap, verdict})
 		calls = append(calls, how.Call(i, act, verdict.Scope))
 	}

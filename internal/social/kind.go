@@ -5,14 +5,14 @@ import (
 	"strings"
 )
 
-// The kinds of edge. A follow of anything but a user is a bookmark.
+// The kinds of edge. A follow of anything but a user is a bookmark, or makes a member of a group.
 const (
 	Like    Kind = "like"
 	Dislike Kind = "dislike"
 	Repost  Kind = "repost"
 	Mute    Kind = "mute"
 	Follow  Kind = "follow"
-	Request Kind = "request" // to follow a private user
+	Request Kind = "request" // to follow a private user, or to join a group
 	Block   Kind = "block"
 	// CloseFriend leads from a user to someone on their list of close friends.
 	CloseFriend Kind = "close_friend"
@@ -25,7 +25,7 @@ var AllKinds = Kinds{
 	{Name: Repost, Counted: true, Use: "reposts"},
 	{Name: Mute, UsersOnly: true},
 	{Name: Follow, Counted: true, Aliases: []string{"bookmark"}},
-	{Name: Request, UsersOnly: true},
+	{Name: Request},
 	{Name: CloseFriend, UsersOnly: true},
 	{Name: Block, UsersOnly: true},
 }

@@ -25,6 +25,8 @@ type Tap struct {
 	IdempotencyKey string
 	Order          *Order // a tap has at most one of these two
 	OverLimit      error  // if it is set, the tap fails with it rather than make a new edge
+	// OverRequestLimit is OverLimit for a follow that would become a request, which only the entity's record can tell.
+	OverRequestLimit error
 
 	Result Result
 	Err    error

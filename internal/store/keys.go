@@ -49,7 +49,7 @@ const (
 	DismissalExpiries Key = "socialsvc:dismissals" // users, by when their oldest dismissal ends
 
 	Deletions      Key = "socialsvc:deletions"    // jobs: what is being deleted
-	Accepting      Key = "socialsvc:accepting"    // jobs: users who have gone public, and still have requests
+	Accepting      Key = "socialsvc:accepting"    // jobs: users and groups that take no more requests, and still have some
 	BoardRebuild   Key = "socialsvc:fill"         // a job, in the first partition: rank every entity afresh
 	RebuildCursors Key = "socialsvc:fill:cursors" // where that job's scan of each server stands
 	Leases         Key = "socialsvc:leases"       // who does which background work

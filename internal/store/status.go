@@ -49,6 +49,7 @@ const (
 	Reactions Use = "reactions"
 	Dislikes  Use = "dislikes"
 	Bookmarks Use = "bookmarks" // follows of anything but a user
+	Joining   Use = "joining"   // requests to anything but a user
 	Timelines Use = "timelines" // of anything but a user
 	Listed    Use = "listed"    // entities of the partition that are in such a timeline
 )

@@ -16,15 +16,15 @@ var (
 	registrations = []string{"putUser", "putEntity", "deleteEntity", "deleteUser", "getDeletion"}
 	writes        = []string{"follow", "acceptFollower", "toggleLike", "like", "dislike", "applyChanges", "block", "mute", "addCloseFriend", "putNotificationSettings"}
 	reads         = []string{
-		"getFollowState", "listFollowers", "listRequests", "getLikeState", "listEarliestLikers", "listLikers", "listDislikers",
+		"getFollowState", "listFollowers", "listRequests", "listRequestsTo", "getLikeState", "listEarliestLikers", "listLikers", "listDislikers",
 		"getLeaderboard", "getMe", "listSuggestions", "getUser", "listFollows", "listLikes", "exportUser", "getStates",
 		"getHomeTimeline", "getUserTimeline",
 		"listNotifications", "getUnreadCount", "getNotificationSettings", "listBlocks", "listMutes", "listCloseFriends", "checkAccess", "getEntity", "listEvents",
 		"getHealth", "getReadiness", "getMetrics", "getOpenAPI", "watchCounts", "openSocket",
 	}
 	undos = []string{
-		"markRowRead", "removeNotification", "markRead", "retractNotification", "dismissSuggestion", "unlike", "undislike", "unfollow", "removeFollower",
-		"unblock", "unmute", "removeCloseFriend", "removeEdges",
+		"markRowRead", "removeNotification", "markRead", "retractNotification", "dismissSuggestion", "unlike", "undislike", "unfollow",
+		"acceptMember", "removeMember", "removeFollower", "unblock", "unmute", "removeCloseFriend", "removeEdges",
 	}
 )
 
