@@ -98,3 +98,18 @@ func ExpiredReplies(s *store.Store) *Expiry {
 	}
 	return &Expiry{Name: "idempotency records", Key: store.ReplyExpiries, Step: step}
 }
+
+// OldJournalEntries removes the entries of the journal after a day, since they have the ids of what may have been deleted.
+func OldJournalEntries(s *store.Store) *Expiry {
+	const age, step = 24 * time.Hour, 500
+	remove := func(ctx context.Context, p *store.Partition, now social.Stamp) (more bool, _ error) {
+		old, err := Due(ctx, s, p, store.Journal, now.Add(-age), step)
+		if err != nil || len(old) == 0 {
+			return false, err
+		}
+		u := store.Update{Partition: p}
+		u.Write("ZREM", p.Key(store.Journal), old...)
+		return len(old) == step, s.Write(ctx, u.Call())
+	}
+	return &Expiry{Name: "entries of the journal", Key: store.Journal, Age: age, Step: remove}
+}

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"log/slog"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -18,7 +19,6 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"socialsvc/internal/account"
-	"socialsvc/internal/jobs"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -28,8 +28,6 @@ const (
 	patience = time.Second
 	// redoneAtOnce is how many lost writes share their round trips.
 	redoneAtOnce = 64
-	// journalAge is how long the store keeps an entry. It has the ids of what may have been deleted since.
-	journalAge = 24 * time.Hour
 )
 
 var errHealing = social.Errorf(social.Unavailable, "the store has lost data, which is being written again; nothing else was written")
@@ -42,12 +40,11 @@ type Healer struct {
 
 	mu       sync.Mutex
 	memories []*memory // by partition
-	paused   map[*store.Partition]bool
 }
 
 // Watch has a Healer follow a store that is not yet in use.
 func Watch(accounts *account.Service) {
-	h := &Healer{store: accounts.Store, accounts: accounts, paused: map[*store.Partition]bool{}}
+	h := &Healer{store: accounts.Store, accounts: accounts}
 	for range h.store.Partitions {
 		h.memories = append(h.memories, newMemory())
 	}
@@ -66,7 +63,7 @@ func (h *Healer) Lost(p *store.Partition, survived, confirmed social.Stamp) {
 	m := h.memories[p.Index]
 	m.lose(survived, confirmed, h.store.PrivacyEnabled())
 	if len(m.lost) > 0 {
-		h.paused[p] = true
+		m.isPaused = true
 		p.SetPaused(true)
 	}
 }
@@ -120,85 +117,65 @@ type task struct {
 }
 
 // heal works until every paused partition is resumed or has failed. One's failure does not hold up the others.
-func (h *Healer) heal(ctx context.Context) error {
+func (h *Healer) heal(ctx context.Context) (failure error) {
 	types, err := h.store.LoadTypes(ctx)
 	if err != nil { // The first partition is down. A write of an unknown type waits for it.
 		types = h.store.Types
 	}
-	var mu sync.Mutex
-	failures := map[*store.Partition]error{}
-	for {
-		now, tasks := h.nextTasks(ctx, failures)
-		if tasks == nil {
-			var all error
-			for _, err := range failures {
-				all = errors.Join(all, err)
-			}
-			return all
-		}
+	for now, tasks := h.nextTasks(ctx); tasks != nil; now, tasks = h.nextTasks(ctx) {
 		var redoing errgroup.Group
 		redoing.SetLimit(redoneAtOnce)
 		for _, t := range tasks {
-			redoing.Go(func() error {
-				mu.Lock()
-				hasFailed := failures[t.partition] != nil
-				mu.Unlock()
-				if hasFailed {
-					return nil
-				}
-				if err := h.redo(ctx, t, now, types); err != nil {
-					mu.Lock()
-					failures[t.partition] = err
-					mu.Unlock()
-				}
-				return nil
-			})
+			redoing.Go(func() error { return h.redo(ctx, t, now, types) })
 		}
-		_ = redoing.Wait() // The failures are kept by partition.
+		_ = redoing.Wait() // Each partition's memory keeps its failure.
 	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, m := range h.memories {
+		failure = errors.Join(failure, m.failure)
+		m.failure = nil
+	}
+	return failure
 }
 
 // nextTasks first reads each paused partition, to learn what has been written since its loss. It resumes those with
 // nothing left to heal, and returns the others' tasks of the earliest phase.
-func (h *Healer) nextTasks(ctx context.Context, failures map[*store.Partition]error) (earliest phase, tasks []task) {
+func (h *Healer) nextTasks(ctx context.Context) (phase, []task) {
 	var reads store.Reads
 	h.mu.Lock()
-	paused := maps.Clone(h.paused)
+	paused := slices.DeleteFunc(slices.Clone(h.store.Partitions), func(p *store.Partition) bool {
+		return !h.memories[p.Index].isPaused || h.memories[p.Index].failure != nil
+	})
 	h.mu.Unlock()
-	maps.DeleteFunc(paused, func(p *store.Partition, _ bool) bool { return failures[p] != nil })
-	for p := range paused {
+	for _, p := range paused {
 		reads.Ask(p)
 	}
 	_ = h.store.Read(ctx, &reads) // Each partition keeps its own error.
 
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	earliest = copies
-	for p := range paused {
-		lost := h.memories[p.Index].lost
-		if err := reads.Err(p); err != nil {
-			failures[p] = err
+	var tasks [copies + 1][]task
+	for _, p := range paused {
+		m := h.memories[p.Index]
+		if m.failure = reads.Err(p); m.failure != nil {
 			continue
 		}
-		if len(lost) == 0 {
-			delete(h.paused, p)
+		if len(m.lost) == 0 {
+			m.isPaused = false
 			p.SetPaused(false)
 			slog.Info("the lost writes of access have been made again", "partition", p.Index)
 		}
-		for subject, values := range lost {
+		for subject, values := range m.lost {
 			first := copies
 			for name, value := range values {
 				first = min(first, h.phaseOf(subject, name, value))
 			}
-			if first < earliest {
-				earliest, tasks = first, nil
-			}
-			if first == earliest {
-				tasks = append(tasks, task{p, subject})
-			}
+			tasks[first] = append(tasks[first], task{p, subject})
 		}
 	}
-	return earliest, tasks
+	earliest := max(0, slices.IndexFunc(tasks[:], func(some []task) bool { return some != nil }))
+	return phase(earliest), tasks[earliest]
 }
 
 // redo makes a task's writes of one phase again, unless the partition has had a later write to their subject. That has
@@ -207,26 +184,26 @@ func (h *Healer) redo(ctx context.Context, t task, now phase, types social.Types
 	m := h.memories[t.partition.Index]
 	ctx = store.Redoing(ctx, t.partition, t.partition.JournalStamp())
 	h.mu.Lock()
-	values := maps.Clone(m.lost[t.subject])
+	values, failure := maps.Clone(m.lost[t.subject]), m.failure
 	h.mu.Unlock()
 	maps.DeleteFunc(values, func(name, value string) bool { return h.phaseOf(t.subject, name, value) != now })
-	if len(values) == 0 {
-		return nil
+	if len(values) == 0 || failure != nil {
+		return failure
 	}
 
 	err := h.write(ctx, t, now, values, types)
-	if errors.Is(err, store.ErrOvertaken) {
-		return nil
-	}
-	if social.IsFailure(err) || social.CodeOf(err) == social.UnknownEntityType {
-		return err
-	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for name := range values { // A write that is refused, as for a deleted owner, is as done as it can be.
-		m.settle(t.subject, name)
+	switch {
+	case errors.Is(err, store.ErrOvertaken):
+	case social.IsFailure(err) || social.CodeOf(err) == social.UnknownEntityType:
+		m.failure = err
+	default: // A write that is refused, as for a deleted owner, is as done as it can be.
+		for name := range values {
+			m.settle(t.subject, name)
+		}
 	}
-	return nil
+	return m.failure
 }
 
 func (h *Healer) write(ctx context.Context, t task, now phase, values map[string]string, types social.Types) error {
@@ -247,19 +224,4 @@ func (h *Healer) write(ctx context.Context, t task, now phase, values map[string
 		return h.accounts.Follows.Redo(ctx, edge, values)
 	}
 	return h.accounts.Redo(ctx, e, values)
-}
-
-// OldEntries is the expiry of the journal's entries.
-func OldEntries(s *store.Store) *jobs.Expiry {
-	const step = 500
-	remove := func(ctx context.Context, p *store.Partition, now social.Stamp) (more bool, _ error) {
-		old, err := jobs.Due(ctx, s, p, store.Journal, now.Add(-journalAge), step)
-		if err != nil || len(old) == 0 {
-			return false, err
-		}
-		u := store.Update{Partition: p}
-		u.Write("ZREM", p.Key(store.Journal), old...)
-		return len(old) == step, s.Write(ctx, u.Call())
-	}
-	return &jobs.Expiry{Name: "entries of the journal", Key: store.Journal, Age: journalAge, Step: remove}
 }

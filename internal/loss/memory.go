@@ -39,6 +39,9 @@ type memory struct {
 	// lost has the last value of each name for each subject whose writes were lost, until they are made again or a later
 	// write gives that name.
 	lost map[store.Subject]map[string]string
+
+	isPaused bool
+	failure  error // that has stopped the present healing here
 }
 
 var seed = maphash.MakeSeed()
