@@ -15,6 +15,7 @@ type notificationRow struct {
 	Type       string          `json:"type"`
 	EntityType string          `json:"entityType,omitempty"`
 	EntityID   social.ID       `json:"entityId,omitempty"`
+	Parent     string          `json:"parent,omitempty"`
 	Data       json.RawMessage `json:"data,omitempty"`
 	Actors     []userRow       `json:"actors"`
 	ActorCount int64           `json:"actorCount"`
@@ -40,20 +41,35 @@ func (s *server) listNotifications(c *gin.Context) (any, error) {
 		return nil, q.err
 	}
 	page, err := s.Notifications.Page(c.Request.Context(), callerOf(c).User, wanted, limit, q.Get("cursor"))
+	if err != nil {
+		return nil, err
+	}
 	items := make([]notificationRow, len(page.Rows))
 	for i, row := range page.Rows {
-		actors := make([]userRow, len(row.Actors))
-		for j, actor := range row.Actors {
-			actors[j] = renderUserRow(actor)
+		if items[i], err = s.renderNotification(c, row); err != nil {
+			return nil, err
 		}
-		items[i] = notificationRow{row.ID, row.Type, row.Entity.Type.Name, row.Entity.ID, row.Data, actors, row.ActorCount, row.Unread, row.UpdatedAt.String()}
 	}
 	return struct {
 		Items       []notificationRow `json:"items"`
 		UnreadCount int               `json:"unreadCount"`
 		Marker      string            `json:"marker"`
 		NextCursor  string            `json:"nextCursor,omitempty"`
-	}{items, page.Unread, page.Marker, page.NextCursor}, err
+	}{items, page.Unread, page.Marker, page.NextCursor}, nil
+}
+
+func (s *server) renderNotification(c *gin.Context, row notify.Row) (item notificationRow, err error) {
+	item = notificationRow{
+		ID: row.ID, Type: row.Type, EntityType: row.Entity.Type.Name, EntityID: row.Entity.ID, Data: row.Data,
+		Actors: make([]userRow, len(row.Actors)), ActorCount: row.ActorCount, IsUnread: row.Unread, UpdatedAt: row.UpdatedAt.String(),
+	}
+	for i, actor := range row.Actors {
+		item.Actors[i] = renderUserRow(actor)
+	}
+	if row.Parent != "" {
+		item.Parent, err = s.renderRef(c, row.Parent)
+	}
+	return item, err
 }
 
 func (s *server) getUnread(c *gin.Context) (any, error) {

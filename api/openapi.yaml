@@ -1307,10 +1307,10 @@ paths:
       description: |
         | `type` | One row for | Its entity | Actors |
         |---|---|---|---|
-        | `like` | each entity, while the caller owns it | that one | its present likers but the owner |
+        | `like`, `repost` | each entity, while the caller owns it | that one | its present likers, or reposters, but the owner |
         | `follow` | each UTC day | the caller | those who followed on that day and still do |
-        | `request` | the caller | the caller | those who are waiting |
-        | `accepted` | each user who accepted, while the follow lasts | that user | that user |
+        | `request` | the caller, and each group that they own | that one | those who are waiting |
+        | `accepted` | each user or group that accepted, while the follow lasts and the group shows | that one | that user, or the group's owner if it has one |
         | the app's own | each type and entity; or each post that has no entity | that one, if any | the last 100 who were posted, if any |
 
         News moves its row to the top and makes it unread. What was undone, removed or deleted is gone from a row, and a
@@ -3015,7 +3015,8 @@ components:
         entityId: {$ref: "#/components/schemas/Id"}
         data: {$ref: "#/components/schemas/NotificationData"}
         id: {type: string, description: Opaque. It stays the same as the row changes.}
-        type: {type: string, description: "`like`, `follow`, `request`, `accepted` or one of the app's own."}
+        type: {type: string, description: "`like`, `repost`, `follow`, `request`, `accepted` or one of the app's own."}
+        parent: {type: string, description: "The entity's parent, as `TYPE:ID`."}
         actors: {type: array, maxItems: 3, description: "Newest first. Never someone who is muted, in a block with the caller, suspended or deactivated.", items: {$ref: "#/components/schemas/UserRow"}}
         actorCount: {$ref: "#/components/schemas/Count"}
         isUnread: {type: boolean}
@@ -3042,7 +3043,7 @@ components:
     AppNotificationType:
       type: string
       pattern: '^[a-z0-9_.-]{1,32}$'
-      description: Any but `like`, `follow`, `request` and `accepted`.
+      description: Any but `like`, `follow`, `request` and `accepted`. Rows of the type `repost` stay apart from the service's own, and share their setting.
       example: comment
     AppNotification:
       type: object
@@ -3230,6 +3231,7 @@ components:
             `dropped` (a request to join that needs no answer any more), `deletion`, `moderation` or `replaced` (a like by a dislike, or the reverse). In `counts.reload` it is `loss`,
             `import` or `repair`.
         actorId: {type: string, description: "In `notification.created`, who acted."}
+        parent: {type: string, description: "In `notification.created`, the entity's parent, as `TYPE:ID`."}
         notificationType: {type: string, description: "In `notification.created`, the row's type."}
         notificationId: {type: string, description: "In `notification.created`, the row's id."}
         actorName: {$ref: "#/components/schemas/Name"}

@@ -28,7 +28,7 @@ func (s *server) renderPlaces(c *gin.Context, record social.Record) (p places, e
 // renderRef gives a stored TYPE:ID with the name of its type.
 func (s *server) renderRef(c *gin.Context, ref string) (string, error) {
 	e, err := s.Screens.Store.Named(c.Request.Context(), ref)
-	return e.Type.Name + ":" + string(e.ID), err
+	return e.NamedRef(), err
 }
 
 // parseParent gives nil for a field that was left out, and "" for null.

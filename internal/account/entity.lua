@@ -4,7 +4,7 @@
 -- Keys:  the entity's likers and its requests; then those of each timeline here that changes, as graph.AppendTimeline gives them
 -- Args:  TYPE:ID; its record as Go read it; as it should be if that differs, with the byte 255 for a new stamp; its entry
 --        for the journal; its event; the former owner and their partition, and the new owner and theirs, each if the likes
---        leave or reach them; a member for the waiting news, and its score; a store.Use; the job that drops its requests, if it
+--        leave or reach them; lines for the waiting news, and their score; a store.Use; the job that drops its requests, if it
 --        has any; the number of timelines here; for each of those its place's id, the value of its graph.Listing and any entry for the journal; then pairs of a
 --        partition and a message for it. No partition is given for this one
 -- Reply: nothing, or 'conflict'
@@ -83,8 +83,8 @@ return run(function(keys, first, last)
   if former then
     credit(former, formerPartition, ref, nil)
   end
-  if erasure then
-    call('ZADD', WAITING_NEWS, destination, (string.gsub(erasure, '\255', stamp)))
+  for member in string.gmatch(erasure or '', '[^\n]+') do
+    call('ZADD', WAITING_NEWS, destination, (string.gsub(member, '\255', stamp)))
   end
   if owner then
     credit(owner, ownerPartition, ref, likes)

@@ -31,7 +31,7 @@ type entityWrite struct {
 	entry         *store.Entry
 	event         string // or "" for none
 	score         int64  // its likes less its dislikes, if it is to have a place that ranks it
-	// former, if it is set, is an owner who is to keep nothing of the entity. erasesRow also takes the row of its likes
+	// former, if it is set, is an owner who is to keep nothing of the entity. erasesRow also takes the rows of its edges
 	// from their inbox.
 	former    social.ID
 	erasesRow bool
@@ -76,7 +76,7 @@ func (s *Service) entityCall(w entityWrite) *store.Call {
 		entry = s.Store.Encode(*w.entry)
 	}
 	if w.erasesRow && w.former != "" {
-		erasure = notify.LikeRowErasure(w.former, w.entity, newStamp)
+		erasure = notify.Erasures(w.former, w.entity, newStamp)
 	}
 	if w.dropsRequests() {
 		job = follow.JobOf(w.entity)

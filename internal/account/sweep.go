@@ -123,7 +123,7 @@ func (s *Service) detach(ctx context.Context, d Deletion, types social.Types) er
 		}
 	}
 	if d.Owner != "" {
-		if err := s.Inboxes.EraseLikeRow(ctx, d.Owner, d.Entity); err != nil {
+		if err := s.Inboxes.EraseRows(ctx, d.Owner, d.Entity); err != nil {
 			return err
 		}
 	}

@@ -72,11 +72,12 @@ func parseEntry(at Position, stored social.Fields) Entry {
 // details is the last field of a notification.created.
 type details struct {
 	NotificationID string `json:"notificationId"`
+	Parent         string `json:"parent,omitempty"` // as TYPE:ID
 }
 
 // notificationEvent returns a notification.created as it is stored, which is without its Text.
 func notificationEvent(n Notification) string {
-	stored, _ := json.Marshal(details{n.RowID}) // A string always encodes.
+	stored, _ := json.Marshal(details{n.RowID, n.Parent}) // Strings always encode.
 	return strings.Join([]string{notificationCreated, string(n.User), n.Ref, "", "0", n.RowType, string(n.Actor), string(stored)}, "\t")
 }
 

@@ -26,6 +26,7 @@ type Event struct {
 	UserID           social.ID `json:"userId,omitempty"`
 	EntityType       string    `json:"entityType,omitempty"`
 	EntityID         social.ID `json:"entityId,omitempty"`
+	Parent           string    `json:"parent,omitempty"`
 	OwnerID          social.ID `json:"ownerId,omitempty"`
 	Count            *int64    `json:"count,omitempty"`
 	Reaction         string    `json:"reaction,omitempty"`
@@ -113,6 +114,13 @@ func (f *Feed) describe(ctx context.Context, entries []entry) ([]Event, error) {
 			}
 		}
 		events[i] = f.eventOf(e, entity)
+		if ref := events[i].Parent; ref != "" {
+			parent, err := f.store.Named(ctx, ref)
+			if err != nil {
+				return nil, err
+			}
+			events[i].Parent = parent.NamedRef()
+		}
 	}
 	return events, f.addTexts(ctx, entries, events)
 }
@@ -132,6 +140,7 @@ func (f *Feed) eventOf(e entry, entity social.Entity) Event {
 		var stored details
 		_ = json.Unmarshal([]byte(e.Details), &stored) // notificationEvent wrote it.
 		event.NotificationID = stored.NotificationID
+		event.Parent = stored.Parent // describe gives it the name of its type.
 	}
 	return event
 }

@@ -28,6 +28,7 @@ type Text struct {
 type Notification struct {
 	User, Actor social.ID
 	Ref         string // TYPE:ID, or "" if it has no entity
+	Parent      string // of that entity, likewise
 	RowType     string
 	RowID       string
 	Text

@@ -8,7 +8,7 @@
 //  5. rowView.judge, in view.go, picks the names to show and decides whether the row is unread.
 //
 // If the few likers are not enough to decide, inboxReader.judge repeats this with the newest 50: a full read.
-// Follows and requests are read in the same way. The app's own rows have no edges, so their stored actors are used,
+// Other edges are read in the same way. The app's own rows have no edges, so their stored actors are used,
 // while the user may be told of the entity.
 
 package notify
@@ -66,7 +66,10 @@ func (r *inboxReader) loadActors(views []*rowView, depth int) error {
 				r.setActorsFromEdges(v, found[i], newest, depth)
 			case v.isPosted():
 				v.setActorsFromPosts(depth)
-			case found[i].ownEdge.Stamp() == v.lastEdge: // It is the follow that was accepted, not a later one.
+			case found[i].ownEdge.Stamp() != v.lastEdge: // The follow that was accepted has gone, though a later one may be there.
+			case v.isAdmission():
+				v.setActorFromGroup()
+			default:
 				v.ActorCount = 1
 				v.newest = []social.Row{{ID: v.Entity.ID, Time: v.lastEdge}}
 			}
@@ -87,7 +90,7 @@ func (r *inboxReader) readActors(v *rowView, depth int) actorReads {
 	}
 	found := actorReads{entity: &r.screen.RecordOnly(v.Entity).Facts}
 
-	edges := graph.Fans(r.store, social.Kind(v.Type), v.Entity)
+	edges := graph.Fans(r.store, v.edgeKind(), v.Entity)
 	from, to := "-inf", "+inf"
 	if v.Type == typeFollow {
 		from, to = store.Number(v.from), store.Number(v.to)
@@ -100,9 +103,9 @@ func (r *inboxReader) readActors(v *rowView, depth int) actorReads {
 	} else {
 		found.count = reads.Count(edges.Partition, edges.Key, from, to)
 	}
-	// One more is read, since the user's own like may be among them.
+	// One more is read, since the user's own edge may be among them.
 	found.newest = reads.Rows(edges.Partition, depth, "zrevrangebyscore", edges.Key, to, from, "withscores", "limit", 0, depth+1)
-	if v.Type == typeLike {
+	if v.edgeKind().Info().Notifies {
 		found.ownEdge = edges.Score(reads, r.user)
 	}
 	if depth > sampleSize {
@@ -141,9 +144,10 @@ func (r *inboxReader) setActorsFromEdges(v *rowView, found actorReads, listed []
 	if found.entity.Record.IsDeleted() || !found.entity.IsOwner() {
 		return
 	}
+	v.Parent = found.entity.Record.Parent
 	v.ActorCount = found.count.Val()
 	if own := found.ownEdge; own.Exists() && (v.unprocessedFrom == 0 || own.Stamp() < v.unprocessedFrom) {
-		v.ActorCount-- // The count included the user's own like.
+		v.ActorCount-- // The count included the user's own edge.
 	}
 	v.hasMoreActors = v.ActorCount > int64(depth)
 	v.needsFullCount = v.unprocessedFrom > 0
@@ -167,6 +171,21 @@ func (r *inboxReader) setActorsFromEdges(v *rowView, found actorReads, listed []
 	}
 	slices.SortStableFunc(v.newest, func(a, b social.Row) int { return cmp.Compare(b.Time, a.Time) })
 	v.newest = v.newest[:min(len(v.newest), depth)]
+}
+
+// setActorFromGroup gives an admission the group's owner as its actor. With no other owner than the user, it has none.
+func (v *rowView) setActorFromGroup() {
+	if len(v.lines) == 0 || !v.subject.admits(false) {
+		return
+	}
+	owner := v.subject.record().Owner
+	if owner == "" || owner == v.user {
+		v.notice = line{stamp: v.lines[0].stamp, posted: v.lastEdge}
+		return
+	}
+	v.lines[0].actor = owner
+	v.ActorCount = 1
+	v.newest = []social.Row{{ID: owner, Time: v.lastEdge}}
 }
 
 // setActorsFromPosts sets the actors of one of the app's rows from its lines: a sample of them, or else all.

@@ -146,5 +146,5 @@ func (w *rowWrite) edgeOf(actor social.ID) social.Edge {
 	if w.rowType() == typeAccepted {
 		return social.Edge{Kind: social.Follow, User: w.user, Entity: w.entity}
 	}
-	return social.Edge{Kind: social.Kind(w.rowType()), User: actor, Entity: w.entity}
+	return social.Edge{Kind: w.edgeKind(), User: actor, Entity: w.entity}
 }

@@ -21,7 +21,8 @@ func (s *Service) write(batch *writeBatch, w *rowWrite) {
 	u := batch.update
 	lastItem := w.items[len(w.items)-1].stamp
 	user, entity := w.userRecord.Val(), w.entityRecord.Val()
-	changedOwner := w.entity.Type.Code != s.store.Types.UserType().Code && entity.Owner != w.user
+	isOfUser := w.items[0].isOfUser
+	changedOwner := !isOfUser && w.edgeKind() != "" && entity.Owner != w.user
 	if user.IsDeleted() || user.RestoredAt > lastItem || entity.IsDeleted() || changedOwner {
 		w.earlier = nil
 		return
@@ -54,9 +55,12 @@ func (s *Service) write(batch *writeBatch, w *rowWrite) {
 		u.IfUnchanged(w.readPosition)
 		for _, actor := range w.toPush(actors) {
 			u.IfUnchanged(w.localRecords[actor])
-			batch.pushes = append(batch.pushes, push{update: u, row: w.rowID, ref: w.entity.Ref(), actor: actor})
+			batch.pushes = append(batch.pushes, push{update: u, row: w.rowID, ref: w.entity.Ref(), parent: entity.Parent, actor: actor})
 			w.row.pushedAt = arriving
 		}
+	}
+	if w.rowType() == typeAccepted && !isOfUser {
+		actors = []social.ID{""} // It shows the group's owner of the moment, so no deletion has to find them here.
 	}
 	if w.rowType() != typeRequest {
 		w.row.add(actors, lastItem, len(w.earlier) > 0)

@@ -53,7 +53,7 @@ func (s *Service) eraseOne(ctx context.Context, p *store.Partition, item newsIte
 	row := parseRow(stored.Val())
 	_, hasActor := row.lineOf(item.actor)
 	switch {
-	case hasActor:
+	case item.actor != "" && hasActor:
 		row.remove(item.actor)
 		u.Write("HSET", p.Key(store.Notifications), item.row().field(), row.encode(""))
 	case item.actor == "" && row.lastEdge < item.stamp:
@@ -73,37 +73,40 @@ func (s *Service) EraseEdges(ctx context.Context, l graph.List, rows []social.Ro
 		items = append(items, newsItem{stamp: social.MaxStamp, rowType: typeErase, user: id.user, subject: id.key, actor: actor})
 	}
 	switch {
-	case l.IsHome && l.Kind == social.Follow && l.Subject.Type.IsUser():
+	case l.IsHome && l.Kind == social.Follow && (l.Subject.Type.IsUser() || l.Partition.Uses().Has(store.Joining)):
 		for _, row := range rows {
-			add(rowFor(row.ID, typeAccepted, l.Subject.Ref(), 0), "")
+			add(rowFor(row.ID, typeAccepted, l.Subject.Ref(), l.Subject.Type.IsUser(), 0), "")
 		}
-	case l.IsHome:
-	case l.Members.IsUser() && (l.Kind == social.Like || l.Kind == social.Follow || l.Kind == social.Request):
+	case l.IsHome || !ringsOwner(l.Kind, l.Members.IsUser()):
+	case l.Members.IsUser():
 		for _, row := range rows {
-			add(rowFor(row.ID, string(l.Kind), l.Edge(row.ID).Entity.Ref(), row.Time), l.Subject.ID)
+			add(rowOfEdge(row.ID, l.Kind, l.Edge(row.ID).Entity, row.Time), l.Subject.ID)
 		}
-	case l.Kind == social.Like:
-		liked := make([]social.Entity, len(rows))
+	default:
+		entities := make([]social.Entity, len(rows))
 		for i, row := range rows {
-			liked[i] = l.Edge(row.ID).Entity
+			entities[i] = l.Edge(row.ID).Entity
 		}
-		records, err := s.store.Records(ctx, liked...)
+		records, err := s.store.Records(ctx, entities...)
 		if err != nil {
 			return err
 		}
 		for i, record := range records {
 			if record.Owner != "" {
-				add(rowFor(record.Owner, typeLike, liked[i].Ref(), 0), l.Subject.ID)
+				add(rowOfEdge(record.Owner, l.Kind, entities[i], 0), l.Subject.ID)
 			}
 		}
 	}
 	return s.eraseNow(ctx, items...)
 }
 
-// EraseLikeRow removes the row of a deleted entity from its owner's inbox.
-func (s *Service) EraseLikeRow(ctx context.Context, owner social.ID, e social.Entity) error {
-	erasure := newsItem{stamp: social.MaxStamp, rowType: typeErase, user: owner, subject: rowFor(owner, typeLike, e.Ref(), 0).key}
-	return s.eraseNow(ctx, erasure)
+// EraseRows removes the rows of a deleted entity's edges from its owner's inbox.
+func (s *Service) EraseRows(ctx context.Context, owner social.ID, e social.Entity) error {
+	var items []newsItem
+	for _, id := range ownersRows(owner, e) {
+		items = append(items, newsItem{stamp: social.MaxStamp, rowType: typeErase, user: owner, subject: id.key})
+	}
+	return s.eraseNow(ctx, items...)
 }
 
 // EraseInbox removes all that a deleted user's inbox holds, as part of an update of their partition, which must be

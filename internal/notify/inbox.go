@@ -25,6 +25,7 @@ type Row struct {
 	ID         string
 	Type       string
 	Entity     social.Entity   // zero for a notice that has none
+	Parent     string          // of the Entity, as TYPE:ID
 	Data       json.RawMessage // of the app's own
 	Actors     []screen.Row    // newest first
 	ActorCount int64
@@ -93,9 +94,9 @@ func (r *inboxReader) describe(ctx context.Context, found []*rowView) ([]Row, er
 		for j := range rows[i].Actors {
 			actor := &rows[i].Actors[j]
 			actor.User = r.screen.User(actor.ID)
-			if v.Type == typeLike {
+			if kind := v.edgeKind(); kind.Info().Valued {
 				likers = append(likers, actor)
-				likes = append(likes, social.Edge{Kind: social.Like, User: actor.ID, Entity: v.Entity})
+				likes = append(likes, social.Edge{Kind: kind, User: actor.ID, Entity: v.Entity})
 			}
 		}
 	}
@@ -117,7 +118,7 @@ func (s *Service) Unread(ctx context.Context, user social.ID) (int, error) {
 	return s.UnreadAmong(ctx, user, nil)
 }
 
-// CountUnread is Unread that also returns each TYPE:ID whose record has decided which of the app's own rows count.
+// CountUnread is Unread that also returns each TYPE:ID whose record has decided which of the app's own rows and admissions count.
 func (s *Service) CountUnread(ctx context.Context, user social.ID) (count int, judgedOn []string, err error) {
 	r := s.newInboxReader(ctx, user, nil)
 	found, err := r.scan(0, maxUnread, true)

@@ -22,8 +22,9 @@ type newsItem struct {
 	subject string    // TYPE:ID
 	actor   social.ID
 
-	source  *events.Segment
-	waiting bool // whether it came from store.WaitingNews
+	isOfUser bool // whether the subject is a user
+	source   *events.Segment
+	waiting  bool // whether it came from store.WaitingNews
 }
 
 func (item newsItem) String() string {
@@ -31,13 +32,14 @@ func (item newsItem) String() string {
 }
 
 // parseNewsItem reads what String wrote. It is false for anything else.
-func parseNewsItem(stored string) (item newsItem, ok bool) {
+func parseNewsItem(stored string, users social.Type) (item newsItem, ok bool) {
 	fields := social.Fields(stored)
 	item.stamp = fields.Stamp()
 	item.rowType = fields.Text()
 	item.user = social.ID(fields.Text())
 	item.subject = fields.Text()
 	item.actor = social.ID(fields.Text())
+	item.isOfUser = isUserRef(item.subject, users)
 	return item, item.String() == stored
 }
 
@@ -45,31 +47,39 @@ func (item newsItem) row() rowID {
 	if item.rowType == typeErase {
 		return rowID{item.user, item.subject}
 	}
-	return rowFor(item.user, item.rowType, item.subject, item.stamp)
+	return rowFor(item.user, item.rowType, item.subject, item.isOfUser, item.stamp)
 }
 
-// LikeRowErasure returns the member of store.WaitingNews that removes an entity's row from its former owner's inbox.
-func LikeRowErasure(owner social.ID, e social.Entity, stamp string) string {
-	return strings.Join([]string{stamp, typeErase, string(owner), rowFor(owner, typeLike, e.Ref(), 0).key, ""}, "\t")
+func isUserRef(ref string, users social.Type) bool { return strings.HasPrefix(ref, users.Code+":") }
+
+// Erasures returns the members of store.WaitingNews that remove an entity's rows from its former owner's inbox, with line
+// feeds between them.
+func Erasures(owner social.ID, e social.Entity, stamp string) string {
+	var members []string
+	for _, id := range ownersRows(owner, e) {
+		members = append(members, strings.Join([]string{stamp, typeErase, string(owner), id.key, ""}, "\t"))
+	}
+	return strings.Join(members, "\n")
 }
 
 // newsOf returns the items that an event makes, if any.
 func newsOf(e events.Entry, users social.Type) []newsItem {
+	isOfUser := isUserRef(e.Entity, users)
 	toOwner := func(rowType string) newsItem {
-		return newsItem{stamp: e.Stamp, rowType: rowType, user: e.Owner, subject: e.Entity, actor: e.User}
+		return newsItem{stamp: e.Stamp, rowType: rowType, user: e.Owner, subject: e.Entity, actor: e.User, isOfUser: isOfUser}
 	}
-	isOfUser := strings.HasPrefix(e.Entity, users.Code+":")
 	switch {
-	case e.Owner == "" || e.Owner == e.User:
+	case e.Owner == e.User:
 	case e.Type == "follow.created" && e.Reason == "accepted":
-		accepted := newsItem{stamp: e.Stamp, rowType: typeAccepted, user: e.User, subject: e.Entity, actor: e.Owner}
+		accepted := newsItem{stamp: e.Stamp, rowType: typeAccepted, user: e.User, subject: e.Entity, actor: e.Owner, isOfUser: isOfUser}
 		if e.WentPublic { // The followed user has not seen this follower.
 			return []newsItem{accepted, toOwner(typeFollow)}
 		}
 		return []newsItem{accepted}
-	case e.Type == "like.created", isOfUser && (e.Type == "follow.created" || e.Type == "request.created"):
+	case e.Owner == "":
+	case strings.HasSuffix(e.Type, ".created") && ringsOwner(e.Kind(), isOfUser):
 		return []newsItem{toOwner(string(e.Kind()))}
-	case e.Type == "request.deleted" && e.Reason == "accepted":
+	case e.Type == "request.deleted" && (e.Reason == "accepted" || e.Reason == events.ReasonDropped): // Either way, asking again is news.
 		return []newsItem{toOwner(requestAccepted)}
 	case e.Type == "request.deleted" && (e.Reason == "removed" || e.Reason == "block"):
 		return []newsItem{toOwner(requestRejected)}

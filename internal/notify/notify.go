@@ -3,7 +3,8 @@
 //
 // Writing: round.go takes the log follower's events. news.go turns each into a newsItem, and groups those by row.
 // deliver.go writes the rows in batches: batchreads.go reads them, decide.go works out what is news, and trim.go makes
-// room. row.go is how a row is stored. posts.go has the app's own notifications, subject.go who may be told of those, and
+// room. rowid.go names rows, and row.go is how one is stored.
+// posts.go has the app's own notifications, subject.go who may be told of those, and
 // marks.go and settings.go what users change.
 //
 // Upkeep: upkeep.go expires rows, idle.go removes what is left of an inbox once they have gone, and check.go finds faults.
@@ -24,13 +25,18 @@ import (
 	"socialsvc/internal/store"
 )
 
-// The types of row that are not the app's own.
+// The types of row that the app cannot use. The service also has rows for each kind of edge that Notifies, and the app
+// may post rows of those types beside them.
 const (
 	typeLike     = string(social.Like)
 	typeFollow   = string(social.Follow)
 	typeRequest  = string(social.Request)
 	typeAccepted = "accepted"
 )
+
+func isReserved(rowType string) bool {
+	return rowType == typeLike || rowType == typeFollow || rowType == typeRequest || rowType == typeAccepted
+}
 
 const (
 	// lifetime is how long a row, and each actor in it, is kept after its news.

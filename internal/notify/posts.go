@@ -68,7 +68,7 @@ func (p Post) ref() string {
 func (p Post) row() rowID { return rowID{p.User, p.Type + " " + p.ref()} }
 
 func (p Post) check() error {
-	if slices.Contains([]string{typeLike, typeFollow, typeRequest, typeAccepted}, p.Type) {
+	if isReserved(p.Type) {
 		return social.Errorf(social.InvalidRequest, "the type %q is one of the service's own; choose another", p.Type)
 	}
 	return checkType(p.Type)
@@ -206,7 +206,7 @@ func (s *Service) tryPost(ctx context.Context, post Post, id rowID, token string
 		u.Write("HSET", p.Key(store.Notifications), id.field(), row.encode(u.NewStamp()))
 	}
 	if isNews && s.options.Events && mode == On {
-		s.logPushes(ctx, []push{{update: u, row: id, ref: post.ref(), actor: post.Actor, data: post.Data}})
+		s.logPushes(ctx, []push{{update: u, row: id, ref: post.ref(), parent: entity.Parent, actor: post.Actor, data: post.Data}})
 	}
 	if result.Changed && post.Entity.ID == "" {
 		result.RowID = id.publicID()

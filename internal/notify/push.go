@@ -14,6 +14,7 @@ type push struct {
 	update *store.Update
 	row    rowID
 	ref    string    // of the row's entity, if it has one
+	parent string    // of that entity, if it has one
 	actor  social.ID // if it has one
 	data   json.RawMessage
 }
@@ -31,7 +32,7 @@ func (s *Service) logPushes(ctx context.Context, pushes []push) {
 	_ = s.readWithin(ctx, actorPatience, &reads)
 	for i, p := range pushes {
 		events.LogNotification(p.update, events.Notification{
-			User: p.row.user, Actor: p.actor, Ref: p.ref, RowType: p.row.rowType(), RowID: p.row.publicID(),
+			User: p.row.user, Actor: p.actor, Ref: p.ref, Parent: p.parent, RowType: p.row.rowType(), RowID: p.row.publicID(),
 			Text: events.Text{ActorName: names[i].Val(), Data: p.data},
 		})
 	}

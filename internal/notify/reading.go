@@ -107,24 +107,25 @@ func (r *inboxReader) next(size int, unreadOnly bool) ([]*rowView, error) {
 	return r.viewsOf(listed, stored)
 }
 
-// loadSubjects reads the entities of those of some rows that are the app's own. It only asks for their owners, which
-// the next fetch reads.
+// loadSubjects reads the entities of those of some rows that are the app's own, or admissions. It only asks for their
+// owners, which the next fetch reads.
 func (r *inboxReader) loadSubjects(views []*rowView) error {
 	r.screen.WantLists(screen.Mutes, screen.Blocks, screen.Blockers)
-	var posted []*rowView
+	var judged []*rowView
 	for _, v := range views {
-		if v.isPosted() && v.Entity.ID != "" {
+		if v.isPosted() && v.Entity.ID != "" || v.isAdmission() {
 			v.subject = readSubject(r.screen, v.Entity)
-			posted = append(posted, v)
+			judged = append(judged, v)
 		}
 	}
-	if posted == nil {
+	if judged == nil {
 		return nil
 	}
 	if err := r.screen.Fetch(); err != nil {
 		return err
 	}
-	for _, v := range posted {
+	for _, v := range judged {
+		v.Parent = v.subject.record().Parent
 		v.subject.readOwner(r.screen)
 		r.subjects = append(r.subjects, v.subject)
 	}

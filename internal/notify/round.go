@@ -127,7 +127,7 @@ func (s *Service) readWaiting(ctx context.Context, segment *events.Segment) (ite
 	for i, to := range s.store.Partitions {
 		backlogged[to] = len(waiting[i].Val()) == waitingPerRound
 		for _, stored := range waiting[i].Val() {
-			item, ok := parseNewsItem(stored)
+			item, ok := parseNewsItem(stored, s.store.Types.UserType())
 			if !ok {
 				slog.Error("the waiting news has a damaged entry, which is dropped", "entry", stored)
 				segment.Update.Write("ZREM", p.Key(store.WaitingNews), stored)

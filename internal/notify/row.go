@@ -3,8 +3,6 @@ package notify
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/base64"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,43 +21,6 @@ const (
 	// arriving stands for the stamp that a row gets when it is written.
 	arriving social.Stamp = -1
 )
-
-// rowID names one row of one inbox. Its key is the row's type, a space, and its entity as TYPE:ID. A follow row
-// has its UTC day in the entity's place, a request row has nothing, and a notice with no entity has a random name.
-type rowID struct {
-	user social.ID
-	key  string
-}
-
-// rowFor returns the row in which an edge's news goes.
-func rowFor(user social.ID, rowType, ref string, at social.Stamp) rowID {
-	switch rowType {
-	case typeFollow:
-		ref = store.Number(at / day)
-	case typeRequest, requestAccepted, requestRejected:
-		rowType, ref = typeRequest, ""
-	}
-	return rowID{user, rowType + " " + ref}
-}
-
-// field is the row's name in store.Notifications.
-func (id rowID) field() string { return string(id.user) + "\t" + id.key }
-
-// publicID is the row's id in the API.
-func (id rowID) publicID() string {
-	sum := sha256.Sum256([]byte(id.field()))
-	return base64.RawURLEncoding.EncodeToString(sum[:12])
-}
-
-func (id rowID) rowType() string {
-	rowType, _, _ := strings.Cut(id.key, " ")
-	return rowType
-}
-
-func parseField(field string) rowID {
-	user, key, _ := strings.Cut(field, "\t")
-	return rowID{social.ID(user), key}
-}
 
 // storedRow is all that is stored of a row.
 type storedRow struct {

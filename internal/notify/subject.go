@@ -5,8 +5,8 @@ import (
 	"socialsvc/internal/social"
 )
 
-// subject is the entity of one of the app's own notifications, as the inbox's user stands to it. The zero subject is
-// that of a notice with no entity.
+// subject is the entity of one of the app's own notifications or of an admission, as the inbox's user stands to it. The
+// zero subject is that of a notice with no entity.
 type subject struct {
 	entity *screen.Entity
 	owner  *screen.Entity // nil if it has none

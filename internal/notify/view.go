@@ -25,8 +25,8 @@ type rowView struct {
 	hasMoreActors  bool         // whether the row has more actors than were read
 	needsFullCount bool         // whether ActorCount may be wrong until a full read
 	entityRestored social.Stamp // when its entity was last restored
-	subject        subject      // of one of the app's own
-	notice         line         // the app's own notice with no actor, if the row shows one
+	subject        subject      // of one of the app's own, or of an admission
+	notice         line         // the line with no actor, if the row shows one
 
 	// unprocessedFrom is the time from which the log follower has not processed the row's edges, or 0 if it has
 	// processed them all. Those edges are left out. Otherwise the user could see a like and mark the row read,
@@ -44,7 +44,8 @@ type person struct {
 // newRowView fails only for an entity of a type that is not among those given.
 func newRowView(types social.Types, user social.ID, listed social.Row, stored string) (v *rowView, err error) {
 	id := rowID{user, string(listed.ID)}
-	rowType, about, _ := strings.Cut(id.key, " ")
+	rowType := id.rowType()
+	_, about, _ := strings.Cut(id.key, " ")
 	v = &rowView{
 		Row:   Row{ID: id.publicID(), Type: rowType, Entity: types.User(user), UpdatedAt: listed.Time},
 		rowID: id, storedRow: parseRow(stored),
@@ -55,16 +56,17 @@ func newRowView(types social.Types, user social.ID, listed social.Row, stored st
 	case rowType == typeFollow:
 		v.from = social.StampOfDigits(about) * day
 		v.to = v.from + day - 1
-	case rowType != typeRequest:
+	case rowType != typeRequest || about != "":
 		v.Entity, err = types.ParseRef(about)
 	}
 	return v, err
 }
 
 // hasEdges reports whether the row's actors are the users of a list of edges.
-func (v *rowView) hasEdges() bool {
-	return v.Type == typeLike || v.Type == typeFollow || v.Type == typeRequest
-}
+func (v *rowView) hasEdges() bool { return v.edgeKind() != "" }
+
+// isAdmission reports whether the row tells its user that they were accepted into a group.
+func (v *rowView) isAdmission() bool { return v.Type == typeAccepted && !v.Entity.Type.IsUser() }
 
 // isPosted reports whether the row is one of the app's own.
 func (v *rowView) isPosted() bool { return !v.hasEdges() && v.Type != typeAccepted }

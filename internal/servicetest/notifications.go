@@ -11,6 +11,7 @@ type Notification struct {
 	Entity
 	RowID      string          `json:"id"`
 	What       string          `json:"type"`
+	Parent     string          `json:"parent"`
 	Actors     []Row           `json:"actors"`
 	ActorCount int             `json:"actorCount"`
 	IsUnread   bool            `json:"isUnread"`

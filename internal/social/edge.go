@@ -26,6 +26,9 @@ func EntityOfRef(ref string) Entity {
 // String is the entity as a message names it.
 func (e Entity) String() string { return fmt.Sprintf("%s %q", e.Type.Name, e.ID) }
 
+// NamedRef returns TYPE:ID with the name of the type, as callers see it.
+func (e Entity) NamedRef() string { return e.Type.Name + ":" + string(e.ID) }
+
 // Kind says what an edge means.
 type Kind string
 

@@ -20,9 +20,9 @@ const (
 
 // AllKinds is the list that deletion, check, export, import, the relay and the event feed go by.
 var AllKinds = Kinds{
-	{Name: Like, Counted: true, Valued: true},
+	{Name: Like, Counted: true, Valued: true, Notifies: true},
 	{Name: Dislike, Counted: true, Use: "dislikes"},
-	{Name: Repost, Counted: true, Use: "reposts"},
+	{Name: Repost, Counted: true, Use: "reposts", Notifies: true},
 	{Name: Mute, UsersOnly: true},
 	{Name: Follow, Counted: true, Aliases: []string{"bookmark"}},
 	{Name: Request},
@@ -57,6 +57,7 @@ type KindInfo struct {
 	Counted   bool     // whether an entity shows how many it has
 	Use       string   // the store.Use of a kind that many apps never have
 	Valued    bool     // whether an edge can carry a reaction
+	Notifies  bool     // whether an entity's owner gets one row of notifications for all its edges of this kind
 }
 
 // Targets returns those of some types that the kind's edges can lead to.

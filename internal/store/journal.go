@@ -13,7 +13,7 @@ import (
 )
 
 // Each partition has a journal of its latest writes of access: to records, to blocks, to close friends and to follows of
-// users. Every reply brings the entries that its instance has yet to see. The journal serves three ends:
+// users and groups. Every reply brings the entries that its instance has yet to see. The journal serves three ends:
 //
 //   - A script refuses a write if something that Go judged it on has been written since. See Basis.
 //   - An instance notices when the partition has lost an entry, and can make that write again. See Witness.

@@ -29,15 +29,6 @@ func (s site) askToJoin(users ...string) {
 	}
 }
 
-// edgeLogAfter describes the changes to edges after a cursor, in their order.
-func (s site) edgeLogAfter(cursor string) (lines []string) {
-	events, _ := s.backend.EventsAfter(cursor)
-	for _, e := range events {
-		lines = append(lines, strings.TrimSpace(e.Change+" "+e.UserID+" "+e.Reason))
-	}
-	return lines
-}
-
 func TestJoiningAGroup(t *testing.T) {
 	onEveryStore(t, func(t *testing.T, s site) {
 		ann, cy := s.User("ann"), s.User("cy")
@@ -66,9 +57,10 @@ func TestJoiningAGroup(t *testing.T) {
 		sameState(t, "the owner's", ann.Follow(chessClub), State{Entity: chessClub, HasFollowed: true, FollowerCount: 2, Changed: true})
 		sameList(t, cy, Followers(chessClub), "ann", "cy")
 		sameState(t, "leaving", cy.Unfollow(chessClub), State{Entity: chessClub, IsHidden: true, Changed: true})
-		same(t, "events", s.edgeLogAfter(cursor), []string{
-			"request.created cy", "request.deleted cy", "request.created cy", "request.deleted cy removed", "request.created cy",
-			"request.deleted cy accepted", "follow.created cy accepted", "follow.created ann", "follow.deleted cy",
+		same(t, "events", s.reasonsAfter(cursor), []string{
+			"request.created cy group:7", "request.deleted cy group:7", "request.created cy group:7", "request.deleted cy group:7 removed",
+			"request.created cy group:7", "request.deleted cy group:7 accepted", "follow.created cy group:7 accepted",
+			"follow.created ann group:7", "follow.deleted cy group:7",
 		})
 
 		s.foundClub("cy")
@@ -153,7 +145,7 @@ func TestAnEntityThatGainsOrLosesItsMembers(t *testing.T) {
 		same(t, "hasRequested", s.User("asker0068").Follows(chessClub).OK().HasRequested, false)
 		sameState(t, "following", s.User("asker0069").Follow(chessClub), State{Entity: chessClub, HasFollowed: true, FollowerCount: 2, Changed: true})
 		Eventually(t, "the requests to go", func() bool { return s.backend.Page(RequestsTo(chessClub)).OK().Total == 0 })
-		same(t, "dropped requests", strings.Count(fmt.Sprint(s.edgeLogAfter(cursor)), "dropped"), 70)
+		same(t, "dropped requests", strings.Count(fmt.Sprint(s.reasonsAfter(cursor)), "dropped"), 70)
 
 		s.foundClub()
 		s.askToJoin(numbered("asker", 69)...)
@@ -180,7 +172,7 @@ func TestARequestToAFormerGroupGrantsNothing(t *testing.T) {
 		s.backend.SetAudience(chessClub, "").OK()
 		cursor := s.latest()
 		sameState(t, "following", s.User("cy").Follow(chessClub), State{Entity: chessClub, HasFollowed: true, FollowerCount: 2, Changed: true})
-		same(t, "events", s.edgeLogAfter(cursor), []string{"request.deleted cy dropped", "follow.created cy"})
+		same(t, "events", s.reasonsAfter(cursor), []string{"request.deleted cy group:7 dropped", "follow.created cy group:7"})
 
 		s.requireRepair(t, `the request of group "7" by "di" waits for what is not a group`)
 		sameList(t, s.backend, Followers(chessClub), "cy", "bob")
@@ -247,7 +239,7 @@ func TestNoLikeComesAfterItsUsersRemovalFromTheGroup(t *testing.T) {
 			stop := repeatUntilStopped(t, 100, togglers...)
 			s.User("ann").RemoveMember(chessClub, user).OK()
 			stop()
-			before, after, _ := strings.Cut(fmt.Sprint(s.edgeLogAfter(cursor)), "follow.deleted "+user+" removed")
+			before, after, _ := strings.Cut(fmt.Sprint(s.reasonsAfter(cursor)), "follow.deleted "+user+" group:7 removed")
 			mentions(t, before, "like.created")
 			same(t, "a like after the removal", after == "" || strings.Contains(after, "like.created"), false)
 		}
