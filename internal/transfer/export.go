@@ -197,7 +197,10 @@ func (x export) writeHomes(ctx context.Context, kind social.Kind) error {
 }
 
 func (x export) writeLists(ctx context.Context, lists []graph.List) error {
-	lists = slices.DeleteFunc(lists, func(l graph.List) bool { return x.deleted(l.Subject) })
+	lists = slices.DeleteFunc(lists, func(l graph.List) bool {
+		wasGroup := !l.Subject.Type.IsUser() && x.records[l.Subject].Audience != social.Members
+		return x.deleted(l.Subject) || l.Kind == social.Request && wasGroup // A job is dropping those requests.
+	})
 	return graph.WalkEach(ctx, x.store, lists, func(l graph.List, rows []social.Row) error {
 		reactions, err := l.Reactions(ctx, x.store, rows)
 		for i := 0; err == nil && i < len(rows); i++ {
