@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -53,6 +54,18 @@ func probeEarliest(v visit) {
 func probeFollowers(v visit) {
 	v.lists(Followers(v.post()), v.postList())
 	v.lists(Followers(v.owner()), v.ownerList())
+	answered(v, v.Page(Followers(v.top())), v.postList())
+}
+
+func probeRequestsTo(v visit) {
+	outcome := v.postList()
+	if v.seesPost() {
+		outcome = v.asOwner()
+	}
+	if page, ok := answered(v, v.Page(RequestsTo(v.top())), outcome); ok {
+		same(v.t, "the requester waits to join", slices.Equal(IDs(page.Items), []string{v.id("requester")}), v.isGroup())
+	}
+	answered(v, v.Page(RequestsTo(v.owner())), v.asOwner())
 }
 
 func probeFollowing(v visit) {
@@ -88,23 +101,28 @@ func probeAccess(v visit) {
 	if v.is("visitor") {
 		user = ""
 	}
-	mayAct := v.newEdge("ok") == "ok"
-	same(v.t, "access", v.backend.For(v.t).Access(user, v.post(), v.owner()).OK().Items, []Access{
-		{Entity: v.post(), CanView: v.seesPost(), CanAct: v.seesPost() && mayAct, Reason: v.reason(v.audience)},
-		{Entity: v.owner(), CanView: v.seesOwner(), CanAct: v.seesOwner() && mayAct, Reason: v.reason("")},
-	})
+	want := []Access{
+		{Entity: v.owner(), CanView: v.seesOwner(), Reason: v.reason("")},
+		{Entity: v.top(), CanView: v.seesPost(), Reason: v.reason(v.audience)},
+		v.accessBelow(v.comment()),
+	}
+	if v.depth > 0 {
+		want = append(want, v.accessBelow(v.post()))
+	}
+	var asked []Entity
+	for i, row := range want {
+		want[i].CanAct = row.CanView && v.newEdge("ok") == "ok"
+		asked = append(asked, row.Entity)
+	}
+	same(v.t, "access", v.backend.For(v.t).Access(user, asked...).OK().Items, want)
 }
 
-// timeline expects the owner's post in a timeline that draws on the owner, if the caller may see it, and else nothing.
-func (v visit) timeline(target, outcome string, hasOwner bool) {
-	v.t.Helper()
-	page, ok := answered(v, v.Timeline(target+"?likers=10"), outcome)
-	if ok {
-		same(v.t, "the post is in "+target, len(page.Items) == 1, hasOwner && v.seesPost())
+// accessBelow is the caller's access to a descendant of the top that has no audience.
+func (v visit) accessBelow(e Entity) Access {
+	if v.seesPost() {
+		return Access{Entity: e, CanView: true, Reason: "public"}
 	}
-	for _, row := range page.Items {
-		v.requireCounts(row.State)
-	}
+	return Access{Entity: e, Reason: v.reason(v.audience), Ancestor: v.top().Ref()}
 }
 
 func probeCloseFriends(v visit) {
@@ -182,12 +200,16 @@ func probeProfile(v visit) {
 		FollowingByType: map[string]int{"user": 2, "post": 3},
 		Name:            v.id("secret-name"), IsDeactivated: v.deactivated, HasBlocked: v.is("blocker"), IsCloseFriend: v.is("stranger"),
 	}
+	if v.depth > 0 { // The posts are another's.
+		want.LikesReceived = 2
+	}
 	if v.ownerIsAway() {
 		want.Name, want.FollowerCount, want.FollowingCount, want.LikesReceived = "", 0, 0, 0
 		want.FollowingByType = map[string]int{"user": 0, "post": 0}
 	}
 	if v.is("owner", "backend") {
-		want.FollowingByType["comment"], want.FollowingByType["question"], want.RequestCount = 1, 0, got.RequestCount
+		maps.Copy(want.FollowingByType, map[string]int{"comment": 1, "question": 0, "topic": 0, "group": 0})
+		want.RequestCount = got.RequestCount
 	}
 	same(v.t, "the owner's profile", got, want)
 }

@@ -2,8 +2,6 @@ package behaviour
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	. "socialsvc/internal/servicetest"
 )
@@ -13,17 +11,22 @@ type scene struct {
 	site
 	private, deactivated bool
 	audience             string
+	// depth is how many ancestors the posts have. If they have any, the topmost is the owner's and has the audience,
+	// and the rest is by a private user who is nothing to anyone.
+	depth   int
+	markers map[string]string // of each user's home timeline, from when it was empty
 }
 
-// The users of a scene who call. Each calls with its token, and again through the backend.
+// The users of a scene who call. Each calls with its token, and again through the backend. In a group,
+// the close friends are the members, the former one has been removed, and the requester is waiting.
 var sceneRoles = []string{"stranger", "requester", "follower", "removed", "blocked", "blocker", "close", "former", "owner"}
 
 func (sc scene) String() string {
-	return fmt.Sprintf("private=%t,deactivated=%t,audience=%s", sc.private, sc.deactivated, sc.audience)
+	return fmt.Sprintf("private=%t,deactivated=%t,audience=%s,depth=%d", sc.private, sc.deactivated, sc.audience, sc.depth)
 }
 
 func (sc scene) id(name string) string {
-	return fmt.Sprintf("%s.%t.%t.%s", name, sc.private, sc.deactivated, sc.audience)
+	return fmt.Sprintf("%s.%t.%t.%s.%d", name, sc.private, sc.deactivated, sc.audience, sc.depth)
 }
 
 func (sc scene) as(name string) Client { return sc.User(sc.id(name)) }
@@ -33,6 +36,28 @@ func (sc scene) owner() Entity { return User(sc.id("owner")) }
 // post has edges from none of the callers, but for those that a probe makes and undoes.
 func (sc scene) post() Entity { return Post(sc.id("post")) }
 
+// top is the entity whose audience decides who sees the post.
+func (sc scene) top() Entity {
+	switch {
+	case sc.depth == 0:
+		return sc.post()
+	case sc.isGroup():
+		return Entity{Type: "group", ID: sc.id("top")}
+	}
+	return Post(sc.id("top"))
+}
+
+func (sc scene) isGroup() bool { return sc.audience == "members" }
+
+// topic lists the post, and has no say in who sees it.
+func (sc scene) topic() Entity { return Entity{Type: "topic", ID: sc.id("topic")} }
+
+// comment is under the post, and has no audience.
+func (sc scene) comment() Entity { return Entity{Type: "comment", ID: sc.id("secret-comment")} }
+
+// shared is someone else's public post, which the owner has reposted.
+func (sc scene) shared() Entity { return Post(sc.id("secret-shared")) }
+
 func (sc scene) isPublic() bool { return sc.audience == "public" || sc.audience == "" && !sc.private }
 
 // build makes every edge while all is public, and then hides it. An id that starts with "secret"
@@ -40,6 +65,9 @@ func (sc scene) isPublic() bool { return sc.audience == "public" || sc.audience 
 // suggestions go by.
 func (sc scene) build() {
 	owner, friend := sc.as("owner"), User(sc.id("friend"))
+	for _, role := range sceneRoles {
+		sc.markers[role] = sc.as(role).Timeline(Home).OK().Marker
+	}
 	owned := []Entity{sc.post()}
 	for _, way := range []string{"token", "backend"} {
 		liked, disliked := Post(sc.id("liked-"+way)), Post(sc.id("disliked-"+way))
@@ -47,19 +75,26 @@ func (sc scene) build() {
 		for _, role := range sceneRoles {
 			sc.as(role).React(liked, "wow").OK()
 			sc.as(role).Follow(liked).OK()
+			sc.as(role).Repost(liked).OK()
 			sc.as(role).Dislike(disliked).OK()
 		}
 	}
 	for _, e := range owned {
-		sc.backend.SetOwner(e, sc.owner().ID).OK()
 		sc.as("secret-liker").React(e, "love").OK()
 		sc.as("secret-liker").Follow(e).OK()
+		sc.as("secret-liker").Repost(e).OK()
 		sc.as("secret-critic").Dislike(e).OK()
 	}
-	sc.backend.Publish(sc.post(), sc.owner().ID, epoch).OK()
+	guarded := sc.place(owned)
 	for _, role := range sceneRoles {
 		sc.as(role).Follow(friend).OK()
+		if role != "owner" {
+			sc.as(role).Follow(sc.topic()).OK()
+		}
 	}
+	sc.as("friend").Repost(sc.post()).OK()
+	sc.backend.Publish(sc.shared(), sc.id("outsider"), epoch).OK()
+	owner.Repost(sc.shared()).OK()
 	for _, e := range []Entity{sc.post(), sc.owner()} {
 		sc.as("friend").Like(e).OK()
 		sc.as("friend").Follow(e).OK()
@@ -71,6 +106,11 @@ func (sc scene) build() {
 	for _, name := range []string{"secret-confidant", "close", "former", "blocked", "blocker"} {
 		owner.AddCloseFriend(sc.id(name)).OK()
 	}
+	if sc.isGroup() {
+		for _, name := range []string{"secret-member", "close", "former", "blocked", "blocker"} {
+			sc.as(name).Follow(sc.top()).OK()
+		}
+	}
 	sc.as("stranger").AddCloseFriend(sc.owner().ID).OK() // That gives them nothing.
 	owner.Follow(User(sc.id("secret-idol"))).OK()
 	owner.Follow(Post(sc.id("secret-bookmark"))).OK()
@@ -79,7 +119,7 @@ func (sc scene) build() {
 	sc.backend.SetAudience(Post(sc.id("secret-bookmark")), "owner").OK()
 
 	sc.backend.SetPrivate(sc.owner().ID, sc.private).OK()
-	for _, e := range owned {
+	for _, e := range guarded {
 		sc.backend.SetAudience(e, sc.audience).OK()
 	}
 	owner.RemoveFollower(sc.id("removed")).OK()
@@ -90,176 +130,34 @@ func (sc scene) build() {
 	if sc.private {
 		sc.as("requester").Follow(sc.owner()).OK()
 	}
+	if sc.isGroup() {
+		owner.RemoveMember(sc.top(), sc.id("former")).OK()
+		sc.as("requester").Follow(sc.top()).OK()
+	}
 	sc.backend.PutUser(sc.owner().ID, map[string]any{"name": sc.id("secret-name"), "isDeactivated": sc.deactivated}).OK()
 }
 
-// visit is one caller in one scene.
-type visit struct {
-	scene
-	Client
-	t    T
-	role string // one of sceneRoles, "visitor" or "backend"
-	way  string // "token" or "backend"
-}
-
-func (sc scene) visits() []visit {
-	visits := []visit{{scene: sc, Client: sc.visitor, role: "visitor", way: "token"}, {scene: sc, Client: sc.backend, role: "backend", way: "backend"}}
-	for _, role := range sceneRoles {
-		visits = append(visits,
-			visit{scene: sc, Client: sc.as(role), role: role, way: "token"},
-			visit{scene: sc, Client: sc.ActAs(sc.id(role)), role: role, way: "backend"})
+// place registers the posts with their ancestors, topic and comment. It returns those that are to have the audience.
+func (sc scene) place(owned []Entity) (guarded []Entity) {
+	guarded = owned
+	if sc.depth > 0 {
+		guarded = []Entity{sc.top()}
 	}
-	return visits
-}
-
-func (v visit) is(roles ...string) bool { return slices.Contains(roles, v.role) }
-
-func (v visit) isUser() bool { return !v.is("visitor", "backend") }
-
-func (v visit) inBlock() bool { return v.is("blocked", "blocker") }
-
-// ownerIsAway reports whether the owner's deactivation applies to the caller.
-func (v visit) ownerIsAway() bool { return v.deactivated && !v.is("owner", "backend") }
-
-// admission is how an audience admits the caller, leaving blocks and deactivation aside.
-func (v visit) admission(audience string) string {
-	switch {
-	case audience == "public" || audience == "" && !v.private:
-		return "public"
-	case (audience == "" || audience == "followers") && v.is("follower"):
-		return "follower"
-	case audience == "close_friends" && v.is("close"):
-		return "close_friend"
+	for _, e := range guarded {
+		sc.backend.SetOwner(e, sc.owner().ID).OK()
 	}
-	return "private"
-}
-
-// reason is what /v1/access says of the caller and something of the owner's.
-func (v visit) reason(audience string) string {
-	switch {
-	case v.is("owner"):
-		return "owner"
-	case v.deactivated:
-		return "deactivated"
-	case v.inBlock():
-		return "blocked"
-	}
-	return v.admission(audience)
-}
-
-// listOutcome is the outcome of reading a list of something of the owner's.
-func (v visit) listOutcome(audience string) string {
-	if v.is("owner", "backend") {
-		return "ok"
-	} else if v.deactivated || v.admission(audience) == "private" {
-		return v.allowedIf(false, "private")
-	}
-	return v.allowedIf(!v.inBlock(), "blocked")
-}
-
-func (v visit) postList() string { return v.listOutcome(v.audience) }
-
-func (v visit) ownerList() string { return v.listOutcome("") }
-
-func (v visit) seesPost() bool { return v.postList() == "ok" }
-
-func (v visit) seesOwner() bool { return v.ownerList() == "ok" }
-
-// liked and disliked are posts to which a user made its edges before they were hidden.
-func (v visit) liked() Entity { return Post(v.id("liked-" + v.way)) }
-
-func (v visit) disliked() Entity { return Post(v.id("disliked-" + v.way)) }
-
-// allowedIf is the outcome of a request that is otherwise refused with a 403 of that code.
-func (v visit) allowedIf(allowed bool, code string) string {
-	switch {
-	case allowed:
-		return "ok"
-	case v.is("visitor"):
-		return "401 token_missing"
-	}
-	return "403 " + code
-}
-
-// asUser is the outcome on a route that only a user can call.
-func (v visit) asUser(outcome string) string {
-	if v.is("backend") {
-		return "400 invalid_request"
-	} else if v.is("visitor") {
-		return "401 token_missing"
-	}
-	return outcome
-}
-
-// newEdge is the outcome of a new edge that is otherwise answered so.
-func (v visit) newEdge(outcome string) string {
-	if v.deactivated && v.is("owner") {
-		return "403 account_deactivated"
-	}
-	return v.asUser(outcome)
-}
-
-// contact is the outcome of a new follow of the owner, or of making them a close friend, for which no audience matters.
-func (v visit) contact() string { return v.newEdge(v.listOutcome("public")) }
-
-// answered holds a reply to an outcome, such as "ok" or "403 private", and searches it for secrets.
-// It returns the value of a reply that succeeded as it should.
-func answered[V any](v visit, reply Reply[V], want string) (value V, ok bool) {
-	v.t.Helper()
-	v.keepsSecrets(string(reply.Body))
-	got := fmt.Sprint(reply.Status, " ", reply.Code())
-	if reply.Status/100 == 2 {
-		got = "ok"
-	}
-	if got != want {
-		v.t.Errorf("got %s, want %s: %.300s", got, want, reply.Body)
-	}
-	value, err := reply.Try()
-	return value, err == nil && got == want
-}
-
-func (v visit) keepsSecrets(text string) {
-	v.t.Helper()
-	for secret, allowed := range map[string]bool{
-		"secret-liker": v.seesPost(), "secret-critic": v.is("backend"), "secret-note": v.is("owner", "backend"),
-		"secret-fan": v.seesOwner(), "secret-idol": v.seesOwner(), "secret-bookmark": v.seesOwner(),
-		"secret-confidant": v.is("owner", "backend"), "secret-name": !v.ownerIsAway(),
-	} {
-		if !allowed && strings.Contains(text, v.id(secret)+`"`) {
-			v.t.Errorf("the reply shows %s: %.600s", secret, text)
+	if sc.depth > 0 {
+		sc.backend.SetPrivate(sc.id("author"), true).OK()
+		parent := sc.top()
+		for _, between := range posts(numbered(sc.id("between"), sc.depth-1)) {
+			sc.backend.PublishUnder(between, parent, sc.id("author")).OK()
+			parent = between
+		}
+		for _, e := range owned {
+			sc.backend.PublishUnder(e, parent, sc.id("author")).OK()
 		}
 	}
-}
-
-// counted is answered for a reply with the counts of one of the owner's posts.
-func (v visit) counted(reply Reply[State], want string) (State, bool) {
-	v.t.Helper()
-	state, ok := answered(v, reply, want)
-	if ok {
-		v.requireCounts(state)
-	}
-	return state, ok
-}
-
-func (v visit) requireCounts(state State) {
-	v.t.Helper()
-	total := state.LikeCount + state.FollowerCount + state.DislikeCount + len(state.Reactions) + len(state.Likers)
-	if state.IsHidden == v.seesPost() || (total > 0) != v.seesPost() || state.Version == 0 {
-		v.t.Errorf("got %+v, for a caller who may see it: %t", state, v.seesPost())
-	}
-}
-
-// lists reads a list of users whole and with known=true, and expects the friend in both.
-func (v visit) lists(target, outcome string) {
-	v.t.Helper()
-	if page, ok := answered(v, v.Page(target), outcome); ok {
-		same(v.t, "the friend is in "+target, slices.Contains(IDs(page.Items), v.id("friend")), true)
-	}
-	if !v.isUser() && outcome == "ok" {
-		return
-	}
-	if page, ok := answered(v, v.Page(target+"?known=true"), outcome); ok {
-		same(v.t, "the friend is known in "+target, slices.Contains(IDs(page.Items), v.id("friend")), true)
-		same(v.t, "the total of those known", page.Total, len(page.Items))
-	}
+	sc.backend.PutEntity(sc.post(), map[string]any{"publishedAt": epoch, "topics": []string{sc.topic().Ref()}}).OK()
+	sc.backend.PublishUnder(sc.comment(), sc.post(), sc.id("commenter")).OK()
+	return guarded
 }

@@ -52,8 +52,18 @@ var leakProbes = map[string]func(v visit){
 	"DELETE /v1/blocks/{id}":       func(v visit) { answered(v, v.Unblock(v.id(v.role)), v.asUser("ok")) },
 	"DELETE /v1/mutes/{id}":        func(v visit) { answered(v, v.Unmute(v.owner().ID), v.asUser("ok")) },
 
-	"GET /v1/me/timeline":              func(v visit) { v.timeline(Home, v.asUser("ok"), v.is("owner", "follower")) },
-	"GET /v1/users/{id}/timeline":      func(v visit) { v.timeline(TimelineOf(v.owner().ID), v.listOutcome("public"), true) },
+	"GET /v1/me/timeline":                   probeHome,
+	"GET /v1/me/timeline/new":               probeNewPosts,
+	"GET /v1/users/{id}/timeline":           probeUserTimeline,
+	"GET /v1/entities/{type}/{id}/timeline": probeEntityTimeline,
+	"PUT /v1/reposts/{type}/{id}":           probeRepost,
+	"DELETE /v1/reposts/{type}/{id}":        probeUnrepost,
+	"GET /v1/reposts/{type}/{id}/reposters": func(v visit) { v.lists(Reposters(v.post()), v.postList()) },
+
+	"GET /v1/follows/{type}/{id}/requests":              probeRequestsTo,
+	"PUT /v1/follows/{type}/{id}/followers/{userId}":    probeAcceptMember,
+	"DELETE /v1/follows/{type}/{id}/followers/{userId}": probeRemoveMember,
+
 	"POST /v1/access":                  probeAccess,
 	"GET /v1/entities/{type}/{id}":     func(v visit) { answered(v, v.Registration(v.post()), v.asBackend()) },
 	"GET /v1/me/close-friends":         probeCloseFriends,
@@ -113,12 +123,15 @@ func TestNoRouteLeaks(t *testing.T) {
 	// In this order, undos come after the reads and repeats that need the caller's old edges.
 	operations := slices.SortedFunc(maps.Keys(leakProbes), func(a, b string) int { return strings.Compare(b, a) })
 	onEach(t, everyStore, func(t *testing.T, kind store) {
-		s := kind.start(t, "--public-follows", "user,post", "--public-leaderboards", "user,post", "--dislikes", "post")
+		s := kind.start(t, "--public-follows", "user,post", "--public-leaderboards", "user,post", "--dislikes", "post", everyType)
 		s.erase(Post("long gone"))
-		scenes := []scene{{s, false, true, "public"}, {s, true, true, "close_friends"}}
+		scenes := []scene{{deactivated: true, audience: "public"}, {private: true, deactivated: true, audience: "close_friends"}}
 		for _, audience := range []string{"", "public", "followers", "close_friends", "owner"} {
-			scenes = append(scenes, scene{s, true, false, audience}, scene{s, false, false, audience})
+			scenes = append(scenes, scene{private: true, audience: audience}, scene{audience: audience})
 		}
+		scenes = append(scenes,
+			scene{audience: "members", depth: 1}, scene{deactivated: true, audience: "public", depth: 1},
+			scene{depth: 2}, scene{private: true, depth: 2})
 		for i, sc := range scenes {
 			// The cluster has every scene. The two stores of one partition share them out.
 			if kind.name != cluster.name && (kind.name == oneRedis.name) != ((i+i/2)%2 == 0) {
@@ -126,6 +139,8 @@ func TestNoRouteLeaks(t *testing.T) {
 			}
 			t.Run(sc.String(), func(t *testing.T) {
 				t.Parallel()
+				sc.site = s
+				sc.markers = map[string]string{}
 				sc.build()
 				sc.awaitLeaderboards(t)
 				visits := sc.visits()

@@ -48,6 +48,9 @@ func probeFollow(v visit) {
 	if v.is("owner") {
 		return
 	}
+	if v.isGroup() {
+		probeJoin(v)
+	}
 	outcome := v.contact()
 	if v.is("follower") || v.hasRequested() { // It is a repeat.
 		outcome = "ok"
@@ -62,6 +65,48 @@ func probeFollow(v visit) {
 		v.Unfollow(v.owner()).OK()
 	}
 }
+
+// Asking to join a group shows nothing of it.
+func probeJoin(v visit) {
+	state, ok := answered(v, v.Follow(v.top()), v.asUser("ok"))
+	if !ok {
+		return
+	}
+	isMember := v.admission(v.audience) == "member"
+	same(v.t, "a follow of the group", []bool{state.HasFollowed, state.HasRequested}, []bool{isMember, !isMember})
+	v.requireCounts(state)
+	answered(v, v.Page(Likers(v.post())), v.postList())
+	if state.Changed {
+		v.Unfollow(v.top()).OK()
+	}
+}
+
+// Nobody but the owner and the backend lets anyone in, and they only someone who has asked.
+func probeAcceptMember(v visit) {
+	if v.is("owner", "backend") {
+		answered(v, v.AcceptMember(v.top(), v.id("former")), "404 not_found")
+		return
+	}
+	answered(v, v.AcceptMember(v.top(), v.id("requester")), v.asOwner())
+	answered(v, v.AcceptMember(v.owner(), v.id("requester")), v.asOwner())
+}
+
+// The owner of what is not a group cannot remove a follower, and so find out who has bookmarked it.
+func probeRemoveMember(v visit) {
+	mayRemove := v.is("backend") || v.is("owner") && v.isGroup()
+	answered(v, v.RemoveMember(v.top(), v.id("stranger")), v.allowedIf(mayRemove, "forbidden"))
+}
+
+func probeRepost(v visit) {
+	if _, ok := v.counted(v.Repost(v.post()), v.newEdge(v.postList())); ok {
+		v.Unrepost(v.post()).OK()
+	}
+	if state, ok := v.counted(v.Repost(v.liked()), v.asUser("ok")); ok {
+		same(v.t, "a repeat", []bool{state.HasReposted, state.Changed}, []bool{true, false})
+	}
+}
+
+func probeUnrepost(v visit) { v.undoes(v.Unrepost, v.liked()) }
 
 // undoes tries an undo with nothing to undo, and then one of an old edge.
 func (v visit) undoes(undo func(Entity) Reply[State], old Entity) {
@@ -85,7 +130,7 @@ func probeUndislike(v visit) { v.undoes(v.Undislike, v.disliked()) }
 func probeUnfollow(v visit) { v.undoes(v.Unfollow, v.liked()) }
 
 func probeChanges(v visit) {
-	for _, kind := range []string{"like", "dislike", "follow"} {
+	for _, kind := range []string{"like", "dislike", "follow", "repost"} {
 		page, ok := answered(v, v.Changes(Change{Kind: kind, Entity: v.post(), On: true}, Change{Kind: kind, Entity: v.post()}), v.asUser("ok"))
 		if !ok {
 			return
