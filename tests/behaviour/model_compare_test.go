@@ -19,7 +19,7 @@ func (r *run) compareEvents(t *rapid.T) {
 	r.cursor = page.NextCursor
 	for _, event := range page.Items {
 		kind, what, _ := strings.Cut(event.Change, ".")
-		if counted := (modelEdge{kind: kind, entity: event.Entity}); kind == "follow" || kind == "like" || kind == "dislike" {
+		if counted := (modelEdge{kind: kind, entity: event.Entity}); slices.Contains([]string{"follow", "like", "dislike", "repost"}, kind) {
 			r.counts[counted] += map[string]int{"created": 1, "deleted": -1}[what]
 			same(t, fmt.Sprintf("the count of %+v", event), event.Count, r.counts[counted])
 		}
@@ -60,6 +60,11 @@ func (r *run) compareEverything(t *rapid.T) {
 		}
 		if e.Type == "user" {
 			r.compareUser(t, e.ID, viewer)
+		} else {
+			sameList(t, backend, Reposters(e), reversed(r.fans("repost", e))...)
+		}
+		if r.audiences[e] == "members" {
+			sameList(t, backend, RequestsTo(e), reversed(r.fans("request", e))...)
 		}
 	}
 	same(t, "state", unversioned(r.site.User(viewer).For(t).State(r.entities...).OK().Items...), states)

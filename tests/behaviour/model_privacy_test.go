@@ -11,7 +11,7 @@ import (
 )
 
 func TestRandomRunsWithPrivacyAgreeWithAModel(t *testing.T) {
-	agreeWithTheModel(t, func(r *run) map[string]func(*rapid.T) {
+	agreeWithTheModel(t, func(_ *rapid.T, r *run) map[string]func(*rapid.T) {
 		r.startPrivate()
 		return map[string]func(*rapid.T){
 			"follow a user": r.followUser, "follow more": r.followUser, "follow": r.adding("follow"), "like": r.adding("like"),
@@ -23,7 +23,7 @@ func TestRandomRunsWithPrivacyAgreeWithAModel(t *testing.T) {
 }
 
 func TestRandomRunsWithCloseFriendsAndDeactivationAgreeWithAModel(t *testing.T) {
-	agreeWithTheModel(t, func(r *run) map[string]func(*rapid.T) {
+	agreeWithTheModel(t, func(_ *rapid.T, r *run) map[string]func(*rapid.T) {
 		r.startPrivate()
 		return map[string]func(*rapid.T){
 			"add a close friend": r.adding("close_friend"), "add another": r.adding("close_friend"), "block": r.adding("block"),
@@ -36,7 +36,7 @@ func TestRandomRunsWithCloseFriendsAndDeactivationAgreeWithAModel(t *testing.T) 
 }
 
 func TestRandomRunsWithReactionsAgreeWithAModel(t *testing.T) {
-	agreeWithTheModel(t, func(r *run) map[string]func(*rapid.T) {
+	agreeWithTheModel(t, func(_ *rapid.T, r *run) map[string]func(*rapid.T) {
 		return map[string]func(*rapid.T){
 			"react": r.react, "react more": r.react, "like": r.adding("like"), "toggle": r.toggle, "dislike": r.adding("dislike"),
 			"mute": r.adding("mute"), "block": r.adding("block"), "undo": r.undo, "undo what exists": r.undoExisting,
@@ -81,7 +81,7 @@ func (r *run) react(t *rapid.T) {
 
 func (r *run) acceptOne(t *rapid.T) {
 	e := modelEdge{"request", r.drawLiveUser(t), User(r.drawLiveUser(t))}
-	if i := slices.IndexFunc(r.edges, func(e modelEdge) bool { return e.kind == "request" }); i >= 0 && rapid.Bool().Draw(t, "the oldest") {
+	if i := slices.IndexFunc(r.edges, func(e modelEdge) bool { return e.kind == "request" && e.entity.Type == "user" }); i >= 0 && rapid.Bool().Draw(t, "the oldest") {
 		e = r.edges[i]
 	}
 	reply := r.site.User(e.entity.ID).For(t).Accept(e.user)
@@ -114,8 +114,11 @@ func (r *run) setPrivate(t *rapid.T) {
 }
 
 func (r *run) setAudience(t *rapid.T) {
-	e := rapid.SampledFrom(r.entities[len(r.users):]).Draw(t, "entity")
-	audience := rapid.SampledFrom([]string{"", "public", "followers", "close_friends", "owner"}).Draw(t, "audience")
+	r.setAudienceOf(t, rapid.SampledFrom(r.entities[len(r.users):]).Draw(t, "entity"))
+}
+
+func (r *run) setAudienceOf(t *rapid.T, e Entity) {
+	audience := rapid.SampledFrom([]string{"", "public", "followers", "close_friends", "owner", "members"}).Draw(t, "audience")
 	reply := r.site.backend.For(t).SetAudience(e, audience)
 	if r.deleted[e] {
 		reply.Refused(410, "deleted")

@@ -26,6 +26,10 @@ type model struct {
 	deactivated map[string]bool
 	registered  map[Entity]bool
 	publishedAt map[Entity]time.Time
+	parents     map[Entity]Entity
+	topics      map[Entity][]Entity
+	arrivedAt   map[Entity]time.Time // when each entity that is listed somewhere came to be
+	repostedAt  map[modelEdge]time.Time
 	events      []string // since the last comparison, as reasoned describes them
 }
 
@@ -34,6 +38,7 @@ func newModel() model {
 		reactions: map[modelEdge]string{}, owners: map[Entity]string{}, audiences: map[Entity]string{},
 		deleted: map[Entity]bool{}, private: map[string]bool{}, suspended: map[string]bool{},
 		deactivated: map[string]bool{}, registered: map[Entity]bool{}, publishedAt: map[Entity]time.Time{},
+		parents: map[Entity]Entity{}, topics: map[Entity][]Entity{}, arrivedAt: map[Entity]time.Time{}, repostedAt: map[modelEdge]time.Time{},
 	}
 }
 
@@ -88,64 +93,20 @@ func (m *model) eitherBlocks(a, b string) bool {
 	return m.has(modelEdge{"block", a, User(b)}) || m.has(modelEdge{"block", b, User(a)})
 }
 
-// isAway reports whether an entity's owner is deactivated, and is not that user.
-func (m *model) isAway(entity Entity, user string) bool {
-	return m.deactivated[m.owner(entity)] && m.owner(entity) != user
-}
-
-// admission is how an entity's audience admits a user, whatever blocks and deactivations there are.
-func (m *model) admission(user string, entity Entity) string {
-	switch owner, audience := m.owner(entity), m.audiences[entity]; {
-	case user == owner:
-		return "owner"
-	case audience == "public" || audience == "" && !m.private[owner]:
-		return "public"
-	case (audience == "" || audience == "followers") && m.has(modelEdge{"follow", user, User(owner)}):
-		return "follower"
-	case audience == "close_friends" && m.has(modelEdge{"close_friend", owner, User(user)}):
-		return "close_friend"
-	}
-	return "private"
-}
-
-// outsiderCode is the refusal of a user who asks for one of an entity's lists, or "" for an insider.
-func (m *model) outsiderCode(user string, entity Entity) string {
-	if m.isAway(entity, user) || m.admission(user, entity) == "private" {
-		return "private"
-	} else if m.eitherBlocks(user, m.owner(entity)) {
-		return "blocked"
-	}
-	return ""
-}
-
-func (m *model) access(user string, entity Entity) Access {
-	access := Access{Entity: entity}
-	switch {
-	case m.deleted[entity]:
-		access.Reason = "deleted"
-	case entity.Type != "user" && !m.registered[entity]:
-		access.Reason = "unregistered"
-	case m.isAway(entity, user):
-		access.Reason = "deactivated"
-	case m.eitherBlocks(user, m.owner(entity)):
-		access.Reason = "blocked"
-	default:
-		access.Reason, access.CanView = m.admission(user, entity), m.outsiderCode(user, entity) == ""
-	}
-	access.CanAct = access.CanView && !m.suspended[user] && !m.deactivated[user]
-	return access
-}
-
 // state is an entity's row for a user, or for the backend if that is empty.
 func (m *model) state(user string, entity Entity) State {
 	e := modelEdge{"like", user, entity}
 	state := State{
 		Entity: entity, HasLiked: m.has(e), Reaction: m.reactions[e], HasDisliked: m.has(e.as("dislike")),
-		HasFollowed: m.has(e.as("follow")), HasRequested: m.has(e.as("request")),
+		HasFollowed: m.has(e.as("follow")), HasRequested: m.has(e.as("request")), HasReposted: m.has(e.as("repost")),
 		IsHidden: user != "" && entity.Type != "user" && m.outsiderCode(user, entity) != "" || user != "" && m.isAway(entity, user),
 	}
 	if state.IsHidden {
 		return state
+	}
+	state.RepostCount = len(m.fans("repost", entity))
+	if entity.Type != "user" && !m.deleted[entity] {
+		state.ChildCount = m.childCount(entity)
 	}
 	state.LikeCount, state.DislikeCount, state.FollowerCount = len(m.fans("like", entity)), len(m.fans("dislike", entity)), len(m.fans("follow", entity))
 	for like, reaction := range m.reactions {
@@ -172,6 +133,11 @@ func (m *model) refusals(e modelEdge, newReaction bool) []string {
 	if (followsUser || befriends) && !m.isAway(e.entity, e.user) { // A private user can be asked.
 		outsider = map[bool]string{true: "blocked"}[m.eitherBlocks(e.user, e.entity.ID)]
 	}
+	if e.kind == "follow" && m.audiences[e.entity] == "members" { // Whoever would see it as a member can ask.
+		joined := *m
+		joined.edges = append(slices.Clone(m.edges), e)
+		outsider = joined.outsiderCode(e.user, e.entity)
+	}
 	mayAct := isSocial && !gone && !deactivated && !suspended
 	var codes []string
 	for code, applies := range map[string]bool{
@@ -182,7 +148,7 @@ func (m *model) refusals(e modelEdge, newReaction bool) []string {
 		"private":             mayAct && outsider == "private",
 		"blocked":             mayAct && outsider == "blocked",
 		"self_" + e.kind:      !isVote && e.entity == User(e.user),
-		"dislikes_off":        e.kind == "dislike" && e.entity.Type == "comment",
+		"dislikes_off":        e.kind == "dislike" && e.entity.Type != "post" && e.entity.Type != "user",
 		"following_limit":     followsUser && len(m.targets("follow", e.user, "user"))+len(m.targets("request", e.user, "user")) >= modelMaxFollowing,
 	} {
 		if applies {
@@ -198,6 +164,14 @@ func (m *model) put(e modelEdge) {
 	case m.has(e):
 	case e.kind == "follow" && e.entity.Type == "user" && m.private[e.entity.ID]:
 		m.add(e.as("request"), "")
+	case e.kind == "follow" && m.audiences[e.entity] == "members" && m.owners[e.entity] != e.user:
+		m.add(e.as("request"), "")
+	case e.kind == "follow":
+		m.remove(e.as("request"), "dropped") // The asker has become the owner.
+		m.add(e, "")
+	case e.kind == "repost":
+		m.add(e, "")
+		m.repostedAt[e] = time.Now()
 	case e.kind == "block":
 		m.add(e, "")
 		for _, kind := range []string{"follow", "request", "close_friend"} {
@@ -246,7 +220,7 @@ func (m *model) log(e modelEdge, what, reason string) {
 
 // loseOwner keeps hidden what the owner's own settings hid.
 func (m *model) loseOwner(entity Entity) {
-	if owner := m.owners[entity]; m.deactivated[owner] || m.private[owner] && m.audiences[entity] == "" {
+	if owner := m.owners[entity]; m.deactivated[owner] || m.private[owner] && m.audiences[entity] == "" && !m.isChild(entity) {
 		m.audiences[entity] = "owner"
 	}
 }
@@ -266,6 +240,9 @@ func (m *model) erase(entity Entity) {
 	maps.DeleteFunc(m.owners, func(owned Entity, owner string) bool { return owned == entity || User(owner) == entity })
 	delete(m.audiences, entity)
 	delete(m.publishedAt, entity)
+	delete(m.parents, entity)
+	delete(m.topics, entity)
+	m.noteArrivals()
 	if entity.Type == "user" {
 		delete(m.private, entity.ID)
 		delete(m.suspended, entity.ID)

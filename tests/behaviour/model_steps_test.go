@@ -24,7 +24,7 @@ func init() {
 }
 
 func TestRandomRunsAgreeWithAModel(t *testing.T) {
-	agreeWithTheModel(t, func(r *run) map[string]func(*rapid.T) {
+	agreeWithTheModel(t, func(_ *rapid.T, r *run) map[string]func(*rapid.T) {
 		return map[string]func(*rapid.T){
 			"follow": r.adding("follow"), "follow a user": r.followUser, "like": r.adding("like"), "like more": r.adding("like"),
 			"toggle": r.toggle, "block": r.adding("block"), "undo": r.undo, "undo what exists": r.undoExisting,
@@ -33,20 +33,20 @@ func TestRandomRunsAgreeWithAModel(t *testing.T) {
 	})
 }
 
-func agreeWithTheModel(t *testing.T, stepsOf func(*run) map[string]func(*rapid.T)) {
+func agreeWithTheModel(t *testing.T, stepsOf func(*rapid.T, *run) map[string]func(*rapid.T)) {
 	onEveryStore(t, func(t *testing.T, s site) {
 		runs := 0
 		rapid.Check(t, func(t *rapid.T) {
 			runs++
 			r := newRun(t, s, fmt.Sprint("run", runs, ":"))
 			defer r.clear()
-			steps := stepsOf(r)
+			steps := stepsOf(t, r)
 			steps[""] = r.compareEvents
 			t.Repeat(steps)
 			r.compareEverything(t)
 		})
 		s.RequireClean()
-	}, "--max-following", strconv.Itoa(modelMaxFollowing), "--dislikes", "post,user")
+	}, "--max-following", strconv.Itoa(modelMaxFollowing), "--dislikes", "post,user", everyType)
 }
 
 // run sends each random step to the service and to a model. Its ids are its own.
@@ -156,17 +156,21 @@ func (r *run) write(t *rapid.T, method string, e modelEdge) {
 	r.compareReply(t, e, state)
 }
 
-// compareReply holds the reply to a follow, like or dislike to the fields that such a reply has.
+// compareReply holds the reply to a follow, repost, like or dislike to the fields that such a reply has.
 func (r *run) compareReply(t *rapid.T, e modelEdge, got State) {
 	want := r.state(e.user, e.entity)
 	want.Changed = len(r.events) > 0
-	if e.kind == "follow" {
+	switch e.kind {
+	case "repost":
+		want = State{Entity: e.entity, Changed: want.Changed, IsHidden: want.IsHidden, RepostCount: want.RepostCount, HasReposted: want.HasReposted}
+	case "follow":
 		want = State{
 			Entity: e.entity, Changed: want.Changed, IsHidden: want.IsHidden,
 			FollowerCount: want.FollowerCount, HasFollowed: want.HasFollowed, HasRequested: want.HasRequested,
 		}
-	} else {
+	default:
 		want.FollowerCount, want.HasFollowed, want.HasRequested = 0, false, false
+		want.RepostCount, want.HasReposted, want.ChildCount = 0, false, 0
 	}
 	same(t, "reply", unversioned(got), []State{want})
 }
@@ -210,19 +214,37 @@ func (r *run) compareEntity(t *rapid.T, e Entity, reply Reply[State]) {
 	if at, published := r.publishedAt[e]; published {
 		want.PublishedAt = at.Format("2006-01-02T15:04:05.000000Z")
 	}
+	want.Parent, want.Topics = r.placeRefs(e)
 	sameState(t, "reply", reply, want)
 	sameState(t, "the registration", r.site.backend.For(t).Registration(e), want)
 	r.registered[e] = true
+	r.noteArrivals()
+	r.dropRequests(t)
+}
+
+// dropRequests waits until nobody is left waiting to join what is no longer a group.
+func (r *run) dropRequests(t *rapid.T) {
+	for _, e := range slices.Clone(r.edges) {
+		if e.kind == "request" && e.entity.Type != "user" && r.audiences[e.entity] != "members" {
+			r.remove(e, "dropped")
+			Eventually(t, "the requests to go", func() bool { return r.site.backend.For(t).Page(RequestsTo(e.entity)).OK().Total == 0 })
+		}
+	}
 }
 
 func (r *run) delete(t *rapid.T) {
 	if len(r.deleted) > 0 || len(r.edges) < 4 {
 		t.Skip("too little is left to act on")
 	}
-	e, backend := rapid.SampledFrom(r.entities).Draw(t, "entity"), r.site.backend.For(t)
+	r.deleteOne(t, rapid.SampledFrom(r.entities).Draw(t, "entity"))
+}
+
+func (r *run) deleteOne(t *rapid.T, e Entity) {
+	backend := r.site.backend.For(t)
 	backend.DeleteEntity(e).OK()
 	backend.AwaitDeletion(e)
 	r.erase(e)
+	r.dropRequests(t)
 	r.compareEverything(t)
 }
 
