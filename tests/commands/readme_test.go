@@ -3,10 +3,12 @@
 package commands
 
 import (
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,8 +36,40 @@ func needCurl(t *testing.T) {
 
 var (
 	shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
-	moment     = regexp.MustCompile(`"version":\d{16}|"(createdAt|updatedAt|id|marker|nextCursor)":"[^"]+"`)
+	moment     = regexp.MustCompile(`"(version|createdAt|nextCursor)":(\d{16}|"[^"]+")`)
 )
+
+// isSame reports whether a reply is the one that a page shows, apart from what differs from run to run.
+func isSame(shown, reply string) bool { return timeless(shown) == timeless(reply) }
+
+func timeless(reply string) string { return moment.ReplaceAllString(reply, `"$1":0`) }
+
+// isExcerpt is isSame for a page that may leave out fields.
+func isExcerpt(shown, reply string) bool {
+	var part, whole any
+	if json.Unmarshal([]byte(timeless(shown)), &part) != nil || json.Unmarshal([]byte(timeless(reply)), &whole) != nil {
+		return shown == reply
+	}
+	return isPart(part, whole)
+}
+
+// isPart reports whether two JSON values are equal but for the fields that the first leaves out. It may not leave out rows.
+func isPart(part, whole any) bool {
+	switch part := part.(type) {
+	case map[string]any:
+		fields, isObject := whole.(map[string]any)
+		for name, value := range part {
+			if !isPart(value, fields[name]) {
+				return false
+			}
+		}
+		return isObject
+	case []any:
+		rows, isList := whole.([]any)
+		return isList && slices.EqualFunc(part, rows, isPart)
+	}
+	return part == whole
+}
 
 func shellBlocks(t *testing.T, page string) (blocks []string) {
 	t.Helper()
@@ -49,13 +83,17 @@ func shellBlocks(t *testing.T, page string) (blocks []string) {
 	return blocks
 }
 
-// tryExamples runs those of some blocks that use curl, on a service with no settings. Each curl line must succeed, and
-// print the reply that stands under it, if one does.
-func tryExamples(t *testing.T, blocks []string) {
+// tryExamples runs those of some blocks that use curl, on a service with no settings but those that a first block starts
+// it with. Each curl line must succeed, and print a reply that matches the one under it, if there is one.
+func tryExamples(t *testing.T, blocks []string, matches func(shown, reply string) bool) {
 	t.Helper()
 	needCurl(t)
 	folder := t.TempDir()
-	svc := Start(t, Options{Bare: true, DataDir: filepath.Join(folder, "data")})
+	options := Options{Bare: true, DataDir: filepath.Join(folder, "data")}
+	if flags, startsService := strings.CutPrefix(blocks[0], "socialsvc "); startsService {
+		options.Flags = strings.Fields(flags)
+	}
+	svc := Start(t, options)
 
 	var script string
 	var replies []string
@@ -80,7 +118,7 @@ func tryExamples(t *testing.T, blocks []string) {
 		t.Fatalf("%d curl lines printed %q", len(replies), printed)
 	}
 	for i, want := range replies {
-		if want != "" && moment.ReplaceAllString(printed[i], "") != moment.ReplaceAllString(want, "") {
+		if want != "" && !matches(want, printed[i]) {
 			t.Errorf("the page shows\n%s\nand the reply is\n%s", want, printed[i])
 		}
 	}
@@ -88,17 +126,17 @@ func tryExamples(t *testing.T, blocks []string) {
 
 func TestTheReadmesCurlLines(t *testing.T) {
 	t.Parallel()
-	tryExamples(t, shellBlocks(t, "README.md"))
+	tryExamples(t, shellBlocks(t, "README.md"), isSame)
 }
 
 func TestTheManualsFirstExamples(t *testing.T) {
 	t.Parallel()
 	for page, count := range map[string]int{
-		"adding-to-an-app": 1, "authentication": 1, "events": 1, "feeds": 1, "guarantees": 1, "notifications": 3, "on-call": 1, "privacy": 1, "timelines": 1,
+		"adding-to-an-app": 1, "authentication": 1, "communities": 4, "events": 1, "feeds": 1, "guarantees": 1, "notifications": 3, "on-call": 1, "privacy": 1, "timelines": 1,
 	} {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
-			tryExamples(t, shellBlocks(t, "docs/"+page+".md")[:count])
+			tryExamples(t, shellBlocks(t, "docs/"+page+".md")[:count], isExcerpt)
 		})
 	}
 }
