@@ -3,16 +3,16 @@ info:
   title: socialsvc
   version: "1"
   description: |
-    Follows, bookmarks, likes, reactions and notifications for an app that keeps its own users and content.
+    Follows, likes, reposts, timelines, groups and notifications for an app that keeps its own users and content.
 
-    **To try it**, press *Authorize* and paste a token into `userToken`. `socialsvc token alice` prints one, and so does
-    `go run ./cmd/socialsvc token alice` in the source's folder. Run it where the service runs, with the same settings.
-    The backend's routes take `apiKey`, which the embedded store keeps in `data/api-key`. The key outranks a token,
-    so log out of it, or fill in `actAs`, to call a user's routes again. This browser keeps them until you log out.
+    **To try it**, press *Authorize*. A user's routes take `userToken`, which `socialsvc token alice` prints where the service runs.
+    The backend's take `apiKey`, which the embedded store keeps in `data/api-key`. With `actAs` too, the key is that user's and
+    the backend's routes are 403. The key outranks a token, and this browser keeps them all until you log out.
 
-    In the examples the caller is `alice`, a private user who follows `bob`, and the service runs with `--dislikes comment`
-    and `--public-leaderboards post`. On a fresh store, go down Swagger UI's page with her token: she follows `bob` and likes
-    post 42, reads both back and undoes them, and then makes both again in one batch. The example replies also show `carol` and others.
+    **The examples tell one story**, from the top of Swagger UI's page to the bottom. To get the same replies, start a fresh store with
+    `socialsvc --entity-types post=1,comment=2,user=3,question=4,group=5 --dislikes comment --public-leaderboards post`.
+    The backend registers `alice`, who is private and owns a group, and a post by `bob` with a comment by `carol`. After that section,
+    set `actAs` to `alice`. Where someone else acts first, the operation says so: send that with their name in `actAs`, or skip it.
 
     | Word | Meaning |
     |---|---|
@@ -51,19 +51,305 @@ info:
 servers:
   - url: ./
 tags:
-  - {name: follows, description: Follows of users and bookmarks of everything else.}
+  - {name: backend, description: "Names, owners, parents, privacy, moderation, deletions and events."}
+  - {name: follows, description: "Follows of users, bookmarks, and the members of groups."}
   - {name: likes, description: "Likes, reactions, dislikes, reposts and leaderboards."}
-  - {name: feeds, description: "Reading, changing and watching many entities at once."}
+  - {name: feeds, description: "Timelines, and reading, changing and watching many entities at once."}
   - {name: users, description: "Profiles, the lists of one user, and who to follow."}
   - {name: notifications, description: The caller's inbox.}
   - {name: blocks, description: "Blocks, mutes and close friends."}
-  - {name: backend, description: "Names, owners, privacy, moderation, deletions and events."}
   - {name: operations, description: "Probes, metrics and this description."}
 
 # The public routes. Every other route has a list of its own.
 security: [{}, {userToken: []}, {apiKey: []}, {apiKey: [], actAs: []}]
 
 paths:
+  /v1/users/{id}:
+    get:
+      operationId: getUser
+      tags: [users]
+      summary: Read a profile
+      description: |
+        Public, for a private user and across a block too. A deactivated user's has no name, picture or counts, except for that
+        user and the backend. `me` is an id like any other here; the caller's profile is at `/v1/me`.
+      parameters:
+        - $ref: "#/components/parameters/OtherUserId"
+      responses:
+        "200":
+          description: The profile, as the caller sees it.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Profile"}
+              example: {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", followerCount: 1, followingCount: 0, followingByType: {user: 0},
+                likesReceived: 2, hasFollowed: true, followsYou: false, hasBlocked: false, version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      operationId: putUser
+      tags: [backend]
+      summary: Register a user, and set its name, picture, privacy, deactivation and suspension
+      description: |
+        A field that is left out keeps its value, and `null` clears it. Unknown fields are 400.
+
+        *In the story, send both examples. Pick the same one in each menu.*
+      security: &backend [{apiKey: []}]
+      parameters:
+        - name: id
+          in: path
+          required: true
+          description: The user's id.
+          schema: {$ref: "#/components/schemas/Id"}
+          examples:
+            1-alice: {summary: alice, value: alice}
+            2-bob: {summary: bob, value: bob}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UserUpdate"}
+            examples:
+              1-alice: {summary: alice, value: {name: Alice, isPrivate: true}}
+              2-bob: {summary: bob, value: {name: Bob, avatarUrl: "https://example.com/bob.png"}}
+      responses:
+        "200":
+          description: The profile afterwards.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Profile"}
+              examples:
+                1-alice:
+                  summary: alice
+                  value: {userId: alice, name: Alice, isPrivate: true, followerCount: 0, followingCount: 0, followingByType: {comment: 0, group: 0, post: 0,
+                    question: 0, user: 0}, likesReceived: 0, hasFollowed: false, followsYou: false, hasBlocked: false, version: 1790000000000000}
+                2-bob:
+                  summary: bob
+                  value: {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", followerCount: 0, followingCount: 0, followingByType: {comment: 0,
+                    group: 0, post: 0, question: 0, user: 0}, likesReceived: 0, hasFollowed: false, followsYou: false, hasBlocked: false,
+                    version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/DeletionRunning"}
+        "410": {$ref: "#/components/responses/Deleted"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteUser
+      tags: [backend]
+      summary: Delete a user
+      description: |
+        New edges from and to the user are refused at once. Its edges, counts, name and ownerships are then removed in
+        the background; what it owned keeps its likes. A marker stays, and so do events until they age out.
+        What it owned gets the `audience` `owner` if the user was deactivated, or was private and it had none.
+      security: *backend
+      parameters:
+        - {name: id, in: path, required: true, description: The user's id., schema: {$ref: "#/components/schemas/Id"}, example: leaver}
+        - name: entities
+          in: query
+          description: Also deletes every entity that the user owns. They are hidden at once, and the deletion is `done` when they are all gone. For a user who was deleted without it, it is 409 while that runs and then 410.
+          schema: {type: boolean, default: false}
+          example: false
+      responses:
+        "202":
+          description: The deletion has begun, or had already. It goes on through restarts.
+          headers:
+            Location: {description: Where to read its status., required: true, schema: {type: string}, example: /v1/deletions/user/leaver}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Deletion"}
+              example: {status: running}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/DeletionRunning"}
+        "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/entities/{type}/{id}:
+    put:
+      operationId: putEntity
+      tags: [backend]
+      summary: Register an entity, and say whose it is, where it belongs and who may see it
+      description: |
+        The likes that the entity already has move to the new owner. A field that is left out keeps its value, and `null`
+        clears it. A user's owner can only be that user, and a user takes no `audience`. Naming a deleted owner is 410.
+        Unknown fields are 400.
+
+        A new owner can make an entity with no `audience` public. With `ownerId: null` it gets the audience `owner` if its owner
+        was deactivated, or was private and it has none, unless the same call names an `audience`.
+
+        *In the story, send all three examples. Pick the same one in each menu.*
+      security: *backend
+      parameters:
+        - name: type
+          in: path
+          required: true
+          description: An entity type's name or code.
+          schema: {type: string}
+          examples:
+            1-post: {summary: post, value: post}
+            2-comment: {summary: comment, value: comment}
+            3-group: {summary: group, value: group}
+        - name: id
+          in: path
+          required: true
+          description: The entity's id.
+          schema: {$ref: "#/components/schemas/Id"}
+          examples:
+            1-post: {summary: post, value: "42"}
+            2-comment: {summary: comment, value: "7"}
+            3-group: {summary: group, value: "7"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/EntityUpdate"}
+            examples:
+              1-post: {summary: post, value: {ownerId: bob, audience: public, publishedAt: "2026-09-21T14:13:20Z"}}
+              2-comment: {summary: comment, value: {ownerId: carol, parent: "post:42", publishedAt: "2026-09-21T15:00:00Z"}}
+              3-group: {summary: group, value: {ownerId: alice, audience: members}}
+      responses:
+        "200":
+          description: The entity afterwards.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/OwnedState"}
+              examples:
+                1-post:
+                  summary: post
+                  value: {entityType: post, entityId: "42", likeCount: 0, followerCount: 0, hasLiked: false, hasFollowed: false, version: 1790000000000000,
+                    ownerId: bob, audience: public, publishedAt: "2026-09-21T14:13:20.000000Z"}
+                2-comment:
+                  summary: comment
+                  value: {entityType: comment, entityId: "7", likeCount: 0, followerCount: 0, hasLiked: false, hasFollowed: false, version: 1790000000000000,
+                    parent: "post:42", ownerId: carol, publishedAt: "2026-09-21T15:00:00.000000Z"}
+                3-group:
+                  summary: group
+                  value: {entityType: group, entityId: "7", likeCount: 0, followerCount: 0, hasLiked: false, hasFollowed: false, version: 1790000000000000,
+                    ownerId: alice, audience: members}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "409": {$ref: "#/components/responses/DeletionRunning"}
+        "410": {$ref: "#/components/responses/Deleted"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/TooDeep"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: getEntity
+      tags: [backend]
+      summary: Read an entity's owner, audience and counts
+      description: It answers as the `PUT` does, and changes nothing.
+      security: *backend
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/Id"
+      responses:
+        "200":
+          description: The entity.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/OwnedState"}
+              example: {entityType: post, entityId: "42", likeCount: 0, followerCount: 0, childCount: 1, hasLiked: false, hasFollowed: false,
+                version: 1790000000000000, ownerId: bob, audience: public, publishedAt: "2026-09-21T14:13:20.000000Z"}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NeverRegistered"}
+        "410": {$ref: "#/components/responses/Deleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deleteEntity
+      tags: [backend]
+      summary: Delete an entity
+      description: |
+        New edges to it are refused at once. Its edges, counts and owner are then removed in the background, and its
+        likes leave the owner's total. A marker stays, and so do events until they age out.
+      security: *backend
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/DeletedId"
+      responses:
+        "202":
+          description: The deletion has begun, or had already. It goes on through restarts.
+          headers:
+            Location: {description: Where to read its status., required: true, schema: {type: string}, example: /v1/deletions/post/99}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Deletion"}
+              example: {status: running}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/deletions/{type}/{id}:
+    get:
+      operationId: getDeletion
+      tags: [backend]
+      summary: Read how far a deletion is
+      description: 404 for something that has not been deleted.
+      security: *backend
+      parameters:
+        - $ref: "#/components/parameters/Type"
+        - $ref: "#/components/parameters/DeletedId"
+      responses:
+        "200":
+          description: The deletion's status.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Deletion"}
+              example: {status: done}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NoDeletion"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/access:
+    post:
+      operationId: checkAccess
+      tags: [backend]
+      summary: Ask whether a user may see up to 100 entities, and why
+      description: |
+        Call it before your app shows content, and show only the rows with `canView`. It changes nothing. Where that user's own
+        read would be 503, the whole call is.
+      security: *backend
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/AccessQuery"}
+      responses:
+        "200":
+          description: One row for each entity asked for, in the same order.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/AccessList"}
+              example:
+                items:
+                  - {entityType: post, entityId: "42", canView: true, reason: public, canAct: true}
+                  - {entityType: comment, entityId: "7", canView: true, reason: public, canAct: true}
+                  - {entityType: post, entityId: "99", canView: false, reason: deleted}
+        "400": {$ref: "#/components/responses/BadEntity"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /v1/follows/{type}/{id}:
     parameters:
       - $ref: "#/components/parameters/FollowedType"
@@ -170,12 +456,98 @@ paths:
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/me/requests:
+    get:
+      operationId: listRequests
+      tags: [follows]
+      summary: List the follow requests that wait for the caller
+      description: |
+        A block removes the requests between two users, and going public accepts them all in the background.
+
+        *In the story, `carol` first sends `PUT /v1/follows/user/alice`.*
+      security: *user
+      parameters:
+        - name: sent
+          in: query
+          description: Lists the users whom the caller has asked instead.
+          schema: {type: boolean, default: false}
+          example: false
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Order"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/Known"
+      responses:
+        "200":
+          description: A page of users.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/UserPage"}
+              example:
+                items:
+                  - {userId: carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false}
+                total: 1
+        "400": {$ref: "#/components/responses/BadList"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
+        "404": {$ref: "#/components/responses/NotRegistered"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/me/followers/{id}:
+    parameters:
+      - {name: id, in: path, required: true, description: The follower's id., schema: {$ref: "#/components/schemas/Id"}, example: carol}
+    put:
+      operationId: acceptFollower
+      tags: [follows]
+      summary: Accept a follow request
+      description: The follow has the time of its acceptance. If that user already follows the caller, `changed` is false.
+      security: *user
+      responses:
+        "200":
+          description: The caller's follower count afterwards.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/FollowerRemoval"}
+              example: {changed: true, followerCount: 1, version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedAcceptance"}
+        "404": {$ref: "#/components/responses/NoRequest"}
+        "410": {$ref: "#/components/responses/EitherDeleted"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: removeFollower
+      tags: [follows]
+      summary: Remove one of the caller's followers, or reject a request
+      description: A follower is also taken off the close friends. That user can follow or ask again. To prevent it, block the user.
+      security: *user
+      responses:
+        "200":
+          description: The caller's follower count afterwards.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/FollowerRemoval"}
+              example: {changed: true, followerCount: 0, version: 1790000000000000}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/RefusedCaller"}
+        "410": {$ref: "#/components/responses/AccountDeleted"}
+        "429": {$ref: "#/components/responses/RateLimited"}
+        "503": {$ref: "#/components/responses/WriteUnavailable"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /v1/follows/{type}/{id}/requests:
     get:
       operationId: listRequestsTo
       tags: [follows]
       summary: List those who have asked to join a group, or to follow a user
-      description: For the owner and the backend. An entity that loses the audience `members` drops its requests in the background.
+      description: |
+        For the owner and the backend. An entity that loses the audience `members` drops its requests in the background.
+
+        *In the story, `dave` first sends `PUT /v1/follows/group/7`.*
       security: &owner [{userToken: []}, {apiKey: []}, {apiKey: [], actAs: []}]
       parameters:
         - $ref: "#/components/parameters/OwnedType"
@@ -221,7 +593,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/FollowerRemoval"}
-              example: {changed: true, followerCount: 2, version: 1790000000000000}
+              example: {changed: true, followerCount: 1, version: 1790000000000000}
         "400": {$ref: "#/components/responses/BadEntity"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/RefusedAcceptance"}
@@ -242,92 +614,12 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/FollowerRemoval"}
-              example: {changed: true, followerCount: 1, version: 1790000000000000}
+              example: {changed: true, followerCount: 0, version: 1790000000000000}
         "400": {$ref: "#/components/responses/BadEntity"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/NotTheOwner"}
         "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/EitherDeleted"}
-        "429": {$ref: "#/components/responses/RateLimited"}
-        "503": {$ref: "#/components/responses/WriteUnavailable"}
-        default: {$ref: "#/components/responses/Problem"}
-
-  /v1/me/requests:
-    get:
-      operationId: listRequests
-      tags: [follows]
-      summary: List the follow requests that wait for the caller
-      description: A block removes the requests between two users, and going public accepts them all in the background.
-      security: *user
-      parameters:
-        - name: sent
-          in: query
-          description: Lists the users whom the caller has asked instead.
-          schema: {type: boolean, default: false}
-          example: false
-        - $ref: "#/components/parameters/Limit"
-        - $ref: "#/components/parameters/Order"
-        - $ref: "#/components/parameters/Cursor"
-        - $ref: "#/components/parameters/Known"
-      responses:
-        "200":
-          description: A page of users.
-          content:
-            application/json:
-              schema: {$ref: "#/components/schemas/UserPage"}
-              example:
-                items:
-                  - {userId: dave, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false}
-                total: 1
-        "400": {$ref: "#/components/responses/BadList"}
-        "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/RefusedCaller"}
-        "404": {$ref: "#/components/responses/NotRegistered"}
-        "410": {$ref: "#/components/responses/AccountDeleted"}
-        "503": {$ref: "#/components/responses/Unavailable"}
-        default: {$ref: "#/components/responses/Problem"}
-
-  /v1/me/followers/{id}:
-    parameters:
-      - {name: id, in: path, required: true, description: The follower's id., schema: {$ref: "#/components/schemas/Id"}, example: carol}
-    put:
-      operationId: acceptFollower
-      tags: [follows]
-      summary: Accept a follow request
-      description: The follow has the time of its acceptance. If that user already follows the caller, `changed` is false. To try it, make `alice` private and follow her as `carol`.
-      security: *user
-      responses:
-        "200":
-          description: The caller's follower count afterwards.
-          content:
-            application/json:
-              schema: {$ref: "#/components/schemas/FollowerRemoval"}
-              example: {changed: true, followerCount: 1, version: 1790000000000000}
-        "400": {$ref: "#/components/responses/BadRequest"}
-        "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/RefusedAcceptance"}
-        "404": {$ref: "#/components/responses/NoRequest"}
-        "410": {$ref: "#/components/responses/EitherDeleted"}
-        "429": {$ref: "#/components/responses/RateLimited"}
-        "503": {$ref: "#/components/responses/WriteUnavailable"}
-        default: {$ref: "#/components/responses/Problem"}
-    delete:
-      operationId: removeFollower
-      tags: [follows]
-      summary: Remove one of the caller's followers, or reject a request
-      description: A follower is also taken off the close friends. That user can follow or ask again. To prevent it, block the user.
-      security: *user
-      responses:
-        "200":
-          description: The caller's follower count afterwards.
-          content:
-            application/json:
-              schema: {$ref: "#/components/schemas/FollowerRemoval"}
-              example: {changed: true, followerCount: 0, version: 1790000000000000}
-        "400": {$ref: "#/components/responses/BadRequest"}
-        "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/RefusedCaller"}
-        "410": {$ref: "#/components/responses/AccountDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
         "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
@@ -340,6 +632,8 @@ paths:
       description: |
         The flip is atomic, so concurrent toggles alternate. Send an `Idempotency-Key` if you might retry.
         An offline queue should use `POST /v1/changes` instead, which can keep its taps in order.
+
+        *In the story, `carol` first sends `PUT /v1/likes/post/42`.*
       security: *user
       parameters:
         - $ref: "#/components/parameters/Type"
@@ -460,8 +754,8 @@ paths:
               schema: {$ref: "#/components/schemas/EarliestLikers"}
               example:
                 items:
-                  - {userId: carol, name: Carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, followsYou: true}
-                  - {userId: alice, name: Alice, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, isPrivate: true, reaction: love}
+                  - {userId: carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false}
+                  - {userId: alice, name: Alice, isPrivate: true, createdAt: "2026-09-21T14:13:20.000000Z", reaction: love, hasFollowed: false}
                 total: 2
         "400": {$ref: "#/components/responses/BadEntity"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -499,8 +793,8 @@ paths:
               schema: {$ref: "#/components/schemas/UserPage"}
               example:
                 items:
-                  - {userId: alice, name: Alice, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, isPrivate: true, reaction: love}
-                  - {userId: carol, name: Carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, followsYou: true}
+                  - {userId: alice, name: Alice, isPrivate: true, createdAt: "2026-09-21T14:13:20.000000Z", reaction: love, hasFollowed: false}
+                  - {userId: carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false}
                 total: 2
         "400": {$ref: "#/components/responses/BadLikerList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -568,8 +862,11 @@ paths:
       operationId: listDislikers
       tags: [backend]
       summary: List an entity's dislikers
-      description: No route tells a user who disliked something.
-      security: &backend [{apiKey: []}]
+      description: |
+        No route tells a user who disliked something.
+
+        *In the story, `spammer` first sends `PUT /v1/dislikes/comment/7`.*
+      security: *backend
       parameters:
         - $ref: "#/components/parameters/DislikedType"
         - $ref: "#/components/parameters/DislikedId"
@@ -584,7 +881,7 @@ paths:
               schema: {$ref: "#/components/schemas/UserPage"}
               example:
                 items:
-                  - {userId: alice, name: Alice, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, isPrivate: true}
+                  - {userId: spammer, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false}
                 total: 1
         "400": {$ref: "#/components/responses/BadEntityList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -665,7 +962,10 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/UserPage"}
-              example: {items: [], total: 0}
+              example:
+                items:
+                  - {userId: alice, name: Alice, isPrivate: true, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false}
+                total: 1
         "400": {$ref: "#/components/responses/BadEntityList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/PrivateList"}
@@ -727,9 +1027,8 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Profile"}
-              example:
-                {userId: alice, name: Alice, isPrivate: true, requestCount: 1, followerCount: 1, followingCount: 1, followingByType: {post: 1, comment: 0, user: 1, question: 0},
-                  likesReceived: 0, hasFollowed: false, followsYou: false, hasBlocked: false, version: 1790000000000000}
+              example: {userId: alice, name: Alice, isPrivate: true, followerCount: 0, followingCount: 1, followingByType: {comment: 0, group: 0, post: 1,
+                question: 0, user: 1}, likesReceived: 0, hasFollowed: false, followsYou: false, hasBlocked: false, version: 1790000000000000}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/RefusedCaller"}
@@ -747,6 +1046,8 @@ paths:
         Never the caller, or someone followed, asked, muted, dismissed, lately unfollowed, removed or rejected, blocked in either direction, suspended, deactivated or deleted.
         It draws only on lists that the caller could read. With too little to go on, it fills up with the caller's followers and
         then, if `user` is in `--public-leaderboards`, with the most followed.
+
+        *In the story, `bob` first sends `PUT /v1/follows/user/erin`.*
       security: *user
       parameters:
         - $ref: "#/components/parameters/ShortLimit"
@@ -758,12 +1059,8 @@ paths:
               schema: {$ref: "#/components/schemas/Suggestions"}
               example:
                 items:
-                  - userId: carol
-                    name: Carol
-                    hasFollowed: false
-                    followsYou: true
-                    followedBy: [{userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", hasFollowed: true, isCloseFriend: true}]
-                    followedByCount: 1
+                  - {userId: erin, hasFollowed: false, followedBy: [{userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", hasFollowed: true}],
+                    followedByCount: 1}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/RefusedCaller"}
@@ -780,7 +1077,7 @@ paths:
       description: It stays away for 90 days, which a repeat does not extend. A user's last 1,000 dismissals are kept.
       security: *user
       parameters:
-        - {name: id, in: path, required: true, description: The suggested user's id., schema: {$ref: "#/components/schemas/Id"}, example: carol}
+        - {name: id, in: path, required: true, description: The suggested user's id., schema: {$ref: "#/components/schemas/Id"}, example: erin}
       responses:
         "200":
           description: The suggestion is dismissed.
@@ -794,95 +1091,6 @@ paths:
         "404": {$ref: "#/components/responses/NotRegistered"}
         "410": {$ref: "#/components/responses/EitherDeleted"}
         "429": {$ref: "#/components/responses/RateLimited"}
-        "503": {$ref: "#/components/responses/WriteUnavailable"}
-        default: {$ref: "#/components/responses/Problem"}
-
-  /v1/users/{id}:
-    get:
-      operationId: getUser
-      tags: [users]
-      summary: Read a profile
-      description: |
-        Public, for a private user and across a block too. A deactivated user's has no name, picture or counts, except for that
-        user and the backend. `me` is an id like any other here; the caller's profile is at `/v1/me`.
-      parameters:
-        - $ref: "#/components/parameters/OtherUserId"
-      responses:
-        "200":
-          description: The profile, as the caller sees it.
-          content:
-            application/json:
-              schema: {$ref: "#/components/schemas/Profile"}
-              example:
-                {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", followerCount: 1, followingCount: 1, followingByType: {user: 1},
-                  likesReceived: 2, hasFollowed: true, isCloseFriend: true, followsYou: false, hasBlocked: false, version: 1790000000000000}
-        "400": {$ref: "#/components/responses/BadRequest"}
-        "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
-        "404": {$ref: "#/components/responses/NotRegistered"}
-        "410": {$ref: "#/components/responses/Deleted"}
-        "503": {$ref: "#/components/responses/Unavailable"}
-        default: {$ref: "#/components/responses/Problem"}
-    put:
-      operationId: putUser
-      tags: [backend]
-      summary: Register a user, and set its name, picture, privacy, deactivation and suspension
-      description: A field that is left out keeps its value, and `null` clears it. Unknown fields are 400.
-      security: *backend
-      parameters:
-        - $ref: "#/components/parameters/OtherUserId"
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: {$ref: "#/components/schemas/UserUpdate"}
-      responses:
-        "200":
-          description: The profile afterwards.
-          content:
-            application/json:
-              schema: {$ref: "#/components/schemas/Profile"}
-              example:
-                {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", followerCount: 0, followingCount: 0, followingByType: {post: 0, comment: 0, user: 0, question: 0},
-                  likesReceived: 0, hasFollowed: false, followsYou: false, hasBlocked: false, version: 1790000000000000}
-        "400": {$ref: "#/components/responses/BadRequest"}
-        "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
-        "409": {$ref: "#/components/responses/DeletionRunning"}
-        "410": {$ref: "#/components/responses/Deleted"}
-        "413": {$ref: "#/components/responses/TooLarge"}
-        "503": {$ref: "#/components/responses/WriteUnavailable"}
-        default: {$ref: "#/components/responses/Problem"}
-    delete:
-      operationId: deleteUser
-      tags: [backend]
-      summary: Delete a user
-      description: |
-        New edges from and to the user are refused at once. Its edges, counts, name and ownerships are then removed in
-        the background; what it owned keeps its likes. A marker stays, and so do events until they age out.
-        What it owned gets the `audience` `owner` if the user was deactivated, or was private and it had none.
-      security: *backend
-      parameters:
-        - {name: id, in: path, required: true, description: The user's id., schema: {$ref: "#/components/schemas/Id"}, example: leaver}
-        - name: entities
-          in: query
-          description: Also deletes every entity that the user owns. They are hidden at once, and the deletion is `done` when they are all gone. For a user who was deleted without it, it is 409 while that runs and then 410.
-          schema: {type: boolean, default: false}
-          example: false
-      responses:
-        "202":
-          description: The deletion has begun, or had already. It goes on through restarts.
-          headers:
-            Location: {description: Where to read its status., required: true, schema: {type: string}, example: /v1/deletions/user/leaver}
-          content:
-            application/json:
-              schema: {$ref: "#/components/schemas/Deletion"}
-              example: {status: running}
-        "400": {$ref: "#/components/responses/BadRequest"}
-        "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
-        "409": {$ref: "#/components/responses/DeletionRunning"}
-        "410": {$ref: "#/components/responses/Deleted"}
         "503": {$ref: "#/components/responses/WriteUnavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
@@ -909,7 +1117,7 @@ paths:
               schema: {$ref: "#/components/schemas/TargetPage"}
               example:
                 items:
-                  - {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: true, isCloseFriend: true}
+                  - {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: true}
                 total: 1
         "400": {$ref: "#/components/responses/BadEntityList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -968,16 +1176,12 @@ paths:
           content:
             application/x-ndjson:
               example: |
-                {"kind":"header","format":4,"entityTypes":"post=1,comment=2,user=3,question=4"}
+                {"kind":"header","format":4,"entityTypes":"post=1,comment=2,user=3,question=4,group=5"}
                 {"kind":"user","userId":"alice","name":"Alice","isPrivate":true}
-                {"kind":"block","userId":"alice","entityType":"user","entityId":"spammer","createdAt":"2026-09-21T14:13:20.000000Z"}
+                {"kind":"entity","entityType":"group","entityId":"7","ownerId":"alice","audience":"members"}
                 {"kind":"like","userId":"alice","entityType":"post","entityId":"42","createdAt":"2026-09-21T14:13:20.000000Z","reaction":"love"}
-                {"kind":"dislike","userId":"alice","entityType":"comment","entityId":"7","createdAt":"2026-09-21T14:13:20.000000Z"}
-                {"kind":"mute","userId":"alice","entityType":"user","entityId":"chatterbox","createdAt":"2026-09-21T14:13:20.000000Z"}
                 {"kind":"follow","userId":"alice","entityType":"post","entityId":"42","createdAt":"2026-09-21T14:13:20.000000Z"}
                 {"kind":"follow","userId":"alice","entityType":"user","entityId":"bob","createdAt":"2026-09-21T14:13:20.000000Z"}
-                {"kind":"close_friend","userId":"alice","entityType":"user","entityId":"bob","createdAt":"2026-09-21T14:13:20.000000Z"}
-                {"kind":"notification_settings","userId":"alice","types":{"digest":"off","like":"silent"}}
                 {"kind":"end"}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -1003,7 +1207,7 @@ paths:
           required: true
           description: The kind of edge. Bookmarks are follows.
           schema: {type: string, enum: [follow, request, like, dislike, repost, block, mute, close_friend]}
-          example: like
+          example: dislike
         - name: since
           in: query
           description: Removes only those made at or after this RFC 3339 time.
@@ -1052,9 +1256,10 @@ paths:
               example:
                 items:
                   - {status: 200, entityType: post, entityId: "42", hasFollowed: true, followerCount: 1, version: 1790000000000000, changed: true}
-                  - {status: 200, entityType: user, entityId: bob, hasFollowed: true, followerCount: 1, version: 1790000000000000, changed: false}
-                  - {status: 200, entityType: post, entityId: "42", hasLiked: true, likeCount: 2, reaction: love, reactions: {love: 1}, version: 1790000000000000, changed: false}
-                  - {status: 410, code: deleted, detail: 'post "99" has been deleted'}
+                  - {status: 200, entityType: user, entityId: bob, hasFollowed: true, followerCount: 1, version: 1790000000000000, changed: true}
+                  - {status: 200, entityType: post, entityId: "42", hasLiked: true, reaction: love, likeCount: 2, reactions: {love: 1},
+                    version: 1790000000000000, changed: true}
+                  - {code: deleted, detail: "post \"99\" has been deleted", status: 410}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -1081,8 +1286,8 @@ paths:
               schema: {$ref: "#/components/schemas/States"}
               example:
                 items:
-                  - {entityType: post, entityId: "42", likeCount: 2, followerCount: 1, hasLiked: true, hasFollowed: true, version: 1790000000000000,
-                    reaction: love, reactions: {love: 1}, likers: [{userId: carol, name: Carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, followsYou: true}]}
+                  - {entityType: post, entityId: "42", likeCount: 2, followerCount: 1, childCount: 1, hasLiked: true, hasFollowed: true, reaction: love,
+                    reactions: {love: 1}, version: 1790000000000000, likers: [{userId: carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false}]}
                   - {entityType: user, entityId: bob, likeCount: 0, followerCount: 1, hasLiked: false, hasFollowed: true, version: 1790000000000000}
         "400": {$ref: "#/components/responses/BadEntity"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -1115,10 +1320,9 @@ paths:
               schema: {$ref: "#/components/schemas/TimelinePage"}
               example:
                 items:
-                  - {entityType: post, entityId: "42", publishedAt: "2026-09-21T14:13:20.000000Z", likeCount: 2, followerCount: 1, hasLiked: true, hasFollowed: true,
-                    version: 1790000000000000, reaction: love, reactions: {love: 1},
-                    owner: {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", hasFollowed: true, isCloseFriend: true},
-                    likers: [{userId: carol, name: Carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, followsYou: true}]}
+                  - {entityType: post, entityId: "42", likeCount: 2, followerCount: 1, childCount: 1, hasLiked: true, hasFollowed: true, reaction: love,
+                    reactions: {love: 1}, version: 1790000000000000, likers: [{userId: carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false}],
+                    publishedAt: "2026-09-21T14:13:20.000000Z", owner: {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", hasFollowed: true}}
                 marker: V2hlbiB0aGUgcGFnZSB3YXMgcmVhZA
         "400": {$ref: "#/components/responses/BadEntityList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -1135,14 +1339,16 @@ paths:
       description: |
         It counts up to 100 entities that are now in that timeline. What matters is when the write arrived, so it includes one that is
         dated as early as the page's top row, or up to two minutes before the page was read. It is cheap enough to poll.
+
+        *In the story, `bob` first sends `PUT /v1/reposts/comment/7`.*
       security: *user
       parameters:
         - name: marker
           in: query
           required: true
-          description: The `marker` of a first page of the home timeline, with the same `sources` and `types`.
+          description: The `marker` of a first page of the home timeline, with the same `sources` and `types`. Only the store that made a marker takes it, so paste yours from the operation above.
           schema: {type: string}
-          example: V2hlbiB0aGUgcGFnZSB3YXMgcmVhZA
+          example: ""
         - $ref: "#/components/parameters/TimelineSources"
         - $ref: "#/components/parameters/TimelineTypes"
       responses:
@@ -1151,7 +1357,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/NewPosts"}
-              example: {count: 0}
+              example: {count: 1}
         "400": {$ref: "#/components/responses/BadEntityList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/RefusedCaller"}
@@ -1186,7 +1392,10 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/TimelinePage"}
-              example: {items: []}
+              example:
+                items:
+                  - {entityType: comment, entityId: "7", likeCount: 0, followerCount: 0, repostCount: 1, hasLiked: false, hasFollowed: false,
+                    version: 1790000000000000, parent: "post:42", publishedAt: "2026-09-21T15:00:00.000000Z", owner: {userId: carol, hasFollowed: false}}
         "400": {$ref: "#/components/responses/BadEntityList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/PrivateList"}
@@ -1218,10 +1427,13 @@ paths:
               schema: {$ref: "#/components/schemas/TimelinePage"}
               example:
                 items:
-                  - {entityType: post, entityId: "42", publishedAt: "2026-09-21T14:13:20.000000Z", likeCount: 2, followerCount: 1, hasLiked: true, hasFollowed: true,
-                    version: 1790000000000000, reaction: love, reactions: {love: 1},
-                    owner: {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", hasFollowed: true, isCloseFriend: true},
-                    likers: [{userId: carol, name: Carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false, followsYou: true}]}
+                  - {entityType: comment, entityId: "7", likeCount: 0, followerCount: 0, repostCount: 1, hasLiked: false, hasFollowed: false,
+                    version: 1790000000000000, parent: "post:42", publishedAt: "2026-09-21T15:00:00.000000Z", owner: {userId: carol, hasFollowed: false},
+                    repostedAt: "2026-09-21T16:00:00.000000Z", repostedBy: {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png",
+                    hasFollowed: true}}
+                  - {entityType: post, entityId: "42", likeCount: 2, followerCount: 1, childCount: 1, hasLiked: true, hasFollowed: true, reaction: love,
+                    reactions: {love: 1}, version: 1790000000000000, likers: [{userId: carol, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false}],
+                    publishedAt: "2026-09-21T14:13:20.000000Z", owner: {userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", hasFollowed: true}}
         "400": {$ref: "#/components/responses/BadEntityList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/PrivateList"}
@@ -1292,7 +1504,7 @@ paths:
               schema: {type: string}
               example: |
                 event: counts
-                data: {"entityType":"post","entityId":"42","likeCount":2,"followerCount":1,"reactions":{"love":1},"version":1790000000000000}
+                data: {"entityType":"post","entityId":"42","likeCount":2,"followerCount":1,"reactions":{"love":1},"childCount":1,"version":1790000000000000}
         "400": {$ref: "#/components/responses/BadEntity"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -1315,6 +1527,8 @@ paths:
 
         News moves its row to the top and makes it unread. What was undone, removed or deleted is gone from a row, and a
         row with no actor to show is gone too. A user keeps up to 500 rows, for 90 days each.
+
+        *In the story, `dave` first sends `PUT /v1/follows/user/alice`.*
       security: *user
       parameters:
         - $ref: "#/components/parameters/ShortLimit"
@@ -1332,12 +1546,10 @@ paths:
               schema: {$ref: "#/components/schemas/NotificationPage"}
               example:
                 items:
-                  - {id: "1", type: comment, entityType: post, entityId: "7", data: {text: Nice}, actorCount: 1, isUnread: true, updatedAt: "2026-09-21T14:13:20.000000Z",
-                    actors: [{userId: bob, name: Bob, avatarUrl: "https://example.com/bob.png", createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: true, isCloseFriend: true}]}
-                  - {id: "2", type: request, entityType: user, entityId: alice, actorCount: 1, isUnread: true, updatedAt: "2026-09-21T14:13:20.000000Z",
-                    actors: [{userId: dave, createdAt: "2026-09-21T14:13:20.000000Z", hasFollowed: false}]}
-                unreadCount: 2
-                marker: "1790000000000000"
+                  - {id: j2zb26SOiizqwi4y, type: request, entityType: user, entityId: alice, actors: [{userId: dave, createdAt: "2026-09-21T14:13:20.000000Z",
+                    hasFollowed: false}], actorCount: 1, isUnread: true, updatedAt: "2026-09-21T14:13:20.000000Z"}
+                unreadCount: 1
+                marker: V2hlbiB0aGUgcGFnZSB3YXMgcmVhZA
         "400": {$ref: "#/components/responses/BadList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/RefusedCaller"}
@@ -1361,7 +1573,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/UnreadCount"}
-              example: {unreadCount: 2}
+              example: {unreadCount: 1}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/RefusedCaller"}
@@ -1414,7 +1626,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/UnreadCount"}
-              example: {unreadCount: 1}
+              example: {unreadCount: 0}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/RefusedCaller"}
@@ -1439,7 +1651,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/UnreadCount"}
-              example: {unreadCount: 1}
+              example: {unreadCount: 0}
         "400": {$ref: "#/components/responses/BadRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/RefusedCaller"}
@@ -1547,18 +1759,18 @@ paths:
           required: true
           description: The type that it was posted with.
           schema: {$ref: "#/components/schemas/AppNotificationType"}
-          example: comment
+          example: mention
         - name: actorId
           in: query
           description: Who acted. Without it, the app's own notice is taken back.
           schema: {$ref: "#/components/schemas/UserId"}
-          example: bob
+          example: carol
         - name: entityType
           in: query
           required: true
           description: The entity's type.
           schema: {$ref: "#/components/schemas/TypeName"}
-          example: post
+          example: comment
         - name: entityId
           in: query
           required: true
@@ -1811,153 +2023,6 @@ paths:
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/Problem"}
 
-  /v1/access:
-    post:
-      operationId: checkAccess
-      tags: [backend]
-      summary: Ask whether a user may see up to 100 entities, and why
-      description: |
-        Call it before your app shows content, and show only the rows with `canView`. It changes nothing. Where that user's own
-        read would be 503, the whole call is.
-      security: *backend
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: {$ref: "#/components/schemas/AccessQuery"}
-      responses:
-        "200":
-          description: One row for each entity asked for, in the same order.
-          content:
-            application/json:
-              schema: {$ref: "#/components/schemas/AccessList"}
-              example:
-                items:
-                  - {entityType: post, entityId: "42", canView: true, canAct: true, reason: public}
-                  - {entityType: post, entityId: "99", canView: false, reason: deleted}
-                  - {entityType: user, entityId: spammer, canView: false, reason: blocked}
-        "400": {$ref: "#/components/responses/BadEntity"}
-        "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
-        "413": {$ref: "#/components/responses/TooLarge"}
-        "503": {$ref: "#/components/responses/Unavailable"}
-        default: {$ref: "#/components/responses/Problem"}
-
-  /v1/entities/{type}/{id}:
-    get:
-      operationId: getEntity
-      tags: [backend]
-      summary: Read an entity's owner, audience and counts
-      description: It answers as the `PUT` does, and changes nothing.
-      security: *backend
-      parameters:
-        - $ref: "#/components/parameters/Type"
-        - $ref: "#/components/parameters/Id"
-      responses:
-        "200":
-          description: The entity.
-          content:
-            application/json:
-              schema: {$ref: "#/components/schemas/OwnedState"}
-              example:
-                {entityType: post, entityId: "42", likeCount: 2, reactions: {love: 1}, followerCount: 1, hasLiked: false, hasFollowed: false,
-                  version: 1790000000000000, ownerId: bob, audience: public,
-                publishedAt: "2026-09-21T14:13:20.000000Z"}
-        "400": {$ref: "#/components/responses/BadEntity"}
-        "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
-        "404": {$ref: "#/components/responses/NeverRegistered"}
-        "410": {$ref: "#/components/responses/Deleted"}
-        "503": {$ref: "#/components/responses/Unavailable"}
-        default: {$ref: "#/components/responses/Problem"}
-    put:
-      operationId: putEntity
-      tags: [backend]
-      summary: Register an entity, and say whose it is, where it belongs and who may see it
-      description: |
-        The likes that the entity already has move to the new owner. A field that is left out keeps its value, and `null`
-        clears it. A user's owner can only be that user, and a user takes no `audience`. Naming a deleted owner is 410.
-        Unknown fields are 400.
-
-        A new owner can make an entity with no `audience` public. With `ownerId: null` it gets the audience `owner` if its owner
-        was deactivated, or was private and it has none, unless the same call names an `audience`.
-      security: *backend
-      parameters:
-        - $ref: "#/components/parameters/Type"
-        - $ref: "#/components/parameters/Id"
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema: {$ref: "#/components/schemas/EntityUpdate"}
-      responses:
-        "200":
-          description: The entity afterwards.
-          content:
-            application/json:
-              schema: {$ref: "#/components/schemas/OwnedState"}
-              example: {entityType: post, entityId: "42", likeCount: 0, followerCount: 0, hasLiked: false, hasFollowed: false, version: 1790000000000000, ownerId: bob, audience: public,
-                publishedAt: "2026-09-21T14:13:20.000000Z"}
-        "400": {$ref: "#/components/responses/BadEntity"}
-        "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
-        "404": {$ref: "#/components/responses/NotRegistered"}
-        "409": {$ref: "#/components/responses/DeletionRunning"}
-        "410": {$ref: "#/components/responses/Deleted"}
-        "413": {$ref: "#/components/responses/TooLarge"}
-        "422": {$ref: "#/components/responses/TooDeep"}
-        "503": {$ref: "#/components/responses/WriteUnavailable"}
-        default: {$ref: "#/components/responses/Problem"}
-    delete:
-      operationId: deleteEntity
-      tags: [backend]
-      summary: Delete an entity
-      description: |
-        New edges to it are refused at once. Its edges, counts and owner are then removed in the background, and its
-        likes leave the owner's total. A marker stays, and so do events until they age out.
-      security: *backend
-      parameters:
-        - $ref: "#/components/parameters/Type"
-        - $ref: "#/components/parameters/DeletedId"
-      responses:
-        "202":
-          description: The deletion has begun, or had already. It goes on through restarts.
-          headers:
-            Location: {description: Where to read its status., required: true, schema: {type: string}, example: /v1/deletions/post/99}
-          content:
-            application/json:
-              schema: {$ref: "#/components/schemas/Deletion"}
-              example: {status: running}
-        "400": {$ref: "#/components/responses/BadEntity"}
-        "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
-        "503": {$ref: "#/components/responses/WriteUnavailable"}
-        default: {$ref: "#/components/responses/Problem"}
-
-  /v1/deletions/{type}/{id}:
-    get:
-      operationId: getDeletion
-      tags: [backend]
-      summary: Read how far a deletion is
-      description: 404 for something that has not been deleted.
-      security: *backend
-      parameters:
-        - $ref: "#/components/parameters/Type"
-        - $ref: "#/components/parameters/DeletedId"
-      responses:
-        "200":
-          description: The deletion's status.
-          content:
-            application/json:
-              schema: {$ref: "#/components/schemas/Deletion"}
-              example: {status: done}
-        "400": {$ref: "#/components/responses/BadEntity"}
-        "401": {$ref: "#/components/responses/Unauthorized"}
-        "403": {$ref: "#/components/responses/Forbidden"}
-        "404": {$ref: "#/components/responses/NoDeletion"}
-        "503": {$ref: "#/components/responses/Unavailable"}
-        default: {$ref: "#/components/responses/Problem"}
-
   /v1/events:
     get:
       operationId: listEvents
@@ -1992,10 +2057,9 @@ paths:
               schema: {$ref: "#/components/schemas/EventPage"}
               example:
                 items:
-                  - {id: "0-1790000000000000", type: user.updated, userId: bob, version: 1790000000000000, createdAt: "2026-09-21T14:13:20.000000Z"}
-                  - {id: "0-1790000000000001", type: entity.updated, entityType: post, entityId: "42", ownerId: bob,
-                    version: 1790000000000001, createdAt: "2026-09-21T14:13:20.000000Z"}
-                nextCursor: AQAGW_m5
+                  - {id: "0-1798885012882615-12351", type: user.updated, userId: alice, version: 1790000000000000, createdAt: "2026-09-21T14:13:20.000000Z"}
+                  - {id: "0-1798885012909028-23620", type: user.updated, userId: bob, version: 1790000000000000, createdAt: "2026-09-21T14:13:20.000000Z"}
+                nextCursor: AeTXvvG4gpkDxLgBOsq17w
         "400": {$ref: "#/components/responses/BadList"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -2105,7 +2169,7 @@ components:
       name: X-Act-As
       description: |
         A percent-encoded user id, which makes the backend that user and nothing more. A user's route with the key but
-        without this is 400, and this without the key is 403.
+        without this is 400. This without the key is 403, and so is a backend's route with this: log out of it to call one.
 
   parameters:
     Type:
@@ -2124,8 +2188,8 @@ components:
       example: user
     Id: {name: id, in: path, required: true, description: The entity's id., schema: {$ref: "#/components/schemas/Id"}, example: "42"}
     FollowedId: {name: id, in: path, required: true, description: The entity's id., schema: {$ref: "#/components/schemas/Id"}, example: bob}
-    OwnedType: {name: type, in: path, required: true, description: "The group's type, or `user`.", schema: {type: string}, example: user}
-    OwnedId: {name: id, in: path, required: true, description: The group's or the user's id., schema: {$ref: "#/components/schemas/Id"}, example: alice}
+    OwnedType: {name: type, in: path, required: true, description: "The group's type, or `user`.", schema: {type: string}, example: group}
+    OwnedId: {name: id, in: path, required: true, description: The group's or the user's id., schema: {$ref: "#/components/schemas/Id"}, example: "7"}
     DeletedId: {name: id, in: path, required: true, description: The entity's id., schema: {$ref: "#/components/schemas/Id"}, example: "99"}
     DislikedType: {name: type, in: path, required: true, description: An entity type's name or code., schema: {type: string}, example: comment}
     DislikedId: {name: id, in: path, required: true, description: The entity's id., schema: {$ref: "#/components/schemas/Id"}, example: "7"}
@@ -2161,7 +2225,7 @@ components:
       description: The `nextCursor` of the page before, in the same list and order. An edge that lasts through a walk appears in it exactly once.
       schema: {type: string}
       example: ""
-    NotificationId: {name: id, in: path, required: true, description: The row's `id`., schema: {type: string}, example: qC-cCAf1PlHksP2O}
+    NotificationId: {name: id, in: path, required: true, description: The row's `id`., schema: {type: string}, example: "j2zb26SOiizqwi4y"}
     NotificationTypes:
       name: types
       in: query
@@ -2179,7 +2243,7 @@ components:
       in: query
       description: Keeps only these entity types, with commas between them.
       schema: {type: string}
-      example: post
+      example: ""
     TimelineSources:
       name: sources
       in: query
@@ -2758,7 +2822,7 @@ components:
         entities: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Entity"}}
       example:
         userId: alice
-        entities: [{entityType: post, entityId: "42"}, {entityType: post, entityId: "99"}, {entityType: user, entityId: spammer}]
+        entities: [{entityType: post, entityId: "42"}, {entityType: comment, entityId: "7"}, {entityType: post, entityId: "99"}]
     Access:
       allOf:
         - $ref: "#/components/schemas/Entity"
@@ -3059,7 +3123,7 @@ components:
         entityType: {$ref: "#/components/schemas/TypeName"}
         entityId: {$ref: "#/components/schemas/Id"}
         isInvitation: {type: boolean, description: "Shows it to a user who is outside the entity's audience. Blocks, deactivation and suspension still apply."}
-      example: {userId: alice, type: comment, actorId: bob, entityType: post, entityId: "7", data: {text: Nice}}
+      example: {userId: alice, type: mention, actorId: carol, entityType: comment, entityId: "7", data: {text: Ask Alice}}
 
     StateQuery:
       type: object

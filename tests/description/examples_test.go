@@ -2,83 +2,92 @@ package description_test
 
 import (
 	"encoding/json"
-	"maps"
+	"net/http"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/getkin/kin-openapi/openapi3"
+
 	. "socialsvc/internal/servicetest"
 )
 
-// The examples tell one story, in this order. Between its parts, others than alice act.
+// These are how the description tells a reader to start the service, and what others do before an operation.
 var (
-	registrations = []string{"putUser", "putEntity", "deleteEntity", "deleteUser", "getDeletion"}
-	writes        = []string{"follow", "acceptFollower", "toggleLike", "like", "dislike", "applyChanges", "block", "mute", "addCloseFriend", "putNotificationSettings"}
-	reads         = []string{
-		"getFollowState", "listFollowers", "listRequests", "listRequestsTo", "getLikeState", "listEarliestLikers", "listLikers", "listDislikers",
-		"getLeaderboard", "getMe", "listSuggestions", "getUser", "listFollows", "listLikes", "exportUser", "getStates",
-		"getHomeTimeline", "getUserTimeline",
-		"listNotifications", "getUnreadCount", "getNotificationSettings", "listBlocks", "listMutes", "listCloseFriends", "checkAccess", "getEntity", "listEvents",
-		"getHealth", "getReadiness", "getMetrics", "getOpenAPI", "watchCounts", "openSocket",
-	}
-	undos = []string{
-		"markRowRead", "removeNotification", "markRead", "retractNotification", "dismissSuggestion", "unlike", "undislike", "unfollow",
-		"acceptMember", "removeMember", "removeFollower", "unblock", "unmute", "removeCloseFriend", "removeEdges",
-	}
+	storyCommand = regexp.MustCompile("`socialsvc (--.+?)`")
+	othersAct    = regexp.MustCompile("In the story, `(\\w+)` first sends `(\\w+) (\\S+)`")
 )
 
-func TestEveryOperationAnswersItsExamplesWithItsExample(t *testing.T) {
+// It does only what the page tells its reader to do.
+func TestGoingDownThePageEveryOperationAnswersItsExamplesWithItsExample(t *testing.T) {
 	t.Parallel()
-	_, operations := load(t)
-	svc := Start(t, Options{Flags: []string{"--dislikes", "comment", "--public-leaderboards", "post"}})
-	untried := maps.Clone(operations)
-	execute := func(names ...string) {
-		for _, name := range names {
-			delete(untried, name)
-			answersItsExample(t, svc, operations[name])
+	spec, operations := load(t)
+	svc := Start(t, Options{Flags: strings.Fields(storyCommand.FindStringSubmatch(spec.Info.Description)[1])})
+
+	var marker any
+	for _, o := range inPageOrder(t, spec, operations) {
+		for _, act := range othersAct.FindAllStringSubmatch(o.Description, -1) {
+			svc.ActAs(act[1]).Do(act[2], act[3], nil).OK()
 		}
-	}
-
-	execute(registrations...)
-	svc.Backend().Do("PUT", "/v1/users/alice", with{"name": "Alice", "isPrivate": true}).OK()
-	svc.Backend().Do("PUT", "/v1/users/carol", with{"name": "Carol"}).OK()
-	for _, act := range [][2]string{
-		{"carol", "likes/post/42"}, {"carol", "follows/user/alice"}, {"dave", "follows/user/alice"},
-		{"bob", "follows/user/carol"}, {"spammer", "likes/question/1"},
-	} {
-		svc.User(act[0]).Do("PUT", "/v1/"+act[1], nil).OK()
-	}
-	execute(writes...)
-	Eventually(t, "the news of dave's request", func() bool {
-		return svc.User("alice").Do("GET", "/v1/me/notifications/unread", nil).OK()["unreadCount"] == 1.0
-	})
-	execute("notify")
-	execute(reads...)
-	execute(undos...)
-
-	if len(untried) > 0 {
-		t.Errorf("the story leaves out %v", slices.Sorted(maps.Keys(untried)))
+		switch {
+		case o.isStream():
+			streamsItsExample(t, svc, o)
+		case o.OperationID == "getHomeTimeline":
+			marker = answersItsExample(t, svc, o, nil).OK()["marker"]
+		case o.OperationID == "countNewPosts": // No marker can be prefilled, so the reader pastes it.
+			answersItsExample(t, svc, o, with{"marker": marker})
+		default:
+			for _, name := range o.exampleNames() {
+				o.example = name
+				answersItsExample(t, svc, o, nil)
+			}
+		}
 	}
 }
 
-func answersItsExample(t *testing.T, svc *Service, o operation) {
+// inPageOrder sorts operations as api/swagger.html does: by tag, with a user's undos last, and otherwise as in the file.
+func inPageOrder(t *testing.T, spec *openapi3.T, operations map[string]operation) []operation {
+	t.Helper()
+	text, err := os.ReadFile(descriptionFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var page []operation
+	for _, tag := range spec.Tags {
+		var undos []operation
+		for _, id := range regexp.MustCompile(`operationId: (\w+)`).FindAllStringSubmatch(string(text), -1) {
+			switch o := operations[id[1]]; {
+			case o.Tags[0] != tag.Name:
+			case o.method == http.MethodDelete && tag.Name != "backend":
+				undos = append(undos, o)
+			default:
+				page = append(page, o)
+			}
+		}
+		page = append(page, undos...)
+	}
+	if len(page) != len(operations) {
+		t.Fatalf("the page's sections have %d of the %d operations", len(page), len(operations))
+	}
+	return page
+}
+
+func answersItsExample(t *testing.T, svc *Service, o operation, changed with) Reply[map[string]any] {
 	t.Helper()
 	status, response := o.success()
-	if o.isStream() {
-		streamsItsExample(t, svc, o)
-		return
-	}
-	// Deletions, leaderboards and inboxes are brought up to date in the background.
-	lags := slices.Contains([]string{"getDeletion", "getLeaderboard", "listNotifications"}, o.OperationID)
+	// Deletions, leaderboards and inboxes are brought up to date in the background, and a stream's end takes a moment to notice.
+	lags := slices.Contains([]string{"getDeletion", "getLeaderboard", "listNotifications", "getMetrics"}, o.OperationID)
 	for deadline := time.Now().Add(Patience); ; time.Sleep(20 * time.Millisecond) {
-		reply := o.send(o.caller(svc), nil)
+		reply := o.send(o.caller(svc), changed)
 		mediaType, _, _ := strings.Cut(reply.Header.Get("Content-Type"), ";")
 		content := response.Content.Get(mediaType)
-		if reply.Status != status || content == nil || content.Example == nil {
+		if reply.Status != status || content == nil || o.pick(content.Examples, content.Example) == nil {
 			t.Fatalf("%s: got %d %s %s, which has no example", o.OperationID, reply.Status, mediaType, reply.Body)
 		}
-		got, want := describe(t, mediaType, string(reply.Body), content.Example)
+		got, want := describe(t, mediaType, string(reply.Body), o.pick(content.Examples, content.Example))
 		if got != want && lags && time.Now().Before(deadline) {
 			continue
 		}
@@ -88,7 +97,7 @@ func answersItsExample(t *testing.T, svc *Service, o operation) {
 		if location := response.Headers["Location"]; location != nil && location.Value.Example != reply.Header.Get("Location") {
 			t.Errorf("%s has the Location %s, but its example is %s", o.OperationID, reply.Header.Get("Location"), location.Value.Example)
 		}
-		return
+		return reply
 	}
 }
 

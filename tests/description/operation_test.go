@@ -16,26 +16,49 @@ import (
 	. "socialsvc/internal/servicetest"
 )
 
+const descriptionFile = "../../api/openapi.yaml"
+
 // operation is one of the description's, with its examples as Swagger UI prefills them.
 type operation struct {
 	*openapi3.Operation
 	method, path string
 	parameters   openapi3.Parameters
+	example      string // which is picked, if it has several
 }
 
 func load(t *testing.T) (*openapi3.T, map[string]operation) {
 	t.Helper()
-	spec, err := openapi3.NewLoader().LoadFromFile("../../api/openapi.yaml")
+	spec, err := openapi3.NewLoader().LoadFromFile(descriptionFile)
 	if err != nil {
 		t.Fatal(err)
 	}
 	operations := map[string]operation{}
 	for path, item := range spec.Paths.Map() {
 		for method, op := range item.Operations() {
-			operations[op.OperationID] = operation{op, method, path, slices.Concat(item.Parameters, op.Parameters)}
+			o := operation{Operation: op, method: method, path: path, parameters: slices.Concat(item.Parameters, op.Parameters)}
+			o.example = o.exampleNames()[0]
+			operations[op.OperationID] = o
 		}
 	}
 	return spec, operations
+}
+
+// exampleNames returns the names of the operation's examples in order, or "" for its only one.
+func (o operation) exampleNames() []string {
+	if o.RequestBody != nil {
+		if named := o.RequestBody.Value.Content.Get("application/json").Examples; len(named) > 0 {
+			return slices.Sorted(maps.Keys(named))
+		}
+	}
+	return []string{""}
+}
+
+// pick returns the named example that is picked, or else the only one.
+func (o operation) pick(named openapi3.Examples, only any) any {
+	if example := named[o.example]; example != nil {
+		return example.Value.Value
+	}
+	return only
 }
 
 // with replaces the examples of some parameters, or of the "body".
@@ -49,10 +72,11 @@ func (o operation) send(c Client, changed with) Reply[map[string]any] {
 func (o operation) request(changed with) (target string, body any) {
 	examples := with{}
 	for _, parameter := range o.parameters {
-		examples[parameter.Value.Name] = parameter.Value.Example
+		examples[parameter.Value.Name] = o.pick(parameter.Value.Examples, parameter.Value.Example)
 	}
 	if o.RequestBody != nil {
-		examples["body"] = o.RequestBody.Value.Content.Get("application/json").Schema.Value.Example
+		content := o.RequestBody.Value.Content.Get("application/json")
+		examples["body"] = o.pick(content.Examples, content.Schema.Value.Example)
 	}
 	maps.Copy(examples, changed)
 
@@ -119,7 +143,7 @@ func masked(value any) any {
 	case map[string]any:
 		fields := map[string]any{}
 		for name, field := range value {
-			if slices.Contains([]string{"version", "createdAt", "updatedAt", "exportedAt", "id", "marker", "nextCursor"}, name) {
+			if slices.Contains([]string{"version", "createdAt", "updatedAt", "repostedAt", "exportedAt", "id", "marker", "nextCursor"}, name) {
 				field = fmt.Sprintf("%T", field)
 			}
 			fields[name] = masked(field)

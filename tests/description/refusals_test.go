@@ -80,6 +80,9 @@ func spoil(t *testing.T, svc *Service, o operation) []Reply[map[string]any] {
 	if destroys {
 		harmless["id"] = "leaver"
 	}
+	if kind := o.parameters.GetByInAndName(openapi3.ParameterInPath, "type"); kind != nil && kind.Example == "group" {
+		maps.Copy(harmless, with{"type": "user", "id": "alice"}) // A group's routes also serve a user, whose type every store has.
+	}
 	expired := Sign(t, JWTSecret, with{"sub": "alice", "exp": time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC).Unix()})
 
 	var replies []Reply[map[string]any]

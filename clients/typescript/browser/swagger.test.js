@@ -7,7 +7,7 @@ import { openWindow, shows } from './browser.js';
 /** @import {Locator, Page} from 'playwright-core' */
 
 const service = new Service();
-const fresh = new Service('--dislikes', 'comment', '--public-leaderboards', 'post');
+const fresh = new Service('--entity-types', 'post=1,comment=2,user=3,question=4,group=5', '--dislikes', 'comment', '--public-leaderboards', 'post');
 
 /**
  * Opens an operation, and waits until its replies are drawn.
@@ -97,6 +97,16 @@ test("someone who acts as a user is refused the backend's operations", async (t)
   await assert.rejects(service.backend.deletion('user', 'leaver'), { status: 404 });
 });
 
+test("the padlock of a backend's operation shows the actAs that refuses it, and can log out of that", async (t) => {
+  const page = await openWindow(t, service.url);
+  await authorize(page, { apiKey: service.apiKey, actAs: 'alice' });
+  await page.locator('#operations-backend-checkAccess .authorization__btn').click();
+  const form = page.locator('.auth-container', { has: page.locator('h4 code', { hasText: 'actAs' }) });
+  await form.getByRole('button', { name: 'Logout' }).click();
+  await page.locator('.close-modal').click();
+  await shows(statusOf(await execute(page, 'backend-checkAccess')), '200');
+});
+
 test('an id that would reach another route is not sent', async (t) => {
   const page = await openWindow(t, service.url);
   for (const [name, id] of [['follows-listFollowers', '.'], ['likes-like', '..']]) {
@@ -107,23 +117,52 @@ test('an id that would reach another route is not sent', async (t) => {
   await shows(statusOf(await execute(page, 'users-getUser', '...')), '200');
 });
 
-test("going down the page on a fresh store, a user's reads show what the writes above them did", async (t) => {
+/**
+ * Sends each of an open operation's examples, and returns the replies as one text.
+ * @type {(page: Page, operation: Locator) => Promise<string>}
+ */
+async function sendExamples(page, operation) {
+  const menus = await operation.locator('.parameters-container .examples-select select, .opblock-section-request-body .examples-select select').all();
+  const names = menus.length ? await menus[0].locator('option').allTextContents() : [''];
+  let replies = '';
+  for (const label of names) {
+    for (const menu of menus) await menu.selectOption({ label });
+    const [reply] = await Promise.all([page.waitForResponse(/\/v1\//), operation.getByRole('button', { name: 'Execute' }).click()]);
+    assert.ok(reply.ok(), `${reply.url()}: ${await reply.text()}`);
+    replies += await reply.text();
+  }
+  return replies;
+}
+
+// tests/description compares every reply with its example. This shows that the page has the same order, and prefills the same requests.
+test('going down the page on a fresh store, the reads show what the writes above them did', async (t) => {
   const page = await openWindow(t, fresh.url);
-  await authorize(page, { userToken: fresh.token('alice') });
+  await authorize(page, { apiKey: fresh.apiKey });
   const expected = new Map([
-    ['getFollowState', '"hasFollowed":true'], ['listFollowers', '"alice"'], ['unfollow', '"changed":true'],
-    ['toggleLike', '"hasLiked":true'], ['getLikeState', '"love"'], ['listEarliestLikers', '"alice"'], ['listLikers', '"alice"'], ['unlike', '"changed":true'],
-    ['getStates', '"hasLiked":true'], ['listFollows', '"bob"'], ['listLikes', '"42"'], ['listBlocks', '"spammer"'], ['listMutes', '"chatterbox"'],
+    ['putUser', '"isPrivate":true'], ['putEntity', '"members"'], ['getEntity', '"childCount":1'], ['listDislikers', '"spammer"'],
+    ['getFollowState', '"hasFollowed":true'], ['listFollowers', '"alice"'], ['listRequests', '"carol"'], ['listRequestsTo', '"dave"'], ['unfollow', '"changed":true'],
+    ['toggleLike', '"hasLiked":true'], ['getLikeState', '"love"'], ['listEarliestLikers', '"alice"'], ['listLikers', '"alice"'], ['listReposters', '"alice"'],
+    ['unlike', '"changed":true'], ['getStates', '"hasLiked":true'], ['getHomeTimeline', '"42"'], ['countNewPosts', '"count":1'],
+    ['getEntityTimeline', '"comment"'], ['getUserTimeline', '"repostedBy"'],
+    ['listFollows', '"bob"'], ['listLikes', '"42"'], ['listBlocks', '"spammer"'], ['listMutes', '"chatterbox"'],
   ]);
   const ids = await page.locator('.opblock').evaluateAll((/** @type {Element[]} */ blocks) => blocks.map((block) => block.id));
+  let replies = '';
   for (const id of ids) {
     const [, tag, name] = id.split('-');
     const isWrite = await page.locator(`#${id}:not(.opblock-get)`).count();
-    // Backends, other users and news play no part in this story.
-    if (['backend', 'notifications'].includes(tag) || name === 'acceptFollower' || !(isWrite || expected.has(name))) continue;
-    const [reply, operation] = await Promise.all([page.waitForResponse(/\/v1\//), execute(page, `${tag}-${name}`)]);
-    const body = await reply.text();
-    assert.ok(reply.ok() && body.includes(expected.get(name) ?? ''), `${name}: ${body}`);
+    if (!isWrite && !expected.has(name)) continue;
+    if (name === 'follow') await authorize(page, { actAs: 'alice' }); // The backend's section is over.
+
+    const operation = await expand(page, `${tag}-${name}`);
+    for (const [, user, path] of (await operation.innerText()).matchAll(/In the story, (\w+) first sends PUT (\S+)\./g)) {
+      const reply = await fetch(fresh.url + path, { method: 'PUT', headers: { Authorization: `Bearer ${fresh.token(user)}` } });
+      assert.equal(reply.status, 200);
+    }
+    await operation.getByRole('button', { name: 'Try it out' }).click();
+    if (name === 'countNewPosts') await operation.getByPlaceholder('marker').fill(JSON.parse(replies).marker);
+    replies = await sendExamples(page, operation);
+    assert.ok(replies.includes(expected.get(name) ?? ''), `${name}: ${replies}`);
     expected.delete(name);
     await operation.locator('.opblock-summary-control').click();
   }
