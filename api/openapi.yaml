@@ -103,7 +103,8 @@ paths:
           in: path
           required: true
           description: The user's id.
-          schema: {$ref: "#/components/schemas/Id"}
+          # It is Id without its example, which Swagger UI would prefill in place of these.
+          schema: &idWithoutExample {type: string, minLength: 1, maxLength: 255, pattern: '^([^.]|\.[^.]|\.\.[\s\S])'}
           examples:
             1-alice: {summary: alice, value: alice}
             2-bob: {summary: bob, value: bob}
@@ -201,7 +202,7 @@ paths:
           in: path
           required: true
           description: The entity's id.
-          schema: {$ref: "#/components/schemas/Id"}
+          schema: *idWithoutExample
           examples:
             1-post: {summary: post, value: "42"}
             2-comment: {summary: comment, value: "7"}

@@ -59,6 +59,7 @@ func setUpRefusals(svc *Service) {
 		backend.Do("PUT", "/v1/entities/"+kind+"/13", with{"ownerId": "bob", "audience": "owner"}).OK()
 		backend.Do("DELETE", "/v1/entities/"+kind+"/leaver", nil).OK()
 	}
+	backend.Do("PUT", "/v1/entities/comment/43", with{"parent": "post:42"}).OK()
 	backend.Do("DELETE", "/v1/users/leaver", nil).OK()
 	svc.ActAs("alice").Do("PUT", "/v1/blocks/spammer", nil).OK()
 	svc.ActAs("carol").Do("PUT", "/v1/follows/user/troll", nil).OK()
@@ -103,6 +104,9 @@ func spoil(t *testing.T, svc *Service, o operation) []Reply[map[string]any] {
 	if !destroys {
 		faults = append(faults, with{"id": "nobody"}, with{"id": "alice"}, with{"id": "bob"}, with{"id": "spammer"}, with{"id": "troll"},
 			with{"id": "13"}, with{"id": "42", "type": "post"})
+	}
+	if o.OperationID == "putEntity" {
+		faults = append(faults, with{"id": "42", "body": with{"parent": "comment:43"}}, with{"id": "42", "body": with{"parent": "post:nothing"}})
 	}
 	for _, fault := range faults {
 		changed := maps.Clone(harmless)

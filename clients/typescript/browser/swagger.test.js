@@ -122,11 +122,11 @@ test('an id that would reach another route is not sent', async (t) => {
  * @type {(page: Page, operation: Locator) => Promise<string>}
  */
 async function sendExamples(page, operation) {
-  const menus = await operation.locator('.parameters-container .examples-select select, .opblock-section-request-body .examples-select select').all();
+  const menus = await operation.locator('.opblock-section .examples-select select').all(); // of the request, not of its replies
   const names = menus.length ? await menus[0].locator('option').allTextContents() : [''];
   let replies = '';
   for (const label of names) {
-    for (const menu of menus) await menu.selectOption({ label });
+    for (const menu of label === names[0] ? [] : menus) await menu.selectOption({ label }); // The first is prefilled.
     const [reply] = await Promise.all([page.waitForResponse(/\/v1\//), operation.getByRole('button', { name: 'Execute' }).click()]);
     assert.ok(reply.ok(), `${reply.url()}: ${await reply.text()}`);
     replies += await reply.text();
