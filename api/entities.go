@@ -89,10 +89,14 @@ func (s *server) describeEntity(c *gin.Context, entity social.Entity, stored soc
 
 func (s *server) deleteEntity(c *gin.Context) (any, error) {
 	entity, err := s.pathEntity(c)
-	if err != nil {
+	q, begin := queryOf(c), s.Accounts.Delete
+	if q.is("children", "true", "false") {
+		begin = s.Accounts.DeleteWithChildren
+	}
+	if err = cmp.Or(err, q.err); err != nil {
 		return nil, err
 	}
-	return beginDeletion(c, entity, s.Accounts.Delete)
+	return beginDeletion(c, entity, begin)
 }
 
 func (s *server) deleteUser(c *gin.Context) (any, error) {

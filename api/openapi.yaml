@@ -276,10 +276,16 @@ paths:
       description: |
         New edges to it are refused at once. Its edges, counts and owner are then removed in the background, and its
         likes leave the owner's total. A marker stays, and so do events until they age out.
+        Its descendants are hidden until it is restored.
       security: *backend
       parameters:
         - $ref: "#/components/parameters/Type"
         - $ref: "#/components/parameters/DeletedId"
+        - name: children
+          in: query
+          description: Also deletes all its descendants, by `parent`, and is `done` when they are all gone. Each has its own `entity.deleted`. If the entity was deleted without it, its deletion runs again.
+          schema: {type: boolean, default: false}
+          example: false
       responses:
         "202":
           description: The deletion has begun, or had already. It goes on through restarts.

@@ -4,6 +4,7 @@ package api
 
 // routeParameters has the query parameters of each route that takes any.
 var routeParameters = map[string][]string{
+	"DELETE /v1/entities/:type/:id":        {"children"},
 	"DELETE /v1/notifications":             {"userId", "type", "actorId", "entityType", "entityId"},
 	"DELETE /v1/users/:id":                 {"entities"},
 	"DELETE /v1/users/:id/edges":           {"kind", "since"},

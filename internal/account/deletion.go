@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 
 	"socialsvc/internal/events"
@@ -24,14 +25,14 @@ func (d Deletion) Step() social.Deletion { return social.Deletion{Entity: d.Enti
 
 // Delete begins an entity's deletion, and reports whether that is still running. Deleting again does nothing more.
 func (s *Service) Delete(ctx context.Context, e social.Entity) (running bool, err error) {
-	d, _, err := s.begin(ctx, e, deletedAlone)
+	d, _, err := s.begin(ctx, e, deletedAlone, "")
 	return d.Running, err
 }
 
 // DeleteWithEntities is Delete for a user and every entity that they own. Those are hidden at once. It is refused for a
 // user who was deleted without them, since nothing then says which were theirs.
 func (s *Service) DeleteWithEntities(ctx context.Context, user social.Entity) (running bool, err error) {
-	d, _, err := s.begin(ctx, user, deletedWithOwned)
+	d, _, err := s.begin(ctx, user, deletedWithOwned, "")
 	switch {
 	case err != nil || d.DeletesOwned:
 		return d.Running, err
@@ -39,6 +40,16 @@ func (s *Service) DeleteWithEntities(ctx context.Context, user social.Entity) (r
 		return true, social.Errorf(social.DeletionRunning, "%s is already being deleted without their entities, which are losing their owner", user)
 	}
 	return false, social.Errorf(social.Deleted, "%s was deleted without their entities, which now have no owner; delete each of them", user)
+}
+
+// DeleteWithChildren is Delete for an entity and all its descendants. If it was deleted without them, its deletion
+// runs again.
+func (s *Service) DeleteWithChildren(ctx context.Context, e social.Entity) (running bool, err error) {
+	if e.Type.IsUser() { // A user cannot be a parent.
+		return s.Delete(ctx, e)
+	}
+	d, _, err := s.begin(ctx, e, deletedWithChildren, "")
+	return d.Running, err
 }
 
 // FindDeletion returns an entity's deletion, or social.NotFound.
@@ -61,7 +72,8 @@ func (s *Service) readDeletion(ctx context.Context, e social.Entity) (Deletion, 
 }
 
 // begin makes an entity's deletion in one of the ways of journal.go, unless it has one, and reports whether it did.
-func (s *Service) begin(ctx context.Context, e social.Entity, way string) (d Deletion, begun bool, err error) {
+// An import gives the parent that the entity had, and others "".
+func (s *Service) begin(ctx context.Context, e social.Entity, way, parent string) (d Deletion, begun bool, err error) {
 	if way == deletedWithOwned {
 		if err := s.Store.EnablePrivacy(ctx, s.Store.PartitionOf(e)); err != nil {
 			return Deletion{}, false, err
@@ -72,9 +84,13 @@ func (s *Service) begin(ctx context.Context, e social.Entity, way string) (d Del
 			return err
 		}
 		begun = !d.IsDeleted()
-		if begun {
+		switch {
+		case begun:
+			d.Parent = cmp.Or(d.Parent, parent)
 			s.writeTombstone(&d, way, store.Narrows, "")
-		} else if way != deletedQuietly {
+		case way == deletedWithChildren && !d.DeletesChildren:
+			s.extendToChildren(&d, store.Changes)
+		case way != deletedQuietly:
 			d.update.Journal(s.Store, d.entry(store.Minor))
 		}
 		return s.Relay.Write(ctx, d.update.Call())
@@ -91,12 +107,25 @@ func (s *Service) begin(ctx context.Context, e social.Entity, way string) (d Del
 // entry returns the deletion's entry for the journal.
 func (d Deletion) entry(effect store.Effect) store.Entry {
 	way := deletedAlone
-	if d.DeletesOwned {
+	switch {
+	case d.DeletesOwned:
 		way = deletedWithOwned
-	} else if d.DeletesQuietly {
+	case d.DeletesChildren:
+		way = deletedWithChildren
+	case d.DeletesQuietly:
 		way = deletedQuietly
 	}
 	return store.Entry{Subject: store.RecordOf(d.Entity), Effect: effect, Values: social.Fields("").With(DeletedValue, way)}
+}
+
+// extendToChildren adds to the update of a deletion without children what makes it one with them, and its job.
+func (s *Service) extendToChildren(d *Deletion, effect store.Effect) {
+	u := d.update
+	d.Running = true
+	d.DeletesChildren = true
+	u.Write("HSET", u.Partition.Key(store.Records), d.Entity.Ref(), d.Encode())
+	u.Write("ZADD", u.Partition.Key(store.Deletions), u.NewStamp(), d.Entity.Ref())
+	u.Journal(s.Store, d.entry(effect))
 }
 
 // writeTombstone adds the tombstone, the job and an event with a reason to a deletion's update. The record keeps its owner for now, so that the
@@ -108,6 +137,7 @@ func (s *Service) writeTombstone(d *Deletion, way string, effect store.Effect, r
 	d.Running = true
 	d.Status, d.DeletedAt = social.StatusDeleted, social.Pending
 	d.DeletesOwned, d.DeletesQuietly = way == deletedWithOwned, way == deletedQuietly
+	d.DeletesChildren = way == deletedWithChildren
 	d.SuspendedUntil = 0
 	d.Deactivated = d.Deactivated || d.DeletesOwned
 

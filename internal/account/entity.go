@@ -88,7 +88,15 @@ func (s *Service) PutEntity(ctx context.Context, e social.Entity, update EntityU
 			return Registration{}, err
 		}
 	}
-	return s.putEntity(ctx, e, update)
+	result, err := s.putEntity(ctx, e, update)
+	if err != nil || result.Parent == "" || update.Unchecked {
+		return result, err
+	}
+	isDoomed, err := s.DeleteIfDoomed(ctx, e, social.EntityOfRef(result.Parent))
+	if isDoomed {
+		return Registration{}, social.Errorf(social.Deleted, "%s has been deleted with its parent", e)
+	}
+	return result, store.AfterWrite(err)
 }
 
 func (s *Service) putEntity(ctx context.Context, e social.Entity, update EntityUpdate) (result Registration, err error) {

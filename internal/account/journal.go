@@ -13,7 +13,7 @@ import (
 
 // The names of an entry's values.
 const (
-	// DeletedValue is "" after a restore. After a deletion it is one of the three below.
+	// DeletedValue is "" after a restore. After a deletion it is one of the ways below.
 	DeletedValue = "deleted"
 
 	registeredValue  = "registered"
@@ -29,9 +29,10 @@ const (
 
 // The ways to be deleted.
 const (
-	deletedAlone     = "alone"
-	deletedWithOwned = "owned"
-	deletedQuietly   = "quietly"
+	deletedAlone        = "alone"
+	deletedWithOwned    = "owned"
+	deletedWithChildren = "children"
+	deletedQuietly      = "quietly"
 )
 
 func withGiven[T any](values social.Fields, name string, given *T, text func(T) string) social.Fields {
@@ -118,7 +119,7 @@ func (s *Service) Redo(ctx context.Context, e social.Entity, values map[string]s
 	way, restores := values[DeletedValue]
 	switch {
 	case way != "":
-		_, _, err = s.begin(ctx, e, way)
+		_, _, err = s.begin(ctx, e, way, "")
 	case e.Type.IsUser():
 		_, err = s.PutUser(ctx, e.ID, UserUpdate{
 			Private: given(values, privateValue, isSet), Deactivated: given(values, deactivatedValue, isSet),

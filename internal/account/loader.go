@@ -133,8 +133,11 @@ func (l *Loader) PutSettings(ctx context.Context, user social.Entity, changes no
 	})
 }
 
-// Delete deletes a user or an entity to the end, unless it is registered.
-func (l *Loader) Delete(ctx context.Context, e social.Entity) (bool, error) {
+// Delete deletes a user or an entity to the end, unless it is registered. The parent that it had may be "".
+func (l *Loader) Delete(ctx context.Context, e social.Entity, parent string) (bool, error) {
+	if err := (EntityUpdate{Parent: &parent}).Check(e, l.service.Store.Types); err != nil {
+		return false, err
+	}
 	records, err := l.records(ctx, e)
 	switch {
 	case err != nil:
@@ -150,7 +153,7 @@ func (l *Loader) Delete(ctx context.Context, e social.Entity) (bool, error) {
 	case !records[0].IsDeleted():
 		l.reload.Require(ctx)
 	}
-	_, begun, err := l.service.begin(ctx, e, deletedQuietly)
+	_, begun, err := l.service.begin(ctx, e, deletedQuietly, parent)
 	if err != nil {
 		return false, err
 	}

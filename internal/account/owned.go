@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/redis/go-redis/v9"
-	"golang.org/x/sync/errgroup"
 
 	"socialsvc/internal/events"
 	"socialsvc/internal/screen"
@@ -108,7 +107,8 @@ func (s *Service) Disown(ctx context.Context, d Deletion, owner social.ID, entit
 			w.after.Owner, w.after.Audience = "", d.AudienceWithout(w.before)
 		}
 		if w.entity == d.Entity {
-			w.after.Parent, w.after.Topics = "", ""
+			w.after.PublishedAt = 0
+			w.after.Topics = ""
 		}
 		if w.after != w.before {
 			w.entry = &store.Entry{Subject: store.RecordOf(w.entity), Effect: store.Minor} // The deletion's own entry makes this again.
@@ -121,39 +121,26 @@ func (s *Service) Disown(ctx context.Context, d Deletion, owner social.ID, entit
 	return s.Store.Write(ctx, calls...)
 }
 
-// deleteOwned is sweep for some of a deleted user's entities, which share its waits. Each also has a job of its own,
-// so whatever this leaves is finished by the queue.
+// deleteOwned is sweep for some of a deleted user's entities, which share its waits.
 func (s *Service) deleteOwned(ctx context.Context, user Deletion, owned []social.Entity, types social.Types) error {
 	deletions := make([]Deletion, len(owned))
-	var beginning errgroup.Group // In each of these groups, the entities share their round trips.
-	for i, e := range owned {
-		beginning.Go(func() (err error) {
-			deletions[i], err = s.beginOwned(ctx, user, e)
-			return err
-		})
-	}
-	if err := beginning.Wait(); err != nil {
+	err := together(len(owned), func(i int) (err error) {
+		deletions[i], err = s.beginOwned(ctx, user, owned[i])
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	if err := s.awaitEarlierWrites(ctx, user); err != nil {
 		return err
 	}
-
 	deletions = slices.DeleteFunc(deletions, func(d Deletion) bool { return !d.Running })
-	var detaching, ending errgroup.Group
 	for _, d := range deletions {
-		detaching.Go(func() error { return s.detach(ctx, d, types) })
+		if err := s.deleteDescendants(ctx, d, types); err != nil { // The backend may have asked for that meanwhile.
+			return err
+		}
 	}
-	if err := detaching.Wait(); err != nil {
-		return err
-	}
-	if err := s.Relay.Drain(ctx); err != nil {
-		return err
-	}
-	for _, d := range deletions {
-		ending.Go(func() error { return s.end(ctx, d.Step(), types) })
-	}
-	return ending.Wait()
+	return s.sweepTogether(ctx, deletions, types)
 }
 
 // beginOwned returns the running deletion of one of a deleted user's entities, which it makes if it must. If the entity

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 
@@ -77,6 +79,9 @@ func (s *Service) sweep(ctx context.Context, d Deletion) error {
 	if err != nil {
 		return err
 	}
+	if err := s.deleteDescendants(ctx, d, types); err != nil {
+		return err
+	}
 	if err := s.detach(ctx, d, types); err != nil {
 		return err
 	}
@@ -91,7 +96,10 @@ func (s *Service) sweep(ctx context.Context, d Deletion) error {
 	if err := s.Relay.Drain(ctx); err != nil {
 		return err
 	}
-	return s.end(ctx, d.Step(), types)
+	if err := s.Boards.Recount(ctx, d.Entity); err != nil {
+		return err
+	}
+	return s.end(ctx, d, types)
 }
 
 // eraseText removes a deleted user's name and data from wherever they were copied to.
@@ -127,15 +135,20 @@ func (s *Service) detach(ctx context.Context, d Deletion, types social.Types) er
 			return err
 		}
 	}
+	if d.Parent != "" {
+		if err := s.noteDeletedChild(ctx, d); err != nil {
+			return err
+		}
+	}
 	if d.Owner == "" && d.Parent == "" && d.Topics == "" {
 		return nil
 	}
 	return s.Disown(ctx, d, d.Owner, d.Entity)
 }
 
-// awaitEarlierWrites returns once no edge of the entity can be made any more, and those that were made have
+// awaitEarlierWrites returns once no edge of the entities can be made any more, and those that were made have
 // both their halves and have had their news.
-func (s *Service) awaitEarlierWrites(ctx context.Context, d Deletion) error {
+func (s *Service) awaitEarlierWrites(ctx context.Context, deletions ...Deletion) error {
 	// The first drain takes a user's tombstone everywhere, which stops new edges. The second brings in
 	// the user's halves of those made before it arrived.
 	for range 2 {
@@ -143,13 +156,17 @@ func (s *Service) awaitEarlierWrites(ctx context.Context, d Deletion) error {
 			return err
 		}
 	}
-	switch {
-	case s.Follower == nil: // A later follower drops the news of what has been deleted.
+	if s.Follower == nil { // A later follower drops the news of what has been deleted.
 		return nil
-	case d.Entity.Type.IsUser():
-		return s.Follower.Await(ctx, s.Store.Partitions)
 	}
-	return s.Follower.Await(ctx, []*store.Partition{s.Store.PartitionOf(d.Entity)})
+	partitions := map[*store.Partition]bool{}
+	for _, d := range deletions {
+		if d.Entity.Type.IsUser() {
+			return s.Follower.Await(ctx, s.Store.Partitions)
+		}
+		partitions[s.Store.PartitionOf(d.Entity)] = true
+	}
+	return s.Follower.Await(ctx, slices.Collect(maps.Keys(partitions)))
 }
 
 // listsOf returns every list that an entity is the subject of.
@@ -196,15 +213,15 @@ func (s *Service) RemoveDeleted(ctx context.Context, d Deletion, noEvent bool, e
 	return social.FirstFailure(removals)
 }
 
-// end takes an entity out of trending, erases what is left of a user, and removes the job. It fails with
-// store.ErrConflict unless the entity's lists are empty and it owns nothing.
-func (s *Service) end(ctx context.Context, step social.Deletion, types social.Types) error {
-	if err := s.Boards.Recount(ctx, step.Entity); err != nil {
+// end erases what is left of a user, and removes the job. It fails with store.ErrConflict unless the entity's lists
+// are empty and it owns nothing, and if the deletion has been extended to its children since the sweep began.
+func (s *Service) end(ctx context.Context, swept Deletion, types social.Types) error {
+	d, err := s.readDeletion(ctx, swept.Entity) // It may have lost its owner since it was last read.
+	if err != nil || d.DeletedAt != swept.DeletedAt {
 		return err
 	}
-	d, err := s.readDeletion(ctx, step.Entity) // It may have lost its owner since it was last read.
-	if err != nil || d.DeletedAt != step.At {
-		return err
+	if d.DeletesChildren != swept.DeletesChildren {
+		return store.ErrConflict
 	}
 
 	var reads store.Reads

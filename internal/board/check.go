@@ -3,7 +3,6 @@ package board
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -166,14 +165,28 @@ func (c *windowCheck) fault(now social.Stamp) string {
 
 // changedSince reports whether the log has an event of a subject after a position, or can no longer tell.
 func (s *Service) changedSince(ctx context.Context, p *store.Partition, after events.Position, of subject) (bool, error) {
+	var found bool
+	isExpired, err := eachEventAfter(ctx, s.store, p, after, func(e events.Entry) bool {
+		found = e.Kind() == of.kind && e.Entity == of.entity.Ref()
+		return !found
+	})
+	return found || isExpired, err
+}
+
+// eachEventAfter visits a log's events after a position while visit returns true, or reports that some have been trimmed.
+func eachEventAfter(ctx context.Context, s *store.Store, p *store.Partition, after events.Position, visit func(events.Entry) bool) (isExpired bool, _ error) {
 	for {
 		read := events.LogRead{Partition: p, After: after, Limit: store.MaxMembers}
-		if err := events.ReadLogs(ctx, s.store, &read); err != nil {
-			return false, err
+		if err := events.ReadLogs(ctx, s, &read); err != nil || read.Expired {
+			return read.Expired, err
 		}
-		found := slices.ContainsFunc(read.Entries, func(e events.Entry) bool { return e.Kind() == of.kind && e.Entity == of.entity.Ref() })
-		if found || read.Expired || len(read.Entries) < read.Limit {
-			return found || read.Expired, nil
+		for _, e := range read.Entries {
+			if !visit(e) {
+				return false, nil
+			}
+		}
+		if len(read.Entries) < read.Limit {
+			return false, nil
 		}
 		after = read.Entries[len(read.Entries)-1].Position
 	}

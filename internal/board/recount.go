@@ -76,13 +76,22 @@ func (s *Service) recountDue(ctx context.Context, p *store.Partition, now social
 	return len(due) == stepSize, s.recount(ctx, p, subjects...)
 }
 
-// Recount counts one entity's windows now. A deletion uses it to leave nothing behind.
-func (s *Service) Recount(ctx context.Context, e social.Entity) error {
-	p := s.store.PartitionOf(e)
-	if err := s.CountUnlogged(ctx, p); err != nil {
+// Recount counts some entities' windows now. A deletion uses it to leave nothing behind.
+func (s *Service) Recount(ctx context.Context, entities ...social.Entity) error {
+	work := map[*store.Partition][]subject{}
+	for _, e := range entities {
+		p := s.store.PartitionOf(e)
+		work[p] = append(work[p], subject{social.Like, e}, subject{social.Follow, e})
+	}
+	if err := s.CountUnlogged(ctx, slices.Collect(maps.Keys(work))...); err != nil {
 		return err
 	}
-	return s.recount(ctx, p, subject{social.Like, e}, subject{social.Follow, e})
+	for p, subjects := range work {
+		if err := s.recount(ctx, p, subjects...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // recount counts some subjects now. Of the large ones it counts only the first, and leaves the rest due.

@@ -129,3 +129,42 @@ func (s *Service) writeScore(u *store.Update, l graph.Listing) {
 		u.Post(to, message.Body())
 	}
 }
+
+// LaggingScores returns, by TYPE:ID, those of some entities whose scores have a change that has yet to be counted.
+func LaggingScores(ctx context.Context, s *store.Store, entities []social.Entity) (map[string]bool, error) {
+	var reads store.Reads
+	backlogs := map[*store.Partition]events.Backlog{}
+	unlogged := map[string]store.Score{}
+	for _, e := range entities {
+		p := s.PartitionOf(e)
+		if _, isQueued := backlogs[p]; !isQueued {
+			backlogs[p] = events.ReadBacklog(&reads, p)
+		}
+		unlogged[e.Ref()] = reads.Score(p, p.Key(store.Uncounted), subject{graph.ScoreChange, e}.String())
+	}
+	if err := s.Read(ctx, &reads); err != nil {
+		return nil, err
+	}
+
+	lagging := map[string]bool{}
+	for ref, queued := range unlogged {
+		lagging[ref] = queued.Exists()
+	}
+	for p, backlog := range backlogs {
+		isExpired, err := eachEventAfter(ctx, s, p, backlog.Followed(), func(e events.Entry) bool {
+			if _, isAsked := unlogged[e.Entity]; isAsked && changesScore(e) {
+				lagging[e.Entity] = true
+			}
+			return true
+		})
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range entities {
+			if isExpired && s.PartitionOf(e) == p {
+				lagging[e.Ref()] = true
+			}
+		}
+	}
+	return lagging, nil
+}

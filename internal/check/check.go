@@ -79,7 +79,7 @@ func (c *checker) run(ctx context.Context) error {
 	// Each stage relies on what the ones before it have repaired.
 	for _, stage := range []func(context.Context) error{
 		c.privacy, c.recordCopies, c.uses, c.reactions, c.pairs, c.orphans, c.requests, c.blocks, c.credits, c.sums,
-		c.timelines, c.heads, c.boards, c.inboxes, c.authors, c.eventTexts, c.dismissals,
+		c.children, c.listings, c.ranks, c.heads, c.boards, c.inboxes, c.authors, c.eventTexts, c.dismissals,
 	} {
 		if err := stage(ctx); err != nil {
 			return err

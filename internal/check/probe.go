@@ -21,6 +21,8 @@ type probe struct {
 	message relay.Message
 	// describe words the fault, given the copy that was found.
 	describe func(found string) string
+	// excuses, if it is set, says which differing copies are no fault.
+	excuses func(found string) bool
 }
 
 // ask sends the probes, and reports each that found a difference. A repair has by then fixed it.
@@ -56,7 +58,9 @@ func (c *checker) ask(ctx context.Context, probes []probe) error {
 	var removals []*store.Call
 	for i, p := range probes {
 		if found, differs := strings.CutPrefix(findings[i].Val(), "="); differs {
-			c.fault(ctx, "%s", p.describe(found))
+			if p.excuses == nil || !p.excuses(found) {
+				c.fault(ctx, "%s", p.describe(found))
+			}
 			u := store.Update{Partition: p.to}
 			u.Write("HDEL", p.to.Key(store.Findings), p.message.Note)
 			removals = append(removals, u.Call())

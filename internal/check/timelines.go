@@ -5,111 +5,106 @@ import (
 	"fmt"
 
 	"socialsvc/internal/graph"
-	"socialsvc/internal/relay"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
 
-// timelines checks that each published entity is in its owner's timeline at its time, and that nothing else is.
-func (c *checker) timelines(ctx context.Context) error {
-	return inBatches(ctx, c, func(add func(ownership) error) error {
-		err := c.Store.ScanRecords(ctx, func(_ *store.Partition, e social.Entity, record social.Record) error {
-			if record.Owner == "" || record.TimeUnder(c.Store.Types.User(record.Owner)) == 0 {
-				return nil
-			}
-			return add(ownership{record.Owner, e})
-		})
-		if err != nil {
-			return err
-		}
-		return c.Store.Scan(ctx, store.TimelineStem, func(p *store.Partition, user string) error {
-			return graph.Each(ctx, c.Store, graph.List{Partition: p, Key: p.Timeline(c.Store.Types.User(social.ID(user)))}, func(row social.Row) error {
-				e, err := c.Store.Types.ParseRef(string(row.ID))
-				if err != nil {
-					return fmt.Errorf("the timeline of %q is not one of socialsvc's: %w", user, err)
-				}
-				return add(ownership{social.ID(user), e})
+// These check what is kept beside a timeline against the timeline itself.
+
+// rank is a member of a place's set by top or by hot.
+type rank struct {
+	place  social.Entity
+	list   graph.List
+	member social.ID
+}
+
+// ranks checks that the sets by top and by hot have nothing that their timeline lacks.
+func (c *checker) ranks(ctx context.Context) error {
+	return inBatches(ctx, c, func(add func(rank) error) error {
+		for _, stem := range []string{store.TopStem, store.HotStem} {
+			err := graph.ScanPlaces(ctx, c.Store, stem, func(place social.Entity) error {
+				p := c.Store.PartitionOf(place)
+				list := graph.List{Partition: p, Key: p.Prefix + stem + place.Ref()}
+				return graph.Each(ctx, c.Store, list, func(row social.Row) error { return add(rank{place: place, list: list, member: row.ID}) })
 			})
-		})
-	}, c.compareTimelines)
-}
-
-func (c *checker) compareTimelines(ctx context.Context, batch []ownership) error {
-	var reads store.Reads
-	records := make([]store.Record, len(batch))
-	times := make([]store.Score, len(batch))
-	for i, o := range batch {
-		p := c.Store.PartitionOfUser(o.owner)
-		records[i] = c.Store.ReadRecord(&reads, o.entity)
-		times[i] = reads.Score(p, p.Timeline(c.Store.Types.User(o.owner)), o.entity.Ref())
-	}
-	if err := c.Store.Read(ctx, &reads); err != nil {
-		return err
-	}
-
-	var suspects copyFaults
-	for i, o := range batch {
-		expected := records[i].Val().TimeUnder(c.Store.Types.User(o.owner)).Digits()
-		if times[i].Digits() == expected {
-			continue
-		}
-		text := fmt.Sprintf("the timeline of %q is wrong about %s", o.owner, o.entity)
-		u := &store.Update{Partition: c.Store.PartitionOf(o.entity)}
-		u.IfUnchanged(records[i])
-		p := c.Store.PartitionOfUser(o.owner)
-		if p != u.Partition {
-			message := relay.Message{Topic: relay.Published, User: o.owner, Ref: o.entity.Ref(), Value: expected}
-			suspects.elsewhere = append(suspects.elsewhere, probe{source: u, to: p, message: message, describe: func(string) string { return text }})
-			continue
-		}
-		u.IfUnchanged(times[i])
-		setScore(u, p.Timeline(c.Store.Types.User(o.owner)), o.entity.Ref(), expected)
-		suspects.here = append(suspects.here, store.Fault{Text: text, Repair: u})
-	}
-	return c.confirmBoth(ctx, suspects)
-}
-
-// heads checks that each timeline has its head, and that there is no other.
-func (c *checker) heads(ctx context.Context) error {
-	return inBatches(ctx, c, func(add func(social.ID) error) error {
-		for _, p := range c.Store.Partitions {
-			err := c.Store.ScanHash(ctx, p.Heads(c.Store.Types.UserType()), func(user, _ string) error { return add(social.ID(user)) })
 			if err != nil {
 				return err
 			}
 		}
-		return c.Store.Scan(ctx, store.TimelineStem, func(_ *store.Partition, user string) error { return add(social.ID(user)) })
+		return nil
+	}, confirming(c, c.rankFaults))
+}
+
+func (c *checker) rankFaults(ctx context.Context, ranks []rank) (suspects []store.Fault, _ error) {
+	var reads store.Reads
+	scores, times := make([]store.Score, len(ranks)), make([]store.Score, len(ranks))
+	for i, r := range ranks {
+		scores[i] = r.list.Score(&reads, r.member)
+		times[i] = graph.TimelineOf(c.Store, r.place).Score(&reads, graph.ParseRanked(r.member).ID)
+	}
+	if err := c.Store.Read(ctx, &reads); err != nil {
+		return nil, err
+	}
+	for i, r := range ranks {
+		listed := graph.Listing{Member: string(graph.ParseRanked(r.member).ID), Time: times[i].Stamp()}
+		if !scores[i].Exists() || times[i].Exists() && listed.Ranked() == string(r.member) {
+			continue
+		}
+		u := &store.Update{Partition: r.list.Partition}
+		u.IfUnchanged(scores[i], times[i])
+		u.Write("ZREM", r.list.Key, string(r.member))
+		suspects = append(suspects, store.Fault{Text: fmt.Sprintf("top or hot of %s has %q, and its timeline does not", r.place, r.member), Repair: u})
+	}
+	return suspects, nil
+}
+
+// heads checks that each timeline has its head, and that there is no other.
+func (c *checker) heads(ctx context.Context) error {
+	return inBatches(ctx, c, func(add func(social.Entity) error) error {
+		err := c.Store.Scan(ctx, store.HeadsStem, func(p *store.Partition, code string) error {
+			return c.Store.ScanHash(ctx, p.Prefix+store.HeadsStem+code, func(id, _ string) error {
+				place, err := c.Store.Types.Entity(code, id)
+				if err != nil {
+					return fmt.Errorf("the head of %q is not one of socialsvc's: %w", code+":"+id, err)
+				}
+				return add(place)
+			})
+		})
+		if err != nil {
+			return err
+		}
+		return graph.ScanTimelines(ctx, c.Store, add)
 	}, confirming(c, c.headFaults))
 }
 
-func (c *checker) headFaults(ctx context.Context, users []social.ID) (suspects []store.Fault, _ error) {
+func (c *checker) headFaults(ctx context.Context, places []social.Entity) (suspects []store.Fault, _ error) {
 	var reads store.Reads
-	userType := c.Store.Types.UserType()
-	tops := make([]store.Rows, len(users))
-	heads := make([]store.Field, len(users))
-	for i, user := range users {
-		p := c.Store.PartitionOfUser(user)
-		tops[i] = reads.Rows(p, 2, "zrevrange", p.Timeline(c.Store.Types.User(user)), 0, 1, "withscores")
-		heads[i] = reads.FieldOf(p, p.Heads(userType), string(user))
+	tops := make([]store.Rows, len(places))
+	heads := make([]store.Field, len(places))
+	for i, place := range places {
+		p := c.Store.PartitionOf(place)
+		tops[i] = reads.Rows(p, 2, "zrevrange", p.Timeline(place), 0, 1, "withscores")
+		heads[i] = reads.FieldOf(p, p.Heads(place.Type), string(place.ID))
 	}
 	if err := c.Store.Read(ctx, &reads); err != nil {
 		return nil, err
 	}
 
-	for i, user := range users {
+	for i, place := range places {
 		expected := graph.HeadOf(tops[i].Val(), graph.ParseHead(heads[i].Val()).ChangedAt).String()
 		if heads[i].Val() == expected {
 			continue
 		}
-		p := c.Store.PartitionOfUser(user)
+		p := c.Store.PartitionOf(place)
 		u := &store.Update{Partition: p}
 		u.IfUnchanged(tops[i], heads[i])
 		if expected == "" {
-			u.Write("HDEL", p.Heads(userType), string(user))
+			u.Write("HDEL", p.Heads(place.Type), string(place.ID))
 		} else {
-			u.Write("HSET", p.Heads(userType), string(user), expected)
+			changed := graph.HeadOf(tops[i].Val(), reads.Status(p).Clock) // A count of new posts must open it.
+			u.Write("HSET", p.Heads(place.Type), string(place.ID), changed.String())
 		}
-		suspects = append(suspects, store.Fault{Text: fmt.Sprintf("the head of %q does not match their timeline", user), Repair: u})
+		suspects = append(suspects, store.Fault{Text: fmt.Sprintf("the head of %s does not match its timeline", place), Repair: u})
 	}
 	return suspects, nil
 }

@@ -17,7 +17,8 @@ type usedList struct {
 	use store.Use
 }
 
-// uses checks that a partition with a rare kind of edge, a bookmark or a reaction has noted that. One that has not skips those lists.
+// uses checks that a partition with a rare kind of edge, a bookmark, a reaction, an entity's timeline or an entity in one
+// has noted that. One that has not skips those lists.
 func (c *checker) uses(ctx context.Context) error {
 	return inBatches(ctx, c, func(add func(usedList) error) error {
 		addUnnoted := func(l graph.List, use store.Use) error {
@@ -34,6 +35,21 @@ func (c *checker) uses(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
+		}
+		err := graph.ScanPlaces(ctx, c.Store, store.ListedStem, func(place social.Entity) error {
+			return addUnnoted(graph.TimelineOf(c.Store, place), store.Timelines)
+		})
+		if err != nil {
+			return err
+		}
+		err = c.Store.ScanRecords(ctx, func(p *store.Partition, _ social.Entity, record social.Record) error {
+			if !record.HasRankedPlace() {
+				return nil
+			}
+			return addUnnoted(graph.Of(p, store.Records), store.Listed)
+		})
+		if err != nil {
+			return err
 		}
 		return graph.ScanReactions(ctx, c.Store, func(e social.Entity, reaction string) error {
 			return addUnnoted(graph.Fans(c.Store, social.Like, e).With(reaction), store.Reactions)

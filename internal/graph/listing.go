@@ -72,6 +72,12 @@ func (l Listing) WriteRanks(u *store.Update) {
 	u.Write("ZADD", u.Partition.Hot(l.Place), store.Number(l.heat()), l.Ranked())
 }
 
+// TimelineOf returns a place's timeline.
+func TimelineOf(s *store.Store, place social.Entity) List {
+	p := s.PartitionOf(place)
+	return List{Partition: p, Key: p.Timeline(place)}
+}
+
 // AppendTimeline adds the keys of a place's timeline, as listing.lua takes them. One in another partition is named as if
 // it were here, and the script does not touch it.
 func AppendTimeline(keys []string, p *store.Partition, place social.Entity) []string {

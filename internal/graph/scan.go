@@ -57,3 +57,23 @@ func ScanReactions(ctx context.Context, s *store.Store, visit func(e social.Enti
 func errForeign(key string, cause error) error {
 	return fmt.Errorf("the key %q is not one of socialsvc's: %w", key, cause)
 }
+
+// ScanTimelines visits each place that has a timeline, some perhaps twice.
+func ScanTimelines(ctx context.Context, s *store.Store, visit func(place social.Entity) error) error {
+	err := s.Scan(ctx, store.TimelineStem, func(_ *store.Partition, user string) error { return visit(s.Types.User(social.ID(user))) })
+	if err != nil {
+		return err
+	}
+	return ScanPlaces(ctx, s, store.ListedStem, visit)
+}
+
+// ScanPlaces visits each entity whose TYPE:ID ends a key with the given stem, some perhaps twice.
+func ScanPlaces(ctx context.Context, s *store.Store, stem string, visit func(place social.Entity) error) error {
+	return s.Scan(ctx, stem, func(_ *store.Partition, ref string) error {
+		place, err := s.Types.ParseRef(ref)
+		if err != nil {
+			return errForeign(stem+ref, err)
+		}
+		return visit(place)
+	})
+}

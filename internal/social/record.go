@@ -17,7 +17,7 @@ const (
 type Record struct {
 	Owner       ID
 	Audience    Audience
-	Parent      string // as TYPE:ID
+	Parent      string // as TYPE:ID; a tombstone keeps it
 	Topics      Refs
 	PublishedAt Stamp // its time in the timelines of its Places
 	// ArrivedAt is the stamp of the write that first gave it a place. It is 0 while it has none.
@@ -32,8 +32,8 @@ type Record struct {
 	Status Status
 	// A deleted user keeps these two, so that what they owned stays hidden.
 	Private, Deactivated bool
-	// These tell a deletion's job to delete what the entity owns too, and to log no events.
-	DeletesOwned, DeletesQuietly bool
+	// These tell a deletion's job to delete what the entity owns too, to delete its descendants, and to log no events.
+	DeletesOwned, DeletesChildren, DeletesQuietly bool
 }
 
 // Pending stands in a Record for the stamp of the write that stores it. See EncodeAt.
@@ -96,6 +96,8 @@ func ParseRecord(stored string) (r Record) {
 			r.Deactivated = true
 		case "deletesOwned":
 			r.DeletesOwned = true
+		case "deletesChildren":
+			r.DeletesChildren = true
 		case "deletesQuietly":
 			r.DeletesQuietly = true
 		}
@@ -141,6 +143,7 @@ func (r Record) EncodeAt(pending string) string {
 	flag("private", r.Private)
 	flag("deactivated", r.Deactivated)
 	flag("deletesOwned", r.DeletesOwned)
+	flag("deletesChildren", r.DeletesChildren)
 	flag("deletesQuietly", r.DeletesQuietly)
 	return cmp.Or(string(stored), "registered")
 }

@@ -57,9 +57,11 @@ type Effect byte
 
 // The effects.
 const (
-	Narrows   Effect = 'N' // it may have taken access away
-	Changes   Effect = 'C' // any other change to a record, a block or a close friend
-	Registers Effect = 'R' // a first registration
+	Narrows Effect = 'N' // it may have taken access away
+	Changes Effect = 'C' // any other change to a record, a block or a close friend
+	// Registers is a first registration, or the deletion of a descendant that is already hidden. It is made again if it
+	// is lost, but forgetting it closes nothing.
+	Registers Effect = 'R'
 	// Minor is a new follow, a user's own unfollow, a step of a deletion's job, or a write that changed nothing. It
 	// matters only in that it comes after an earlier write to its subject.
 	Minor Effect = 'M'

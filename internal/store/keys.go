@@ -90,7 +90,8 @@ func (p *Partition) Window(kind social.Kind, t social.Type, window string) strin
 	return p.Prefix + "socialsvc:trending:" + string(kind) + ":" + t.Code + ":" + window
 }
 
-const headsStem = "socialsvc:heads:"
+// HeadsStem starts the name of a hash of heads, which ends in the code of a type.
+const HeadsStem = "socialsvc:heads:"
 
 // The names of some keys start with these, after the partition's prefix, and end in a user's id.
 const (
@@ -104,6 +105,8 @@ const (
 	ListedStem = "socialsvc:listed:"
 	TopStem    = "socialsvc:top:"
 	HotStem    = "socialsvc:hot:"
+
+	deletedChildrenStem = "socialsvc:deleted:"
 )
 
 // Inbox lists a user's notification rows, by their latest news.
@@ -126,8 +129,13 @@ func (p *Partition) Top(place social.Entity) string { return p.Prefix + TopStem 
 // Hot is like Top, by score and time together.
 func (p *Partition) Hot(place social.Entity) string { return p.Prefix + HotStem + place.Ref() }
 
+// DeletedChildren lists each TYPE:ID that was deleted while it had this parent, by the time of that.
+func (p *Partition) DeletedChildren(parent social.Entity) string {
+	return p.Prefix + deletedChildrenStem + parent.Ref()
+}
+
 // Heads has the head of each timeline of a type of entity, by the entity's id.
-func (p *Partition) Heads(t social.Type) string { return p.Prefix + headsStem + t.Code }
+func (p *Partition) Heads(t social.Type) string { return p.Prefix + HeadsStem + t.Code }
 
 // keyType is what Redis holds under a key.
 type keyType struct {
@@ -143,7 +151,7 @@ var (
 )
 
 // sortedSets matches the keys that the functions above build.
-var sortedSets = regexp.MustCompile(`^((\w+):(fans|target)|like:(values|valued)|socialsvc:(board|trending|inbox|dismissed|timeline|listed|top|hot)):.`)
+var sortedSets = regexp.MustCompile(`^((\w+):(fans|target)|like:(values|valued)|socialsvc:(board|trending|inbox|dismissed|timeline|listed|top|hot|deleted)):.`)
 
 // typeOf returns the type of a key, given without its partition's prefix. It is false if the key is not ours.
 func typeOf(name string) (keyType, bool) {
@@ -156,7 +164,7 @@ func typeOf(name string) (keyType, bool) {
 		TextsByStamp, TextsByActor, Authors, DismissalExpiries, Deletions, Accepting, BoardRebuild:
 		return sortedSet, true
 	}
-	if strings.HasPrefix(name, headsStem) {
+	if strings.HasPrefix(name, HeadsStem) {
 		return hash, true
 	}
 	match := sortedSets.FindStringSubmatch(name)

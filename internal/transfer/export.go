@@ -111,7 +111,9 @@ func (x export) run(ctx context.Context, writeEdges func(social.KindInfo) error)
 		return err
 	}
 	for _, e := range slices.DeleteFunc(entities, func(e social.Entity) bool { return !x.deleted(e) }) {
-		if err := x.out.Write(newItem(deletionKind, e)); err != nil {
+		item := newItem(deletionKind, e)
+		item.Record.Parent = x.records[e].Parent // What is under it still descends from that.
+		if err := x.out.Write(item); err != nil {
 			return err
 		}
 	}
@@ -212,12 +214,25 @@ func (x export) writeLists(ctx context.Context, lists []graph.List) error {
 	})
 }
 
-// deleted also counts an entity that the deletion of its owner has yet to reach.
+// deleted also counts an entity that the deletion of its owner or of an ancestor has yet to reach.
 func (x export) deleted(e social.Entity) bool {
 	record := x.records[e]
-	return record.IsDeleted() || record.Owner != "" && x.records[x.types.User(record.Owner)].DeletesOwned
+	return record.IsDeleted() || x.hasDoomedAncestor(record) || record.Owner != "" && x.records[x.types.User(record.Owner)].DeletesOwned
 }
 
 func compareEntities(a, b social.Entity) int {
 	return cmp.Or(cmp.Compare(a.Type.Name, b.Type.Name), cmp.Compare(a.ID, b.ID))
+}
+
+// hasDoomedAncestor reports whether an ancestor has been deleted with its children.
+func (x export) hasDoomedAncestor(record social.Record) bool {
+	for seen := map[string]bool{}; record.Parent != "" && !seen[record.Parent]; {
+		seen[record.Parent] = true
+		parent, err := x.types.ParseRef(record.Parent)
+		record = x.records[parent]
+		if err == nil && record.DeletesChildren {
+			return true
+		}
+	}
+	return false
 }

@@ -83,6 +83,8 @@ func (s site) useEveryFeature(t *testing.T) {
 		s.User(fan).Toggle(item).OK()
 		s.User(fan).State(item, User(owner)).OK()
 		s.User(owner).Like(item).OK()
+		s.User(owner).Like(s.reply("reply"+n, "post:"+item.ID, 0, "post:topic")).OK()
+		s.User(owner).Repost(item).OK()
 		s.User(fan).Walk(Likers(item) + "?limit=1")
 		s.User(fan).Profile(owner).OK()
 		s.User(fan).AddCloseFriend(owner).OK()
@@ -95,7 +97,7 @@ func (s site) useEveryFeature(t *testing.T) {
 		s.backend.PutEntity(item, `{"audience": "public"}`).OK()
 		s.load(t, "kind,userId,entityType,entityId\nlike,imported,post,"+item.ID+"\n")
 		s.erase(User(fan))
-		s.erase(item)
+		s.eraseThread(item)
 	}
 	for _, key := range s.keys(t, "*socialsvc:credits") {
 		s.do(t, "DEL", key)
