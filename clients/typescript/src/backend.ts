@@ -38,18 +38,18 @@ export class SocialBackend extends SocialClient {
     return this.transport.json({ method: 'PUT', path: ['users', userId], body: update });
   }
 
-  /** Registers an entity. Its likes move to a new owner. */
+  /** Registers an entity. Its likes move to a new owner. A `parent` and `topics` are given as `TYPE:ID`. */
   async putEntity(type: string, id: Id, update: EntityUpdate = {}): Promise<OwnedState> {
     const ownerId = update.ownerId === undefined || update.ownerId === null ? update.ownerId : idText(update.ownerId);
     return this.transport.json({ method: 'PUT', path: ['entities', type, id], body: { ...update, ownerId } });
   }
 
-  /** Reads an entity's state with its owner, audience and time of publication. */
+  /** Reads an entity's state with its owner, audience, parent, topics and time of publication. */
   entity(type: string, id: Id): Promise<OwnedState> {
     return this.transport.json({ method: 'GET', path: ['entities', type, id] });
   }
 
-  /** Says whether a user, or a visitor for `null`, may see each of up to 100 entities. */
+  /** Says whether a user, or a visitor for `null`, may see each of up to 100 entities. Check `canAct` before you accept a comment. */
   async access(userId: Id | null, entities: readonly api.EntityRef[]): Promise<{ items: api.Access[] }> {
     const body = { userId: optionalId(userId ?? undefined), entities: entities.map(({ entityType, entityId }) => entityOf(entityType, entityId)) };
     return this.transport.json({ method: 'POST', path: ['access'], body });
@@ -60,8 +60,9 @@ export class SocialBackend extends SocialClient {
     return this.transport.json({ method: 'DELETE', path: ['users', userId], query: { entities } });
   }
 
-  deleteEntity(type: string, id: Id): Promise<Deletion> {
-    return this.transport.json({ method: 'DELETE', path: ['entities', type, id] });
+  /** Deletes an entity, which hides its descendants. With `children`, they are deleted too. */
+  deleteEntity(type: string, id: Id, { children }: { children?: boolean } = {}): Promise<Deletion> {
+    return this.transport.json({ method: 'DELETE', path: ['entities', type, id], query: { children } });
   }
 
   deletion(type: string, id: Id): Promise<Deletion> {

@@ -1,5 +1,6 @@
 import { entityOf, idText, randomName, timeText } from './ids.js';
-import { List, type ListOptions, type NotificationOptions, type TimelineOptions, type UserListOptions } from './list.js';
+import { List } from './list.js';
+import type { EntityTimelineOptions, ListOptions, NewPostOptions, NotificationOptions, TimelineOptions, UserListOptions } from './list.js';
 import { Live } from './live.js';
 import { StateReader } from './states.js';
 import { type Call, type ClientOptions, Transport } from './transport.js';
@@ -80,7 +81,7 @@ export class SocialClient {
     return changes.some(({ kind, entityType }) => kind === 'follow' && mayBeUser(entityType)) ? this.#changeInbox(call) : this.transport.json(call);
   }
 
-  /** Follows a user, or bookmarks an entity of another type. A follow of a private user becomes a request. */
+  /** Follows a user or a topic, joins a group or bookmarks a post. With a private user or a members-only entity it becomes a request. */
   follow(type: string, id: Id, options?: WriteOptions): Promise<api.FollowChange> {
     return this.#write('PUT', ['follows', type, id], options);
   }
@@ -115,6 +116,20 @@ export class SocialClient {
   /** Removes a follower, or rejects a request. */
   removeFollower(userId: Id): Promise<api.FollowerRemoval> {
     return this.#changeInbox({ method: 'DELETE', path: ['me', 'followers', userId] });
+  }
+
+  /** Lists those who have asked to join an entity with the audience `members`, for its owner and the backend. */
+  joinRequests(type: string, id: Id, options?: UserListOptions): List<api.UserRow> {
+    return new List(this.transport, ['follows', type, id, 'requests'], options);
+  }
+
+  acceptMember(type: string, id: Id, userId: Id): Promise<api.FollowerRemoval> {
+    return this.#changeInbox({ method: 'PUT', path: ['follows', type, id, 'followers', userId] });
+  }
+
+  /** Removes a member, or rejects a request to join. */
+  removeMember(type: string, id: Id, userId: Id): Promise<api.FollowerRemoval> {
+    return this.#changeInbox({ method: 'DELETE', path: ['follows', type, id, 'followers', userId] });
   }
 
   like(type: string, id: Id, options?: LikeOptions): Promise<api.LikeChange> {
@@ -153,16 +168,38 @@ export class SocialClient {
     return new List(this.transport, ['users', userId, 'likes', type], options);
   }
 
+  repost(type: string, id: Id, options?: WriteOptions): Promise<api.RepostChange> {
+    return this.#write('PUT', ['reposts', type, id], options);
+  }
+
+  unrepost(type: string, id: Id, options?: WriteOptions): Promise<api.RepostChange> {
+    return this.#write('DELETE', ['reposts', type, id], options);
+  }
+
+  reposters(type: string, id: Id, options?: UserListOptions): List<api.UserRow> {
+    return new List(this.transport, ['reposts', type, id, 'reposters'], options);
+  }
+
   leaderboard(type: string, options: LeaderboardOptions & { by: 'followers' }): Promise<api.Leaderboard<'followerCount'>>;
   leaderboard(type: string, options?: LeaderboardOptions & { by?: 'likes' }): Promise<api.Leaderboard>;
   leaderboard(type: string, options?: LeaderboardOptions): Promise<api.Leaderboard<never>> {
     return this.transport.json({ method: 'GET', path: ['leaderboards', type], query: { ...options } });
   }
 
-  /** Lists what the caller and those whom they follow have published or, with `userId`, what that user has. */
-  timeline({ userId, limit, types, since, likers }: TimelineOptions = {}): List<api.TimelineRow, api.TimelinePage> {
+  /** Lists what the caller and those whom they follow have published or reposted or, with `userId`, what that user has. */
+  timeline({ userId, sources, limit, types, since, likers }: TimelineOptions = {}): List<api.TimelineRow, api.TimelinePage> {
     const path = userId === undefined ? ['me', 'timeline'] : ['users', userId, 'timeline'];
-    return new List(this.transport, path, { limit, types: types?.join(), since: timeText(since), likers });
+    return new List(this.transport, path, { sources: sources?.join(), limit, types: types?.join(), since: timeText(since), likers });
+  }
+
+  /** Lists a post's comments, a comment's replies, or the posts of a topic or a group. */
+  entityTimeline(type: string, id: Id, { order, limit, types, since, likers }: EntityTimelineOptions = {}): List<api.TimelineRow, api.TimelinePage> {
+    return new List(this.transport, ['entities', type, id, 'timeline'], { order, limit, types: types?.join(), since: timeText(since), likers });
+  }
+
+  /** Counts, up to 100, what others have added to the home timeline since the first page with this `marker` was read. */
+  countNewPosts(marker: string, { sources, types }: NewPostOptions = {}): Promise<api.NewPosts> {
+    return this.transport.json({ method: 'GET', path: ['me', 'timeline', 'new'], query: { marker, sources: sources?.join(), types: types?.join() } });
   }
 
   me(): Promise<api.Profile> {

@@ -3,7 +3,7 @@ import { granted, merged, type Own, sameWish, type Wish } from './wish.js';
 
 /** An entity's counts in one slot. */
 export interface Tally {
-  /** The likes or the follows. */
+  /** The likes, the follows or the reposts. */
   count: number;
   dislikeCount?: number;
   reactions?: Record<string, number>;

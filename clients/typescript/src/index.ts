@@ -2,14 +2,15 @@ export { type BackendOptions, type EventOptions, SocialBackend } from './backend
 export { type ChangesOptions, type LeaderboardOptions, type LikeOptions, SocialClient, type WriteOptions } from './client.js';
 export { type ErrorCode, SocialError } from './errors.js';
 export { Inbox } from './inbox.js';
-export type { List, ListOptions, NotificationOptions, TimelineOptions, UserListOptions } from './list.js';
+export type { EntityTimelineOptions, List, ListOptions, NewPostOptions, NotificationOptions, TimelineOptions, UserListOptions } from './list.js';
+export { type NewPostCount, NewPostCounter, type NewPostCounterOptions } from './newposts.js';
 export { type ListSnapshot, PagedList } from './paged.js';
 export type { QueueOptions } from './queue.js';
 export type { components, operations, paths } from './schema.js';
 export type { SocketConstructor } from './socket.js';
 export { type Listener, SocialStore, type StoreOptions } from './store.js';
 export type { QueueStorage } from './taps.js';
-export { Timeline } from './timeline.js';
+export { EntityTimeline, Timeline } from './timeline.js';
 export type { TokenCallback } from './tokens.js';
 export type { Snapshot } from './tracked.js';
 export type { ClientOptions } from './transport.js';

@@ -18,18 +18,31 @@ export interface NotificationOptions {
   types?: readonly string[];
 }
 
-export interface TimelineOptions {
-  /** Gives what this user has published. Without it, the caller's home timeline. */
-  userId?: Id;
+interface TimelineFilters {
   /** Rows in each page: 20 unless set, and at most 100. */
   limit?: number;
   /** Keeps only entities of these types. */
   types?: readonly string[];
-  /** Keeps only what was published after this time. */
+  /** Keeps only what was published after this time. To find new posts, use the first page's `marker`. */
   since?: Date | string;
   /** Up to 10 likers for each row. */
   likers?: number;
 }
+
+export interface TimelineOptions extends TimelineFilters {
+  /** Gives what this user has published or reposted. Without it, the caller's home timeline. */
+  userId?: Id;
+  /** The home timeline draws on what the caller follows of these types. The default is `['user']`. */
+  sources?: readonly string[];
+}
+
+export interface EntityTimelineOptions extends TimelineFilters {
+  /** The default is `newest`. `top` and `hot` take no `since`. */
+  order?: 'newest' | 'oldest' | 'top' | 'hot';
+}
+
+/** They must be those of the home timeline that gave the marker. */
+export type NewPostOptions = Pick<TimelineOptions, 'sources' | 'types'>;
 
 export type PageOf<Row> = Pick<Page<Row>, 'items' | 'nextCursor'>;
 

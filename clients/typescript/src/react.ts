@@ -5,10 +5,11 @@ import { useCallback, useContext, useMemo, useState, useSyncExternalStore } from
 import type { SocialClient } from './client.js';
 import { timeText } from './ids.js';
 import { Inbox } from './inbox.js';
-import type { List, NotificationOptions, PageOf, TimelineOptions } from './list.js';
+import type { EntityTimelineOptions, List, NotificationOptions, PageOf, TimelineOptions } from './list.js';
+import { type NewPostCount, NewPostCounter, type NewPostCounterOptions } from './newposts.js';
 import { type ListSnapshot, PagedList } from './paged.js';
 import type { SocialStore } from './store.js';
-import { Timeline } from './timeline.js';
+import { EntityTimeline, Timeline } from './timeline.js';
 import { type Snapshot, UNLOADED } from './tracked.js';
 import type { Id, NotificationPage, NotificationRow, Page, TimelinePage, TimelineRow } from './types.js';
 
@@ -20,6 +21,8 @@ interface Refusable {
 export interface FollowHook extends Snapshot, Refusable {
   readonly toggle: () => void;
 }
+
+export type RepostHook = FollowHook;
 
 export interface LikeHook extends FollowHook {
   /** Likes with a reaction, or with none for `null`. */
@@ -70,12 +73,20 @@ export function useLike(type: string, id: Id): LikeHook {
   return { ...snapshot, ...actions, error };
 }
 
-/** A follow of a user, or a bookmark of an entity of another type. */
+/** A follow of a user or a topic, a membership of a group, or a bookmark. */
 export function useFollow(type: string, id: Id): FollowHook {
   const store = useSocial();
   const snapshot = useEntity(store, type, id);
   const [error, attempt] = useAttempt([store, type, id]);
   const toggle = useCallback(() => attempt(store.toggleFollow(type, id)), [attempt, store, type, id]);
+  return { ...snapshot, toggle, error };
+}
+
+export function useRepost(type: string, id: Id): RepostHook {
+  const store = useSocial();
+  const snapshot = useEntity(store, type, id);
+  const [error, attempt] = useAttempt([store, type, id]);
+  const toggle = useCallback(() => attempt(store.toggleRepost(type, id)), [attempt, store, type, id]);
   return { ...snapshot, toggle, error };
 }
 
@@ -85,12 +96,31 @@ export function useList<Row, Reply extends PageOf<Row>>(open: (client: SocialCli
   return usePages(useMemo(() => new PagedList<Row, Reply>(open(client)), [client, ...deps]));
 }
 
-/** The home timeline or, with `userId`, one user's. `useLike` and `useFollow` have a row's state with no further read. */
+/** The home timeline or, with `userId`, one user's. `useLike`, `useFollow` and `useRepost` have a row's state with no further read. */
 export function useTimeline(options: TimelineOptions = {}): ListHook<TimelineRow, TimelinePage> {
   const store = useSocial();
-  const { userId, limit, types, since, likers } = options;
-  const deps = [userId === undefined ? undefined : String(userId), limit, types?.join(), timeText(since), likers];
+  const { userId, sources, limit, types, since, likers } = options;
+  const deps = [userId === undefined ? undefined : String(userId), sources?.join(), limit, types?.join(), timeText(since), likers];
   return usePages(useMemo(() => new Timeline(store, options), [store, ...deps]));
+}
+
+/** Like `useTimeline`, for a post's comments, a comment's replies, or the posts of a topic or a group. */
+export function useEntityTimeline(type: string, id: Id, options: EntityTimelineOptions = {}): ListHook<TimelineRow, TimelinePage> {
+  const store = useSocial();
+  const { order, limit, types, since, likers } = options;
+  const deps = [type, String(id), order, limit, types?.join(), timeText(since), likers];
+  return usePages(useMemo(() => new EntityTimeline(store, type, id, options), [store, ...deps]));
+}
+
+/** Counts what others have added to a home timeline, given its `first?.marker` and its options. The timeline's `refresh` starts it from 0. */
+export function useNewPosts(marker: string | undefined, options: NewPostCounterOptions = {}): NewPostCount {
+  const { client } = useSocial();
+  const { sources, types, intervalMs } = options;
+  const { subscribe, get } = useMemo(() => {
+    const counter = new NewPostCounter(client, marker, options);
+    return { subscribe: (onChange: () => void) => counter.subscribe(onChange), get: () => counter.get() };
+  }, [client, marker, sources?.join(), types?.join(), intervalMs]);
+  return useSyncExternalStore(subscribe, get, get);
 }
 
 /** The user's inbox and the count for its badge, kept up to date. */

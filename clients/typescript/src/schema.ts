@@ -1,5 +1,116 @@
 // Generated from api/openapi.yaml by "npm run generate". Do not edit.
 export interface paths {
+    "/v1/users/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a profile
+         * @description Public, for a private user and across a block too. A deactivated user's has no name, picture or counts, except for that
+         *     user and the backend. `me` is an id like any other here; the caller's profile is at `/v1/me`.
+         */
+        get: operations["getUser"];
+        /**
+         * Register a user, and set its name, picture, privacy, deactivation and suspension
+         * @description A field that is left out keeps its value, and `null` clears it. Unknown fields are 400.
+         *
+         *     *In the story, send both examples. Pick the same one in each menu.*
+         */
+        put: operations["putUser"];
+        post?: never;
+        /**
+         * Delete a user
+         * @description New edges from and to the user are refused at once. Its edges, counts, name and ownerships are then removed in
+         *     the background; what it owned keeps its likes. A marker stays, and so do events until they age out.
+         *     What it owned gets the `audience` `owner` if the user was deactivated, or was private and it had none.
+         */
+        delete: operations["deleteUser"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/entities/{type}/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read an entity's owner, audience and counts
+         * @description It answers as the `PUT` does, and changes nothing.
+         */
+        get: operations["getEntity"];
+        /**
+         * Register an entity, and say whose it is, where it belongs and who may see it
+         * @description The likes that the entity already has move to the new owner. A field that is left out keeps its value, and `null`
+         *     clears it. A user's owner can only be that user, and a user takes no `audience`. Naming a deleted owner is 410.
+         *     Unknown fields are 400.
+         *
+         *     A new owner can make an entity with no `audience` public. With `ownerId: null` it gets the audience `owner` if its owner
+         *     was deactivated, or was private and it has none, unless the same call names an `audience`.
+         *
+         *     *In the story, send all three examples. Pick the same one in each menu.*
+         */
+        put: operations["putEntity"];
+        post?: never;
+        /**
+         * Delete an entity
+         * @description New edges to it are refused at once. Its edges, counts and owner are then removed in the background, and its
+         *     likes leave the owner's total. A marker stays, and so do events until they age out.
+         *     Its descendants are hidden until it is restored.
+         */
+        delete: operations["deleteEntity"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/deletions/{type}/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read how far a deletion is
+         * @description 404 for something that has not been deleted.
+         */
+        get: operations["getDeletion"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/access": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask whether a user may see up to 100 entities, and why
+         * @description Call it before your app shows content, and show only the rows with `canView`. It changes nothing. Where that user's own
+         *     read would be 503, the whole call is.
+         */
+        post: operations["checkAccess"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/follows/{type}/{id}": {
         parameters: {
             query?: never;
@@ -25,13 +136,13 @@ export interface paths {
         get: operations["getFollowState"];
         /**
          * Follow a user or bookmark an entity
-         * @description A follow of a private user becomes a request: the reply has `hasFollowed: false` and `hasRequested: true`.
-         *     Only follows of users and requests count towards `--max-following`.
+         * @description A follow of a private user, or of another's group (an entity with the audience `members`), becomes a request: the reply has
+         *     `hasFollowed: false` and `hasRequested: true`. Only follows of users and requests to them count towards `--max-following`.
          */
         put: operations["follow"];
         post?: never;
         /**
-         * Undo a follow or bookmark, or withdraw a request
+         * Undo a follow or bookmark, leave a group, or withdraw a request
          * @description Succeeds whether or not the edge exists. The count of a deleted entity reads 0.
          */
         delete: operations["unfollow"];
@@ -49,7 +160,7 @@ export interface paths {
         };
         /**
          * List an entity's followers
-         * @description Public for the types in `--public-follows`, which by default is `user`. For other types, the backend only.
+         * @description Public for the types in `--public-follows`, which by default is `user`. For other types, the backend only, and a group's owner and members.
          *     A user can always read its own followers, and an outsider can never read a private user's.
          */
         get: operations["listFollowers"];
@@ -71,6 +182,8 @@ export interface paths {
         /**
          * List the follow requests that wait for the caller
          * @description A block removes the requests between two users, and going public accepts them all in the background.
+         *
+         *     *In the story, `carol` first sends `PUT /v1/follows/user/alice`.*
          */
         get: operations["listRequests"];
         put?: never;
@@ -97,7 +210,7 @@ export interface paths {
         get?: never;
         /**
          * Accept a follow request
-         * @description The follow has the time of its acceptance. If that user already follows the caller, `changed` is false. To try it, make `alice` private and follow her as `carol`.
+         * @description The follow has the time of its acceptance. If that user already follows the caller, `changed` is false.
          */
         put: operations["acceptFollower"];
         post?: never;
@@ -106,6 +219,69 @@ export interface paths {
          * @description A follower is also taken off the close friends. That user can follow or ask again. To prevent it, block the user.
          */
         delete: operations["removeFollower"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/follows/{type}/{id}/requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List those who have asked to join a group, or to follow a user
+         * @description For the owner and the backend. An entity that loses the audience `members` drops its requests in the background.
+         *
+         *     *In the story, `dave` first sends `PUT /v1/follows/group/7`.*
+         */
+        get: operations["listRequestsTo"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/follows/{type}/{id}/followers/{userId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The group's type, or `user`.
+                 * @example group
+                 */
+                type: components["parameters"]["OwnedType"];
+                /**
+                 * @description The group's or the user's id.
+                 * @example 7
+                 */
+                id: components["parameters"]["OwnedId"];
+                /**
+                 * @description Who has asked or follows.
+                 * @example dave
+                 */
+                userId: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Accept a request to join a group, or to follow a user
+         * @description For the owner, unless they are suspended or deactivated, and the backend. If that user is a member already, `changed` is false.
+         *     It is 404 for an entity that is neither a group nor a user. A block with the owner still hides the group from a member.
+         */
+        put: operations["acceptMember"];
+        post?: never;
+        /**
+         * Remove a member of a group or a user's follower, or reject a request
+         * @description For the owner and the backend. Only the backend can remove a bookmark. That user can ask again.
+         */
+        delete: operations["removeMember"];
         options?: never;
         head?: never;
         patch?: never;
@@ -124,6 +300,8 @@ export interface paths {
          * Like an entity, or undo the like
          * @description The flip is atomic, so concurrent toggles alternate. Send an `Idempotency-Key` if you might retry.
          *     An offline queue should use `POST /v1/changes` instead, which can keep its taps in order.
+         *
+         *     *In the story, `carol` first sends `PUT /v1/likes/post/42`.*
          */
         post: operations["toggleLike"];
         delete?: never;
@@ -262,8 +440,66 @@ export interface paths {
         /**
          * List an entity's dislikers
          * @description No route tells a user who disliked something.
+         *
+         *     *In the story, `spammer` first sends `PUT /v1/dislikes/comment/7`.*
          */
         get: operations["listDislikers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reposts/{type}/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description An entity type's name, in any letter case, or its code. The default types are `post=1,comment=2,user=3,question=4`.
+                 * @example post
+                 */
+                type: components["parameters"]["Type"];
+                /**
+                 * @description The entity's id.
+                 * @example 42
+                 */
+                id: components["parameters"]["Id"];
+            };
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Repost an entity
+         * @description If it is published, it comes in the caller's timeline and their followers', for those who may see it and do not have it
+         *     already. It needs what a like needs. A user cannot be reposted.
+         */
+        put: operations["repost"];
+        post?: never;
+        /**
+         * Undo a repost
+         * @description Succeeds whether or not the repost exists.
+         */
+        delete: operations["unrepost"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reposts/{type}/{id}/reposters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List those who have reposted an entity
+         * @description For those who may list its likers.
+         */
+        get: operations["listReposters"];
         put?: never;
         post?: never;
         delete?: never;
@@ -327,6 +563,8 @@ export interface paths {
          * @description Never the caller, or someone followed, asked, muted, dismissed, lately unfollowed, removed or rejected, blocked in either direction, suspended, deactivated or deleted.
          *     It draws only on lists that the caller could read. With too little to go on, it fills up with the caller's followers and
          *     then, if `user` is in `--public-leaderboards`, with the most followed.
+         *
+         *     *In the story, `bob` first sends `PUT /v1/follows/user/erin`.*
          */
         get: operations["listSuggestions"];
         put?: never;
@@ -352,37 +590,6 @@ export interface paths {
          * @description It stays away for 90 days, which a repeat does not extend. A user's last 1,000 dismissals are kept.
          */
         delete: operations["dismissSuggestion"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/users/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Read a profile
-         * @description Public, for a private user and across a block too. A deactivated user's has no name, picture or counts, except for that
-         *     user and the backend. `me` is an id like any other here; the caller's profile is at `/v1/me`.
-         */
-        get: operations["getUser"];
-        /**
-         * Register a user, and set its name, picture, privacy, deactivation and suspension
-         * @description A field that is left out keeps its value, and `null` clears it. Unknown fields are 400.
-         */
-        put: operations["putUser"];
-        post?: never;
-        /**
-         * Delete a user
-         * @description New edges from and to the user are refused at once. Its edges, counts, name and ownerships are then removed in
-         *     the background; what it owned keeps its likes. A marker stays, and so do events until they age out.
-         *     What it owned gets the `audience` `owner` if the user was deactivated, or was private and it had none.
-         */
-        delete: operations["deleteUser"];
         options?: never;
         head?: never;
         patch?: never;
@@ -479,13 +686,13 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Make up to 100 follows, likes and dislikes in one call
+         * Make up to 100 follows, likes, dislikes and reposts in one call
          * @description One change's failure is not another's. Changes to one entity apply in order, and each counts against the rate limit.
          *     Each that makes an edge also counts against the daily limits. If a row is 429, the reply has `Retry-After`.
          *     Sending a batch again changes nothing, unless it changes one entity twice without a `sequence`.
          *
          *     Give each change a `source` and a `sequence`, and for an hour a late or repeated batch cannot undo a later one. The service
-         *     remembers the highest `sequence` that got 200 for each user, source and entity, with likes and dislikes together and follows
+         *     remembers the highest `sequence` that got 200 for each user, source and entity, with likes and dislikes together and each other kind
          *     apart. A change whose `sequence` is not higher gets the present state and `changed: false`.
          */
         post: operations["applyChanges"];
@@ -547,6 +754,8 @@ export interface paths {
          * Count what others have published or reposted since a first page was read
          * @description It counts up to 100 entities that are now in that timeline. What matters is when the write arrived, so it includes one that is
          *     dated as early as the page's top row, or up to two minutes before the page was read. It is cheap enough to poll.
+         *
+         *     *In the story, `bob` first sends `PUT /v1/reposts/comment/7`.*
          */
         get: operations["countNewPosts"];
         put?: never;
@@ -671,14 +880,16 @@ export interface paths {
          * List the caller's notifications, latest news first
          * @description | `type` | One row for | Its entity | Actors |
          *     |---|---|---|---|
-         *     | `like` | each entity, while the caller owns it | that one | its present likers but the owner |
+         *     | `like`, `repost` | each entity, while the caller owns it | that one | its present likers, or reposters, but the owner |
          *     | `follow` | each UTC day | the caller | those who followed on that day and still do |
-         *     | `request` | the caller | the caller | those who are waiting |
-         *     | `accepted` | each user who accepted, while the follow lasts | that user | that user |
+         *     | `request` | the caller, and each group that they own | that one | those who are waiting |
+         *     | `accepted` | each user or group that accepted, while the follow lasts and the group shows | that one | that user, or the group's owner if it has one |
          *     | the app's own | each type and entity; or each post that has no entity | that one, if any | the last 100 who were posted, if any |
          *
          *     News moves its row to the top and makes it unread. What was undone, removed or deleted is gone from a row, and a
          *     row with no actor to show is gone too. A user keeps up to 500 rows, for 90 days each.
+         *
+         *     *In the story, `dave` first sends `PUT /v1/follows/user/alice`.*
          */
         get: operations["listNotifications"];
         put?: never;
@@ -970,81 +1181,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/v1/access": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Ask whether a user may see up to 100 entities, and why
-         * @description Call it before your app shows content, and show only the rows with `canView`. It changes nothing. Where that user's own
-         *     read would be 503, the whole call is.
-         */
-        post: operations["checkAccess"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/entities/{type}/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Read an entity's owner, audience and counts
-         * @description It answers as the `PUT` does, and changes nothing.
-         */
-        get: operations["getEntity"];
-        /**
-         * Register an entity, and say whose it is, where it belongs and who may see it
-         * @description The likes that the entity already has move to the new owner. A field that is left out keeps its value, and `null`
-         *     clears it. A user's owner can only be that user, and a user takes no `audience`. Naming a deleted owner is 410.
-         *     Unknown fields are 400.
-         *
-         *     A new owner can make an entity with no `audience` public. With `ownerId: null` it gets the audience `owner` if its owner
-         *     was deactivated, or was private and it has none, unless the same call names an `audience`.
-         */
-        put: operations["putEntity"];
-        post?: never;
-        /**
-         * Delete an entity
-         * @description New edges to it are refused at once. Its edges, counts and owner are then removed in the background, and its
-         *     likes leave the owner's total. A marker stays, and so do events until they age out.
-         */
-        delete: operations["deleteEntity"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/deletions/{type}/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Read how far a deletion is
-         * @description 404 for something that has not been deleted.
-         */
-        get: operations["getDeletion"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/v1/events": {
         parameters: {
             query?: never;
@@ -1053,9 +1189,9 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Read the changes to edges, oldest first
-         * @description Every edge that is made or removed gives one event, also when a block or a deletion removes it. Repeated writes,
-         *     imports, repairs and settings give none. An acceptance is `request.deleted` and then `follow.created`.
+         * Read the changes, oldest first
+         * @description Every edge that is made or removed gives one event, also when a block or a deletion removes it, and so does each change to a
+         *     user or an entity. Repeated writes, imports and repairs give none. An acceptance is `request.deleted` and then `follow.created`.
          *     The events of one entity are in order. A webhook's body holds the same `items`, and `previousId`.
          */
         get: operations["listEvents"];
@@ -1259,6 +1395,12 @@ export interface components {
             version: components["schemas"]["Version"];
         };
         LikeChange: components["schemas"]["LikeState"] & components["schemas"]["Changed"];
+        RepostChange: components["schemas"]["Entity"] & components["schemas"]["Changed"] & {
+            hasReposted: boolean;
+            repostCount: components["schemas"]["Count"];
+            isHidden?: components["schemas"]["IsHidden"];
+            version: components["schemas"]["Version"];
+        };
         BlockChange: {
             userId: components["schemas"]["UserId"];
             hasBlocked: boolean;
@@ -1281,12 +1423,12 @@ export interface components {
          *           "entityId": "42"
          *         },
          *         {
-         *           "entityType": "post",
-         *           "entityId": "99"
+         *           "entityType": "comment",
+         *           "entityId": "7"
          *         },
          *         {
-         *           "entityType": "user",
-         *           "entityId": "spammer"
+         *           "entityType": "post",
+         *           "entityId": "99"
          *         }
          *       ]
          *     }
@@ -1325,6 +1467,7 @@ export interface components {
             reactions?: components["schemas"]["Reactions"];
             dislikeCount?: components["schemas"]["Count"];
             isHidden?: components["schemas"]["IsHidden"];
+            repostCount?: components["schemas"]["Count"];
             /**
              * Format: int64
              * @description The length of the entity's own timeline, hidden entries included. A user has none.
@@ -1341,6 +1484,7 @@ export interface components {
             hasRequested?: boolean;
             reaction?: components["schemas"]["Reaction"];
             hasDisliked?: boolean;
+            hasReposted?: boolean;
             /** @description Only when `likers` was asked for and there is one to show. */
             likers?: components["schemas"]["UserRow"][];
         };
@@ -1352,6 +1496,8 @@ export interface components {
         TimelineRow: components["schemas"]["State"] & components["schemas"]["Places"] & {
             publishedAt: components["schemas"]["Time"];
             owner?: components["schemas"]["User"];
+            repostedAt?: components["schemas"]["Time"];
+            repostedBy?: components["schemas"]["User"];
         };
         /** @description One call passes over at most 1,000 entities that it must leave out, so a page can be short or empty and still have a `nextCursor`. */
         TimelinePage: {
@@ -1543,8 +1689,10 @@ export interface components {
             data?: components["schemas"]["NotificationData"];
             /** @description Opaque. It stays the same as the row changes. */
             id: string;
-            /** @description `like`, `follow`, `request`, `accepted` or one of the app's own. */
+            /** @description `like`, `repost`, `follow`, `request`, `accepted` or one of the app's own. */
             type: string;
+            /** @description The entity's parent, as `TYPE:ID`. */
+            parent?: string;
             /** @description Newest first. Never someone who is muted, in a block with the caller, suspended or deactivated. */
             actors: components["schemas"]["UserRow"][];
             actorCount: components["schemas"]["Count"];
@@ -1567,7 +1715,7 @@ export interface components {
             marker?: string;
         };
         /**
-         * @description Any but `like`, `follow`, `request` and `accepted`.
+         * @description Any but `like`, `follow`, `request` and `accepted`. Rows of the type `repost` stay apart from the service's own, and share their setting.
          * @example comment
          */
         AppNotificationType: string;
@@ -1576,12 +1724,12 @@ export interface components {
          *     entity it gets a row of its own.
          * @example {
          *       "userId": "alice",
-         *       "type": "comment",
-         *       "actorId": "bob",
-         *       "entityType": "post",
+         *       "type": "mention",
+         *       "actorId": "carol",
+         *       "entityType": "comment",
          *       "entityId": "7",
          *       "data": {
-         *         "text": "Nice"
+         *         "text": "Ask Alice"
          *       }
          *     }
          */
@@ -1630,7 +1778,7 @@ export interface components {
         };
         Change: components["schemas"]["Entity"] & {
             /** @enum {string} */
-            kind: "follow" | "like" | "dislike";
+            kind: "follow" | "like" | "dislike" | "repost";
             /** @description True makes the edge, and false undoes it. */
             on: boolean;
             /** @description For a like. `null` clears it, and left out it stays. */
@@ -1678,7 +1826,7 @@ export interface components {
         ChangeBatch: {
             changes: components["schemas"]["Change"][];
         };
-        /** @description With status 200, the fields of a `FollowChange` or a `LikeChange`. With any other, `code` and `detail`. */
+        /** @description With status 200, the fields of a `FollowChange`, a `LikeChange` or a `RepostChange`. With any other, `code` and `detail`. */
         ChangeResult: {
             /** @description The HTTP status of the single route. */
             status: number;
@@ -1697,6 +1845,8 @@ export interface components {
             hasDisliked?: boolean;
             reactions?: components["schemas"]["Reactions"];
             dislikeCount?: components["schemas"]["Count"];
+            hasReposted?: boolean;
+            repostCount?: components["schemas"]["Count"];
             isHidden?: components["schemas"]["IsHidden"];
         };
         ChangeResults: {
@@ -1783,7 +1933,7 @@ export interface components {
             status: "running" | "done";
         };
         /** @enum {string} */
-        KnownEventType: "follow.created" | "follow.deleted" | "like.created" | "like.deleted" | "block.created" | "block.deleted" | "like.updated" | "request.created" | "request.deleted" | "dislike.created" | "dislike.deleted" | "mute.created" | "mute.deleted" | "notification.created" | "counts.reload" | "close_friend.created" | "close_friend.deleted" | "user.updated" | "user.deleted" | "entity.updated" | "entity.deleted";
+        KnownEventType: "follow.created" | "follow.deleted" | "like.created" | "like.deleted" | "block.created" | "block.deleted" | "like.updated" | "request.created" | "request.deleted" | "dislike.created" | "dislike.deleted" | "mute.created" | "mute.deleted" | "notification.created" | "counts.reload" | "close_friend.created" | "close_friend.deleted" | "repost.created" | "repost.deleted" | "user.updated" | "user.deleted" | "entity.updated" | "entity.deleted";
         /**
          * @description `userId` is the edge's user. `ownerId` is the entity's owner, and is left out when there is none. With
          *     `--notification-events`, news that is worth a push logs `notification.created`, whose `userId` is who gets it.
@@ -1805,19 +1955,21 @@ export interface components {
             ownerId?: components["schemas"]["UserId"];
             /**
              * Format: int64
-             * @description The entity's followers, likes or dislikes after the change. Other kinds have none.
+             * @description The entity's followers, likes, dislikes or reposts after the change. Other kinds have none.
              * @example 1
              */
             count?: number;
             reaction?: components["schemas"]["Reaction"];
             /**
-             * @description Why it happened, unless it was its user's own plain act: `accepted`, `removed` (by the followed user), `block`,
-             *     `deletion`, `moderation` or `replaced` (a like by a dislike, or the reverse). In `counts.reload` it is `loss`,
+             * @description Why it happened, unless it was its user's own plain act: `accepted`, `removed` (by the owner or the backend), `block`,
+             *     `dropped` (a request to join that needs no answer any more), `deletion`, `moderation` or `replaced` (a like by a dislike, or the reverse). In `counts.reload` it is `loss`,
              *     `import` or `repair`.
              */
             reason?: string;
             /** @description In `notification.created`, who acted. */
             actorId?: string;
+            /** @description In `notification.created`, the entity's parent, as `TYPE:ID`. */
+            parent?: string;
             /** @description In `notification.created`, the row's type. */
             notificationType?: string;
             /** @description In `notification.created`, the row's id. */
@@ -1987,6 +2139,15 @@ export interface components {
         };
         /** @description `caller_not_registered`, under `--registered-only`. `forbidden`: `X-Act-As` came without the API key. */
         RefusedCaller: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `forbidden`: the caller is not the owner, or the entity is neither a group nor a user. `caller_not_registered`, under `--registered-only`. */
+        NotTheOwner: {
             headers: {
                 [name: string]: unknown;
             };
@@ -2239,6 +2400,16 @@ export interface components {
          */
         FollowedId: components["schemas"]["Id"];
         /**
+         * @description The group's type, or `user`.
+         * @example group
+         */
+        OwnedType: string;
+        /**
+         * @description The group's or the user's id.
+         * @example 7
+         */
+        OwnedId: components["schemas"]["Id"];
+        /**
          * @description The entity's id.
          * @example 99
          */
@@ -2290,7 +2461,7 @@ export interface components {
         Cursor: string;
         /**
          * @description The row's `id`.
-         * @example qC-cCAf1PlHksP2O
+         * @example j2zb26SOiizqwi4y
          */
         NotificationId: string;
         /**
@@ -2305,7 +2476,7 @@ export interface components {
         TimelineCursor: string;
         /**
          * @description Keeps only these entity types, with commas between them.
-         * @example post
+         * @example
          */
         TimelineTypes: string;
         /**
@@ -2348,6 +2519,382 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    getUser: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The user's id.
+                 * @example bob
+                 */
+                id: components["parameters"]["OtherUserId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The profile, as the caller sees it. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "userId": "bob",
+                     *       "name": "Bob",
+                     *       "avatarUrl": "https://example.com/bob.png",
+                     *       "followerCount": 1,
+                     *       "followingCount": 0,
+                     *       "followingByType": {
+                     *         "user": 0
+                     *       },
+                     *       "likesReceived": 2,
+                     *       "hasFollowed": true,
+                     *       "followsYou": false,
+                     *       "hasBlocked": false,
+                     *       "version": 1790000000000000
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Profile"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    putUser: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The user's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UserUpdate"];
+            };
+        };
+        responses: {
+            /** @description The profile afterwards. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Profile"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            409: components["responses"]["DeletionRunning"];
+            410: components["responses"]["Deleted"];
+            413: components["responses"]["TooLarge"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteUser: {
+        parameters: {
+            query?: {
+                /**
+                 * @description Also deletes every entity that the user owns. They are hidden at once, and the deletion is `done` when they are all gone. For a user who was deleted without it, it is 409 while that runs and then 410.
+                 * @example false
+                 */
+                entities?: boolean;
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description The user's id.
+                 * @example leaver
+                 */
+                id: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The deletion has begun, or had already. It goes on through restarts. */
+            202: {
+                headers: {
+                    /**
+                     * @description Where to read its status.
+                     * @example /v1/deletions/user/leaver
+                     */
+                    Location: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": "running"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            400: components["responses"]["BadRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            409: components["responses"]["DeletionRunning"];
+            410: components["responses"]["Deleted"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    getEntity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description An entity type's name, in any letter case, or its code. The default types are `post=1,comment=2,user=3,question=4`.
+                 * @example post
+                 */
+                type: components["parameters"]["Type"];
+                /**
+                 * @description The entity's id.
+                 * @example 42
+                 */
+                id: components["parameters"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The entity. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "entityType": "post",
+                     *       "entityId": "42",
+                     *       "likeCount": 0,
+                     *       "followerCount": 0,
+                     *       "childCount": 1,
+                     *       "hasLiked": false,
+                     *       "hasFollowed": false,
+                     *       "version": 1790000000000000,
+                     *       "ownerId": "bob",
+                     *       "audience": "public",
+                     *       "publishedAt": "2026-09-21T14:13:20.000000Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["OwnedState"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NeverRegistered"];
+            410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    putEntity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description An entity type's name or code. */
+                type: string;
+                /** @description The entity's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EntityUpdate"];
+            };
+        };
+        responses: {
+            /** @description The entity afterwards. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnedState"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
+            409: components["responses"]["DeletionRunning"];
+            410: components["responses"]["Deleted"];
+            413: components["responses"]["TooLarge"];
+            422: components["responses"]["TooDeep"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    deleteEntity: {
+        parameters: {
+            query?: {
+                /**
+                 * @description Also deletes all its descendants, by `parent`, and is `done` when they are all gone. Each has its own `entity.deleted`. If the entity was deleted without it, its deletion runs again.
+                 * @example false
+                 */
+                children?: boolean;
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description An entity type's name, in any letter case, or its code. The default types are `post=1,comment=2,user=3,question=4`.
+                 * @example post
+                 */
+                type: components["parameters"]["Type"];
+                /**
+                 * @description The entity's id.
+                 * @example 99
+                 */
+                id: components["parameters"]["DeletedId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The deletion has begun, or had already. It goes on through restarts. */
+            202: {
+                headers: {
+                    /**
+                     * @description Where to read its status.
+                     * @example /v1/deletions/post/99
+                     */
+                    Location: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": "running"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    getDeletion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description An entity type's name, in any letter case, or its code. The default types are `post=1,comment=2,user=3,question=4`.
+                 * @example post
+                 */
+                type: components["parameters"]["Type"];
+                /**
+                 * @description The entity's id.
+                 * @example 99
+                 */
+                id: components["parameters"]["DeletedId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The deletion's status. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "status": "done"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NoDeletion"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    checkAccess: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccessQuery"];
+            };
+        };
+        responses: {
+            /** @description One row for each entity asked for, in the same order. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "entityType": "post",
+                     *           "entityId": "42",
+                     *           "canView": true,
+                     *           "reason": "public",
+                     *           "canAct": true
+                     *         },
+                     *         {
+                     *           "entityType": "comment",
+                     *           "entityId": "7",
+                     *           "canView": true,
+                     *           "reason": "public",
+                     *           "canAct": true
+                     *         },
+                     *         {
+                     *           "entityType": "post",
+                     *           "entityId": "99",
+                     *           "canView": false,
+                     *           "reason": "deleted"
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["AccessList"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            413: components["responses"]["TooLarge"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
     getFollowState: {
         parameters: {
             query?: never;
@@ -2628,7 +3175,7 @@ export interface operations {
                      * @example {
                      *       "items": [
                      *         {
-                     *           "userId": "dave",
+                     *           "userId": "carol",
                      *           "createdAt": "2026-09-21T14:13:20.000000Z",
                      *           "hasFollowed": false
                      *         }
@@ -2724,6 +3271,180 @@ export interface operations {
             401: components["responses"]["Unauthorized"];
             403: components["responses"]["RefusedCaller"];
             410: components["responses"]["AccountDeleted"];
+            429: components["responses"]["RateLimited"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    listRequestsTo: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The most rows to return.
+                 * @example 20
+                 */
+                limit?: components["parameters"]["Limit"];
+                /**
+                 * @description Which edges come first.
+                 * @example newest
+                 */
+                order?: components["parameters"]["Order"];
+                /**
+                 * @description The `nextCursor` of the page before, in the same list and order. An edge that lasts through a walk appears in it exactly once.
+                 * @example
+                 */
+                cursor?: components["parameters"]["Cursor"];
+                /**
+                 * @description Keeps only the users whom the caller follows, in `total` too. On the caller's own followers that gives its mutuals.
+                 *     A visitor gets an empty page, and on a page of entities `true` is 400.
+                 * @example false
+                 */
+                known?: components["parameters"]["Known"];
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description The group's type, or `user`.
+                 * @example group
+                 */
+                type: components["parameters"]["OwnedType"];
+                /**
+                 * @description The group's or the user's id.
+                 * @example 7
+                 */
+                id: components["parameters"]["OwnedId"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of users. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "userId": "dave",
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "hasFollowed": false
+                     *         }
+                     *       ],
+                     *       "total": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["UserPage"];
+                };
+            };
+            400: components["responses"]["BadEntityList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["PrivateList"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    acceptMember: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The group's type, or `user`.
+                 * @example group
+                 */
+                type: components["parameters"]["OwnedType"];
+                /**
+                 * @description The group's or the user's id.
+                 * @example 7
+                 */
+                id: components["parameters"]["OwnedId"];
+                /**
+                 * @description Who has asked or follows.
+                 * @example dave
+                 */
+                userId: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The entity's follower count afterwards. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "changed": true,
+                     *       "followerCount": 1,
+                     *       "version": 1790000000000000
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FollowerRemoval"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedAcceptance"];
+            404: components["responses"]["NoRequest"];
+            410: components["responses"]["EitherDeleted"];
+            429: components["responses"]["RateLimited"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    removeMember: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /**
+                 * @description The group's type, or `user`.
+                 * @example group
+                 */
+                type: components["parameters"]["OwnedType"];
+                /**
+                 * @description The group's or the user's id.
+                 * @example 7
+                 */
+                id: components["parameters"]["OwnedId"];
+                /**
+                 * @description Who has asked or follows.
+                 * @example dave
+                 */
+                userId: components["schemas"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The entity's follower count afterwards. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "changed": true,
+                     *       "followerCount": 0,
+                     *       "version": 1790000000000000
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FollowerRemoval"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["NotTheOwner"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["EitherDeleted"];
             429: components["responses"]["RateLimited"];
             503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
@@ -2993,18 +3714,16 @@ export interface operations {
                      *       "items": [
                      *         {
                      *           "userId": "carol",
-                     *           "name": "Carol",
                      *           "createdAt": "2026-09-21T14:13:20.000000Z",
-                     *           "hasFollowed": false,
-                     *           "followsYou": true
+                     *           "hasFollowed": false
                      *         },
                      *         {
                      *           "userId": "alice",
                      *           "name": "Alice",
-                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
-                     *           "hasFollowed": false,
                      *           "isPrivate": true,
-                     *           "reaction": "love"
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "reaction": "love",
+                     *           "hasFollowed": false
                      *         }
                      *       ],
                      *       "total": 2
@@ -3081,17 +3800,15 @@ export interface operations {
                      *         {
                      *           "userId": "alice",
                      *           "name": "Alice",
-                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
-                     *           "hasFollowed": false,
                      *           "isPrivate": true,
-                     *           "reaction": "love"
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "reaction": "love",
+                     *           "hasFollowed": false
                      *         },
                      *         {
                      *           "userId": "carol",
-                     *           "name": "Carol",
                      *           "createdAt": "2026-09-21T14:13:20.000000Z",
-                     *           "hasFollowed": false,
-                     *           "followsYou": true
+                     *           "hasFollowed": false
                      *         }
                      *       ],
                      *       "total": 2
@@ -3269,11 +3986,9 @@ export interface operations {
                      * @example {
                      *       "items": [
                      *         {
-                     *           "userId": "alice",
-                     *           "name": "Alice",
+                     *           "userId": "spammer",
                      *           "createdAt": "2026-09-21T14:13:20.000000Z",
-                     *           "hasFollowed": false,
-                     *           "isPrivate": true
+                     *           "hasFollowed": false
                      *         }
                      *       ],
                      *       "total": 1
@@ -3285,6 +4000,191 @@ export interface operations {
             400: components["responses"]["BadEntityList"];
             401: components["responses"]["Unauthorized"];
             403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["Deleted"];
+            503: components["responses"]["Unavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    repost: {
+        parameters: {
+            query?: never;
+            header?: {
+                /**
+                 * @description Up to 128 bytes, such as a UUID, new for each action. For an hour, a request with the same user, method, path and
+                 *     key changes nothing and gets the first successful reply again.
+                 * @example
+                 */
+                "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+            };
+            path: {
+                /**
+                 * @description An entity type's name, in any letter case, or its code. The default types are `post=1,comment=2,user=3,question=4`.
+                 * @example post
+                 */
+                type: components["parameters"]["Type"];
+                /**
+                 * @description The entity's id.
+                 * @example 42
+                 */
+                id: components["parameters"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The state after the write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "entityType": "post",
+                     *       "entityId": "42",
+                     *       "hasReposted": true,
+                     *       "repostCount": 1,
+                     *       "version": 1790000000000000,
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RepostChange"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedEdge"];
+            404: components["responses"]["NotRegistered"];
+            410: components["responses"]["EitherDeleted"];
+            429: components["responses"]["RateLimited"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    unrepost: {
+        parameters: {
+            query?: never;
+            header?: {
+                /**
+                 * @description Up to 128 bytes, such as a UUID, new for each action. For an hour, a request with the same user, method, path and
+                 *     key changes nothing and gets the first successful reply again.
+                 * @example
+                 */
+                "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+            };
+            path: {
+                /**
+                 * @description An entity type's name, in any letter case, or its code. The default types are `post=1,comment=2,user=3,question=4`.
+                 * @example post
+                 */
+                type: components["parameters"]["Type"];
+                /**
+                 * @description The entity's id.
+                 * @example 42
+                 */
+                id: components["parameters"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The state after the write. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "entityType": "post",
+                     *       "entityId": "42",
+                     *       "hasReposted": false,
+                     *       "repostCount": 0,
+                     *       "version": 1790000000000000,
+                     *       "changed": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RepostChange"];
+                };
+            };
+            400: components["responses"]["BadEntity"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["RefusedCaller"];
+            410: components["responses"]["AccountDeleted"];
+            429: components["responses"]["RateLimited"];
+            503: components["responses"]["WriteUnavailable"];
+            default: components["responses"]["Problem"];
+        };
+    };
+    listReposters: {
+        parameters: {
+            query?: {
+                /**
+                 * @description The most rows to return.
+                 * @example 20
+                 */
+                limit?: components["parameters"]["Limit"];
+                /**
+                 * @description Which edges come first.
+                 * @example newest
+                 */
+                order?: components["parameters"]["Order"];
+                /**
+                 * @description The `nextCursor` of the page before, in the same list and order. An edge that lasts through a walk appears in it exactly once.
+                 * @example
+                 */
+                cursor?: components["parameters"]["Cursor"];
+                /**
+                 * @description Keeps only the users whom the caller follows, in `total` too. On the caller's own followers that gives its mutuals.
+                 *     A visitor gets an empty page, and on a page of entities `true` is 400.
+                 * @example false
+                 */
+                known?: components["parameters"]["Known"];
+            };
+            header?: never;
+            path: {
+                /**
+                 * @description An entity type's name, in any letter case, or its code. The default types are `post=1,comment=2,user=3,question=4`.
+                 * @example post
+                 */
+                type: components["parameters"]["Type"];
+                /**
+                 * @description The entity's id.
+                 * @example 42
+                 */
+                id: components["parameters"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of users. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "userId": "alice",
+                     *           "name": "Alice",
+                     *           "isPrivate": true,
+                     *           "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *           "hasFollowed": false
+                     *         }
+                     *       ],
+                     *       "total": 1
+                     *     }
+                     */
+                    "application/json": components["schemas"]["UserPage"];
+                };
+            };
+            400: components["responses"]["BadEntityList"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["PrivateList"];
             404: components["responses"]["NotRegistered"];
             410: components["responses"]["Deleted"];
             503: components["responses"]["Unavailable"];
@@ -3371,14 +4271,14 @@ export interface operations {
                      *       "userId": "alice",
                      *       "name": "Alice",
                      *       "isPrivate": true,
-                     *       "requestCount": 1,
-                     *       "followerCount": 1,
+                     *       "followerCount": 0,
                      *       "followingCount": 1,
                      *       "followingByType": {
-                     *         "post": 1,
                      *         "comment": 0,
-                     *         "user": 1,
-                     *         "question": 0
+                     *         "group": 0,
+                     *         "post": 1,
+                     *         "question": 0,
+                     *         "user": 1
                      *       },
                      *       "likesReceived": 0,
                      *       "hasFollowed": false,
@@ -3424,17 +4324,14 @@ export interface operations {
                      * @example {
                      *       "items": [
                      *         {
-                     *           "userId": "carol",
-                     *           "name": "Carol",
+                     *           "userId": "erin",
                      *           "hasFollowed": false,
-                     *           "followsYou": true,
                      *           "followedBy": [
                      *             {
                      *               "userId": "bob",
                      *               "name": "Bob",
                      *               "avatarUrl": "https://example.com/bob.png",
-                     *               "hasFollowed": true,
-                     *               "isCloseFriend": true
+                     *               "hasFollowed": true
                      *             }
                      *           ],
                      *           "followedByCount": 1
@@ -3461,7 +4358,7 @@ export interface operations {
             path: {
                 /**
                  * @description The suggested user's id.
-                 * @example carol
+                 * @example erin
                  */
                 id: components["schemas"]["Id"];
             };
@@ -3489,164 +4386,6 @@ export interface operations {
             404: components["responses"]["NotRegistered"];
             410: components["responses"]["EitherDeleted"];
             429: components["responses"]["RateLimited"];
-            503: components["responses"]["WriteUnavailable"];
-            default: components["responses"]["Problem"];
-        };
-    };
-    getUser: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The user's id.
-                 * @example bob
-                 */
-                id: components["parameters"]["OtherUserId"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The profile, as the caller sees it. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "userId": "bob",
-                     *       "name": "Bob",
-                     *       "avatarUrl": "https://example.com/bob.png",
-                     *       "followerCount": 1,
-                     *       "followingCount": 1,
-                     *       "followingByType": {
-                     *         "user": 1
-                     *       },
-                     *       "likesReceived": 2,
-                     *       "hasFollowed": true,
-                     *       "isCloseFriend": true,
-                     *       "followsYou": false,
-                     *       "hasBlocked": false,
-                     *       "version": 1790000000000000
-                     *     }
-                     */
-                    "application/json": components["schemas"]["Profile"];
-                };
-            };
-            400: components["responses"]["BadRequest"];
-            401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
-            404: components["responses"]["NotRegistered"];
-            410: components["responses"]["Deleted"];
-            503: components["responses"]["Unavailable"];
-            default: components["responses"]["Problem"];
-        };
-    };
-    putUser: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description The user's id.
-                 * @example bob
-                 */
-                id: components["parameters"]["OtherUserId"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["UserUpdate"];
-            };
-        };
-        responses: {
-            /** @description The profile afterwards. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "userId": "bob",
-                     *       "name": "Bob",
-                     *       "avatarUrl": "https://example.com/bob.png",
-                     *       "followerCount": 0,
-                     *       "followingCount": 0,
-                     *       "followingByType": {
-                     *         "post": 0,
-                     *         "comment": 0,
-                     *         "user": 0,
-                     *         "question": 0
-                     *       },
-                     *       "likesReceived": 0,
-                     *       "hasFollowed": false,
-                     *       "followsYou": false,
-                     *       "hasBlocked": false,
-                     *       "version": 1790000000000000
-                     *     }
-                     */
-                    "application/json": components["schemas"]["Profile"];
-                };
-            };
-            400: components["responses"]["BadRequest"];
-            401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
-            409: components["responses"]["DeletionRunning"];
-            410: components["responses"]["Deleted"];
-            413: components["responses"]["TooLarge"];
-            503: components["responses"]["WriteUnavailable"];
-            default: components["responses"]["Problem"];
-        };
-    };
-    deleteUser: {
-        parameters: {
-            query?: {
-                /**
-                 * @description Also deletes every entity that the user owns. They are hidden at once, and the deletion is `done` when they are all gone. For a user who was deleted without it, it is 409 while that runs and then 410.
-                 * @example false
-                 */
-                entities?: boolean;
-            };
-            header?: never;
-            path: {
-                /**
-                 * @description The user's id.
-                 * @example leaver
-                 */
-                id: components["schemas"]["Id"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The deletion has begun, or had already. It goes on through restarts. */
-            202: {
-                headers: {
-                    /**
-                     * @description Where to read its status.
-                     * @example /v1/deletions/user/leaver
-                     */
-                    Location: string;
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "status": "running"
-                     *     }
-                     */
-                    "application/json": components["schemas"]["Deletion"];
-                };
-            };
-            400: components["responses"]["BadRequest"];
-            401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
-            409: components["responses"]["DeletionRunning"];
-            410: components["responses"]["Deleted"];
             503: components["responses"]["WriteUnavailable"];
             default: components["responses"]["Problem"];
         };
@@ -3707,8 +4446,7 @@ export interface operations {
                      *           "name": "Bob",
                      *           "avatarUrl": "https://example.com/bob.png",
                      *           "createdAt": "2026-09-21T14:13:20.000000Z",
-                     *           "hasFollowed": true,
-                     *           "isCloseFriend": true
+                     *           "hasFollowed": true
                      *         }
                      *       ],
                      *       "total": 1
@@ -3826,16 +4564,12 @@ export interface operations {
                 };
                 content: {
                     /**
-                     * @example {"kind":"header","format":4,"entityTypes":"post=1,comment=2,user=3,question=4"}
+                     * @example {"kind":"header","format":4,"entityTypes":"post=1,comment=2,user=3,question=4,group=5"}
                      *     {"kind":"user","userId":"alice","name":"Alice","isPrivate":true}
-                     *     {"kind":"block","userId":"alice","entityType":"user","entityId":"spammer","createdAt":"2026-09-21T14:13:20.000000Z"}
+                     *     {"kind":"entity","entityType":"group","entityId":"7","ownerId":"alice","audience":"members"}
                      *     {"kind":"like","userId":"alice","entityType":"post","entityId":"42","createdAt":"2026-09-21T14:13:20.000000Z","reaction":"love"}
-                     *     {"kind":"dislike","userId":"alice","entityType":"comment","entityId":"7","createdAt":"2026-09-21T14:13:20.000000Z"}
-                     *     {"kind":"mute","userId":"alice","entityType":"user","entityId":"chatterbox","createdAt":"2026-09-21T14:13:20.000000Z"}
                      *     {"kind":"follow","userId":"alice","entityType":"post","entityId":"42","createdAt":"2026-09-21T14:13:20.000000Z"}
                      *     {"kind":"follow","userId":"alice","entityType":"user","entityId":"bob","createdAt":"2026-09-21T14:13:20.000000Z"}
-                     *     {"kind":"close_friend","userId":"alice","entityType":"user","entityId":"bob","createdAt":"2026-09-21T14:13:20.000000Z"}
-                     *     {"kind":"notification_settings","userId":"alice","types":{"digest":"off","like":"silent"}}
                      *     {"kind":"end"}
                      */
                     "application/x-ndjson": unknown;
@@ -3855,9 +4589,9 @@ export interface operations {
             query: {
                 /**
                  * @description The kind of edge. Bookmarks are follows.
-                 * @example like
+                 * @example dislike
                  */
-                kind: "follow" | "request" | "like" | "dislike" | "block" | "mute" | "close_friend";
+                kind: "follow" | "request" | "like" | "dislike" | "repost" | "block" | "mute" | "close_friend";
                 /**
                  * @description Removes only those made at or after this RFC 3339 time.
                  * @example 2020-01-01T00:00:00Z
@@ -3938,25 +4672,25 @@ export interface operations {
                      *           "hasFollowed": true,
                      *           "followerCount": 1,
                      *           "version": 1790000000000000,
-                     *           "changed": false
+                     *           "changed": true
                      *         },
                      *         {
                      *           "status": 200,
                      *           "entityType": "post",
                      *           "entityId": "42",
                      *           "hasLiked": true,
-                     *           "likeCount": 2,
                      *           "reaction": "love",
+                     *           "likeCount": 2,
                      *           "reactions": {
                      *             "love": 1
                      *           },
                      *           "version": 1790000000000000,
-                     *           "changed": false
+                     *           "changed": true
                      *         },
                      *         {
-                     *           "status": 410,
                      *           "code": "deleted",
-                     *           "detail": "post \"99\" has been deleted"
+                     *           "detail": "post \"99\" has been deleted",
+                     *           "status": 410
                      *         }
                      *       ]
                      *     }
@@ -3999,20 +4733,19 @@ export interface operations {
                      *           "entityId": "42",
                      *           "likeCount": 2,
                      *           "followerCount": 1,
+                     *           "childCount": 1,
                      *           "hasLiked": true,
                      *           "hasFollowed": true,
-                     *           "version": 1790000000000000,
                      *           "reaction": "love",
                      *           "reactions": {
                      *             "love": 1
                      *           },
+                     *           "version": 1790000000000000,
                      *           "likers": [
                      *             {
                      *               "userId": "carol",
-                     *               "name": "Carol",
                      *               "createdAt": "2026-09-21T14:13:20.000000Z",
-                     *               "hasFollowed": false,
-                     *               "followsYou": true
+                     *               "hasFollowed": false
                      *             }
                      *           ]
                      *         },
@@ -4059,7 +4792,7 @@ export interface operations {
                 sources?: components["parameters"]["TimelineSources"];
                 /**
                  * @description Keeps only these entity types, with commas between them.
-                 * @example post
+                 * @example
                  */
                 types?: components["parameters"]["TimelineTypes"];
                 /**
@@ -4091,32 +4824,30 @@ export interface operations {
                      *         {
                      *           "entityType": "post",
                      *           "entityId": "42",
-                     *           "publishedAt": "2026-09-21T14:13:20.000000Z",
                      *           "likeCount": 2,
                      *           "followerCount": 1,
+                     *           "childCount": 1,
                      *           "hasLiked": true,
                      *           "hasFollowed": true,
-                     *           "version": 1790000000000000,
                      *           "reaction": "love",
                      *           "reactions": {
                      *             "love": 1
                      *           },
+                     *           "version": 1790000000000000,
+                     *           "likers": [
+                     *             {
+                     *               "userId": "carol",
+                     *               "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *               "hasFollowed": false
+                     *             }
+                     *           ],
+                     *           "publishedAt": "2026-09-21T14:13:20.000000Z",
                      *           "owner": {
                      *             "userId": "bob",
                      *             "name": "Bob",
                      *             "avatarUrl": "https://example.com/bob.png",
-                     *             "hasFollowed": true,
-                     *             "isCloseFriend": true
-                     *           },
-                     *           "likers": [
-                     *             {
-                     *               "userId": "carol",
-                     *               "name": "Carol",
-                     *               "createdAt": "2026-09-21T14:13:20.000000Z",
-                     *               "hasFollowed": false,
-                     *               "followsYou": true
-                     *             }
-                     *           ]
+                     *             "hasFollowed": true
+                     *           }
                      *         }
                      *       ],
                      *       "marker": "V2hlbiB0aGUgcGFnZSB3YXMgcmVhZA"
@@ -4137,8 +4868,8 @@ export interface operations {
         parameters: {
             query: {
                 /**
-                 * @description The `marker` of a first page of the home timeline, with the same `sources` and `types`.
-                 * @example V2hlbiB0aGUgcGFnZSB3YXMgcmVhZA
+                 * @description The `marker` of a first page of the home timeline, with the same `sources` and `types`. Only the store that made a marker takes it, so paste yours from the operation above.
+                 * @example
                  */
                 marker: string;
                 /**
@@ -4148,7 +4879,7 @@ export interface operations {
                 sources?: components["parameters"]["TimelineSources"];
                 /**
                  * @description Keeps only these entity types, with commas between them.
-                 * @example post
+                 * @example
                  */
                 types?: components["parameters"]["TimelineTypes"];
             };
@@ -4166,7 +4897,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "count": 0
+                     *       "count": 1
                      *     }
                      */
                     "application/json": components["schemas"]["NewPosts"];
@@ -4201,7 +4932,7 @@ export interface operations {
                 cursor?: components["parameters"]["TimelineCursor"];
                 /**
                  * @description Keeps only these entity types, with commas between them.
-                 * @example post
+                 * @example
                  */
                 types?: components["parameters"]["TimelineTypes"];
                 /**
@@ -4240,7 +4971,24 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "items": []
+                     *       "items": [
+                     *         {
+                     *           "entityType": "comment",
+                     *           "entityId": "7",
+                     *           "likeCount": 0,
+                     *           "followerCount": 0,
+                     *           "repostCount": 1,
+                     *           "hasLiked": false,
+                     *           "hasFollowed": false,
+                     *           "version": 1790000000000000,
+                     *           "parent": "post:42",
+                     *           "publishedAt": "2026-09-21T15:00:00.000000Z",
+                     *           "owner": {
+                     *             "userId": "carol",
+                     *             "hasFollowed": false
+                     *           }
+                     *         }
+                     *       ]
                      *     }
                      */
                     "application/json": components["schemas"]["TimelinePage"];
@@ -4270,7 +5018,7 @@ export interface operations {
                 cursor?: components["parameters"]["TimelineCursor"];
                 /**
                  * @description Keeps only these entity types, with commas between them.
-                 * @example post
+                 * @example
                  */
                 types?: components["parameters"]["TimelineTypes"];
                 /**
@@ -4306,34 +5054,55 @@ export interface operations {
                      * @example {
                      *       "items": [
                      *         {
+                     *           "entityType": "comment",
+                     *           "entityId": "7",
+                     *           "likeCount": 0,
+                     *           "followerCount": 0,
+                     *           "repostCount": 1,
+                     *           "hasLiked": false,
+                     *           "hasFollowed": false,
+                     *           "version": 1790000000000000,
+                     *           "parent": "post:42",
+                     *           "publishedAt": "2026-09-21T15:00:00.000000Z",
+                     *           "owner": {
+                     *             "userId": "carol",
+                     *             "hasFollowed": false
+                     *           },
+                     *           "repostedAt": "2026-09-21T16:00:00.000000Z",
+                     *           "repostedBy": {
+                     *             "userId": "bob",
+                     *             "name": "Bob",
+                     *             "avatarUrl": "https://example.com/bob.png",
+                     *             "hasFollowed": true
+                     *           }
+                     *         },
+                     *         {
                      *           "entityType": "post",
                      *           "entityId": "42",
-                     *           "publishedAt": "2026-09-21T14:13:20.000000Z",
                      *           "likeCount": 2,
                      *           "followerCount": 1,
+                     *           "childCount": 1,
                      *           "hasLiked": true,
                      *           "hasFollowed": true,
-                     *           "version": 1790000000000000,
                      *           "reaction": "love",
                      *           "reactions": {
                      *             "love": 1
                      *           },
+                     *           "version": 1790000000000000,
+                     *           "likers": [
+                     *             {
+                     *               "userId": "carol",
+                     *               "createdAt": "2026-09-21T14:13:20.000000Z",
+                     *               "hasFollowed": false
+                     *             }
+                     *           ],
+                     *           "publishedAt": "2026-09-21T14:13:20.000000Z",
                      *           "owner": {
                      *             "userId": "bob",
                      *             "name": "Bob",
                      *             "avatarUrl": "https://example.com/bob.png",
-                     *             "hasFollowed": true,
-                     *             "isCloseFriend": true
-                     *           },
-                     *           "likers": [
-                     *             {
-                     *               "userId": "carol",
-                     *               "name": "Carol",
-                     *               "createdAt": "2026-09-21T14:13:20.000000Z",
-                     *               "hasFollowed": false,
-                     *               "followsYou": true
-                     *             }
-                     *           ]
+                     *             "hasFollowed": true
+                     *           }
                      *         }
                      *       ]
                      *     }
@@ -4404,7 +5173,7 @@ export interface operations {
                 content: {
                     /**
                      * @example event: counts
-                     *     data: {"entityType":"post","entityId":"42","likeCount":2,"followerCount":1,"reactions":{"love":1},"version":1790000000000000}
+                     *     data: {"entityType":"post","entityId":"42","likeCount":2,"followerCount":1,"reactions":{"love":1},"childCount":1,"version":1790000000000000}
                      */
                     "text/event-stream": string;
                 };
@@ -4451,46 +5220,24 @@ export interface operations {
                      * @example {
                      *       "items": [
                      *         {
-                     *           "id": "1",
-                     *           "type": "comment",
-                     *           "entityType": "post",
-                     *           "entityId": "7",
-                     *           "data": {
-                     *             "text": "Nice"
-                     *           },
-                     *           "actorCount": 1,
-                     *           "isUnread": true,
-                     *           "updatedAt": "2026-09-21T14:13:20.000000Z",
-                     *           "actors": [
-                     *             {
-                     *               "userId": "bob",
-                     *               "name": "Bob",
-                     *               "avatarUrl": "https://example.com/bob.png",
-                     *               "createdAt": "2026-09-21T14:13:20.000000Z",
-                     *               "hasFollowed": true,
-                     *               "isCloseFriend": true
-                     *             }
-                     *           ]
-                     *         },
-                     *         {
-                     *           "id": "2",
+                     *           "id": "j2zb26SOiizqwi4y",
                      *           "type": "request",
                      *           "entityType": "user",
                      *           "entityId": "alice",
-                     *           "actorCount": 1,
-                     *           "isUnread": true,
-                     *           "updatedAt": "2026-09-21T14:13:20.000000Z",
                      *           "actors": [
                      *             {
                      *               "userId": "dave",
                      *               "createdAt": "2026-09-21T14:13:20.000000Z",
                      *               "hasFollowed": false
                      *             }
-                     *           ]
+                     *           ],
+                     *           "actorCount": 1,
+                     *           "isUnread": true,
+                     *           "updatedAt": "2026-09-21T14:13:20.000000Z"
                      *         }
                      *       ],
-                     *       "unreadCount": 2,
-                     *       "marker": "1790000000000000"
+                     *       "unreadCount": 1,
+                     *       "marker": "V2hlbiB0aGUgcGFnZSB3YXMgcmVhZA"
                      *     }
                      */
                     "application/json": components["schemas"]["NotificationPage"];
@@ -4528,7 +5275,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "unreadCount": 2
+                     *       "unreadCount": 1
                      *     }
                      */
                     "application/json": components["schemas"]["UnreadCount"];
@@ -4588,7 +5335,7 @@ export interface operations {
             path: {
                 /**
                  * @description The row's `id`.
-                 * @example qC-cCAf1PlHksP2O
+                 * @example j2zb26SOiizqwi4y
                  */
                 id: components["parameters"]["NotificationId"];
             };
@@ -4604,7 +5351,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "unreadCount": 1
+                     *       "unreadCount": 0
                      *     }
                      */
                     "application/json": components["schemas"]["UnreadCount"];
@@ -4627,7 +5374,7 @@ export interface operations {
             path: {
                 /**
                  * @description The row's `id`.
-                 * @example qC-cCAf1PlHksP2O
+                 * @example j2zb26SOiizqwi4y
                  */
                 id: components["parameters"]["NotificationId"];
             };
@@ -4643,7 +5390,7 @@ export interface operations {
                 content: {
                     /**
                      * @example {
-                     *       "unreadCount": 1
+                     *       "unreadCount": 0
                      *     }
                      */
                     "application/json": components["schemas"]["UnreadCount"];
@@ -4789,17 +5536,17 @@ export interface operations {
                 userId: components["schemas"]["UserId"];
                 /**
                  * @description The type that it was posted with.
-                 * @example comment
+                 * @example mention
                  */
                 type: components["schemas"]["AppNotificationType"];
                 /**
                  * @description Who acted. Without it, the app's own notice is taken back.
-                 * @example bob
+                 * @example carol
                  */
                 actorId?: components["schemas"]["UserId"];
                 /**
                  * @description The entity's type.
-                 * @example post
+                 * @example comment
                  */
                 entityType: components["schemas"]["TypeName"];
                 /**
@@ -5270,263 +6017,6 @@ export interface operations {
             default: components["responses"]["Problem"];
         };
     };
-    checkAccess: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["AccessQuery"];
-            };
-        };
-        responses: {
-            /** @description One row for each entity asked for, in the same order. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "items": [
-                     *         {
-                     *           "entityType": "post",
-                     *           "entityId": "42",
-                     *           "canView": true,
-                     *           "canAct": true,
-                     *           "reason": "public"
-                     *         },
-                     *         {
-                     *           "entityType": "post",
-                     *           "entityId": "99",
-                     *           "canView": false,
-                     *           "reason": "deleted"
-                     *         },
-                     *         {
-                     *           "entityType": "user",
-                     *           "entityId": "spammer",
-                     *           "canView": false,
-                     *           "reason": "blocked"
-                     *         }
-                     *       ]
-                     *     }
-                     */
-                    "application/json": components["schemas"]["AccessList"];
-                };
-            };
-            400: components["responses"]["BadEntity"];
-            401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
-            413: components["responses"]["TooLarge"];
-            503: components["responses"]["Unavailable"];
-            default: components["responses"]["Problem"];
-        };
-    };
-    getEntity: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description An entity type's name, in any letter case, or its code. The default types are `post=1,comment=2,user=3,question=4`.
-                 * @example post
-                 */
-                type: components["parameters"]["Type"];
-                /**
-                 * @description The entity's id.
-                 * @example 42
-                 */
-                id: components["parameters"]["Id"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The entity. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "entityType": "post",
-                     *       "entityId": "42",
-                     *       "likeCount": 2,
-                     *       "reactions": {
-                     *         "love": 1
-                     *       },
-                     *       "followerCount": 1,
-                     *       "hasLiked": false,
-                     *       "hasFollowed": false,
-                     *       "version": 1790000000000000,
-                     *       "ownerId": "bob",
-                     *       "audience": "public",
-                     *       "publishedAt": "2026-09-21T14:13:20.000000Z"
-                     *     }
-                     */
-                    "application/json": components["schemas"]["OwnedState"];
-                };
-            };
-            400: components["responses"]["BadEntity"];
-            401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
-            404: components["responses"]["NeverRegistered"];
-            410: components["responses"]["Deleted"];
-            503: components["responses"]["Unavailable"];
-            default: components["responses"]["Problem"];
-        };
-    };
-    putEntity: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description An entity type's name, in any letter case, or its code. The default types are `post=1,comment=2,user=3,question=4`.
-                 * @example post
-                 */
-                type: components["parameters"]["Type"];
-                /**
-                 * @description The entity's id.
-                 * @example 42
-                 */
-                id: components["parameters"]["Id"];
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["EntityUpdate"];
-            };
-        };
-        responses: {
-            /** @description The entity afterwards. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "entityType": "post",
-                     *       "entityId": "42",
-                     *       "likeCount": 0,
-                     *       "followerCount": 0,
-                     *       "hasLiked": false,
-                     *       "hasFollowed": false,
-                     *       "version": 1790000000000000,
-                     *       "ownerId": "bob",
-                     *       "audience": "public",
-                     *       "publishedAt": "2026-09-21T14:13:20.000000Z"
-                     *     }
-                     */
-                    "application/json": components["schemas"]["OwnedState"];
-                };
-            };
-            400: components["responses"]["BadEntity"];
-            401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
-            404: components["responses"]["NotRegistered"];
-            409: components["responses"]["DeletionRunning"];
-            410: components["responses"]["Deleted"];
-            413: components["responses"]["TooLarge"];
-            422: components["responses"]["TooDeep"];
-            503: components["responses"]["WriteUnavailable"];
-            default: components["responses"]["Problem"];
-        };
-    };
-    deleteEntity: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description An entity type's name, in any letter case, or its code. The default types are `post=1,comment=2,user=3,question=4`.
-                 * @example post
-                 */
-                type: components["parameters"]["Type"];
-                /**
-                 * @description The entity's id.
-                 * @example 99
-                 */
-                id: components["parameters"]["DeletedId"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The deletion has begun, or had already. It goes on through restarts. */
-            202: {
-                headers: {
-                    /**
-                     * @description Where to read its status.
-                     * @example /v1/deletions/post/99
-                     */
-                    Location: string;
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "status": "running"
-                     *     }
-                     */
-                    "application/json": components["schemas"]["Deletion"];
-                };
-            };
-            400: components["responses"]["BadEntity"];
-            401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
-            503: components["responses"]["WriteUnavailable"];
-            default: components["responses"]["Problem"];
-        };
-    };
-    getDeletion: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                /**
-                 * @description An entity type's name, in any letter case, or its code. The default types are `post=1,comment=2,user=3,question=4`.
-                 * @example post
-                 */
-                type: components["parameters"]["Type"];
-                /**
-                 * @description The entity's id.
-                 * @example 99
-                 */
-                id: components["parameters"]["DeletedId"];
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description The deletion's status. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    /**
-                     * @example {
-                     *       "status": "done"
-                     *     }
-                     */
-                    "application/json": components["schemas"]["Deletion"];
-                };
-            };
-            400: components["responses"]["BadEntity"];
-            401: components["responses"]["Unauthorized"];
-            403: components["responses"]["Forbidden"];
-            404: components["responses"]["NoDeletion"];
-            503: components["responses"]["Unavailable"];
-            default: components["responses"]["Problem"];
-        };
-    };
     listEvents: {
         parameters: {
             query?: {
@@ -5562,28 +6052,21 @@ export interface operations {
                      * @example {
                      *       "items": [
                      *         {
-                     *           "id": "0-1790000000000000",
-                     *           "type": "like.created",
-                     *           "userId": "carol",
-                     *           "entityType": "post",
-                     *           "entityId": "42",
-                     *           "ownerId": "bob",
-                     *           "count": 1,
+                     *           "id": "0-1798885012882615-12351",
+                     *           "type": "user.updated",
+                     *           "userId": "alice",
                      *           "version": 1790000000000000,
                      *           "createdAt": "2026-09-21T14:13:20.000000Z"
                      *         },
                      *         {
-                     *           "id": "0-1790000000000001",
-                     *           "type": "request.created",
-                     *           "userId": "carol",
-                     *           "entityType": "user",
-                     *           "entityId": "alice",
-                     *           "ownerId": "alice",
-                     *           "version": 1790000000000001,
+                     *           "id": "0-1798885012909028-23620",
+                     *           "type": "user.updated",
+                     *           "userId": "bob",
+                     *           "version": 1790000000000000,
                      *           "createdAt": "2026-09-21T14:13:20.000000Z"
                      *         }
                      *       ],
-                     *       "nextCursor": "AQAGW_m5"
+                     *       "nextCursor": "AeTXvvG4gpkDxLgBOsq17w"
                      *     }
                      */
                     "application/json": components["schemas"]["EventPage"];

@@ -34,7 +34,7 @@ interface Entry {
 const SEED_MS = 60_000;
 
 /**
- * One user's likes and follows, for a screen to draw. A tap shows at once, the last tap wins, and a refusal rolls
+ * One user's likes, follows and reposts, for a screen to draw. A tap shows at once, the last tap wins, and a refusal rolls
  * back. It holds only what is subscribed to, being written or just seeded. Give types by name, not by code.
  */
 export class SocialStore {
@@ -111,9 +111,13 @@ export class SocialStore {
     return this.#tap(type, id, { kind: 'dislike', on: disliked });
   }
 
-  /** Like `setLiked`, for a follow or a bookmark. With a private user it ends in `hasRequested`. */
+  /** Like `setLiked`, for a follow or a bookmark. With a private user or a members-only entity it ends in `hasRequested`. */
   setFollowed(type: string, id: Id, followed: boolean): Promise<void> {
     return this.#tap(type, id, { kind: 'follow', on: followed });
+  }
+
+  setReposted(type: string, id: Id, reposted: boolean): Promise<void> {
+    return this.#tap(type, id, { kind: 'repost', on: reposted });
   }
 
   /** Asks for the opposite of what is shown, which before the state has loaded is a like. */
@@ -123,6 +127,10 @@ export class SocialStore {
 
   async toggleDislike(type: string, id: Id): Promise<void> {
     return this.setDisliked(type, id, !this.get(type, id).hasDisliked);
+  }
+
+  async toggleRepost(type: string, id: Id): Promise<void> {
+    return this.setReposted(type, id, !this.get(type, id).hasReposted);
   }
 
   /** Follows, unfollows or withdraws a request. */

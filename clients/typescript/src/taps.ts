@@ -122,7 +122,7 @@ function isTap(value: unknown, key: string): value is Tap {
   try {
     const { at, wish } = value as Tap;
     const isChange = (change: Wish[number]) =>
-      ['follow', 'like', 'dislike'].includes(change.kind) &&
+      ['follow', 'like', 'dislike', 'repost'].includes(change.kind) &&
       typeof change.on === 'boolean' &&
       typeof (change.reaction ?? '') === 'string' &&
       /^\D/.test(change.entityType) &&

@@ -1,5 +1,5 @@
 import { OptimisticEdge, type Tally } from './edge.js';
-import type { Counts, Entity, FollowChange, LikeChange, State } from './types.js';
+import type { Counts, Entity, FollowChange, LikeChange, RepostChange, State } from './types.js';
 import { withoutEmpty } from './watcher.js';
 import { type Slot, slotOf, SLOTS, type Wish } from './wish.js';
 
@@ -23,6 +23,10 @@ export interface Snapshot {
   readonly hasDisliked?: boolean;
   readonly dislikeCount?: number;
   readonly hasRequested?: boolean;
+  readonly hasReposted?: boolean;
+  readonly repostCount?: number;
+  /** The length of the entity's own timeline, such as a post's comments, hidden ones included. */
+  readonly childCount?: number;
   /** The user may not see this entity's counts, so they read as zero. */
   readonly isHidden?: boolean;
 }
@@ -30,12 +34,14 @@ export interface Snapshot {
 export const UNLOADED: Snapshot = { hasLiked: false, likeCount: 0, hasFollowed: false, followerCount: 0, loaded: false, pending: false };
 
 const WAITING_AFTER_MS = 1000;
+const NO_CHILDREN = { count: 0, version: -1 };
 
 /** One entity's optimistic state. */
 export class TrackedEntity {
   readonly entity: Entity;
   readonly #onChange: () => void;
-  readonly #edges = { like: new OptimisticEdge(), follow: new OptimisticEdge() };
+  readonly #edges = { like: new OptimisticEdge(), follow: new OptimisticEdge(), repost: new OptimisticEdge() };
+  #children = NO_CHILDREN;
   #snapshot = UNLOADED;
   #loaded = false;
   #hidden = false;
@@ -73,7 +79,7 @@ export class TrackedEntity {
   }
 
   /** Takes a write's reply, which `publish` then shows. */
-  learnReply(reply: FollowChange | LikeChange | State): void {
+  learnReply(reply: FollowChange | LikeChange | RepostChange | State): void {
     this.#learnHidden(reply);
     if ('hasLiked' in reply) {
       const { hasLiked, reaction, hasDisliked } = reply;
@@ -82,10 +88,13 @@ export class TrackedEntity {
     if ('hasFollowed' in reply) {
       this.#edges.follow.learn({ has: reply.hasFollowed, hasRequested: reply.hasRequested }, { count: reply.followerCount }, reply.version);
     }
+    if ('hasReposted' in reply) this.#learnRepost(reply);
   }
 
   learnState(state: State): void {
     this.learnReply(state);
+    this.#learnRepost(state); // A state leaves out `hasReposted` when it is false.
+    this.#learnChildren(state);
     this.#loaded = true;
     this.publish();
   }
@@ -94,14 +103,16 @@ export class TrackedEntity {
     this.#learnHidden(counts);
     this.#edges.like.learnTally(likesOf(counts), counts.version);
     this.#edges.follow.learnTally({ count: counts.followerCount }, counts.version);
+    this.#edges.repost.learnTally({ count: counts.repostCount ?? 0 }, counts.version);
+    this.#learnChildren(counts);
     this.publish();
   }
 
   publish(): void {
     const pending = SLOTS.some((slot) => this.wish(slot));
     this.#timeWaiting(pending);
-    const { like, follow } = this.#edges;
-    const [likes, follows]: Tally[] = this.#hidden ? [{ count: 0 }, { count: 0 }] : [like.tally, follow.tally];
+    const { like, follow, repost } = this.#edges;
+    const [likes, follows, reposts] = [like, follow, repost].map((edge): Tally => (this.#hidden ? { count: 0 } : edge.tally));
     const next: Snapshot = withoutEmpty(
       { hasLiked: like.own.has, likeCount: likes.count, hasFollowed: follow.own.has, followerCount: follows.count, loaded: this.#loaded, pending },
       {
@@ -111,6 +122,9 @@ export class TrackedEntity {
         hasDisliked: like.own.hasDisliked,
         dislikeCount: likes.dislikeCount,
         hasRequested: follow.own.hasRequested,
+        hasReposted: repost.own.has,
+        repostCount: reposts.count,
+        childCount: this.#children.count,
         isHidden: this.#hidden,
       },
     );
@@ -119,9 +133,19 @@ export class TrackedEntity {
     this.#onChange();
   }
 
+  #learnRepost({ hasReposted = false, repostCount = 0, version }: RepostChange | State): void {
+    this.#edges.repost.learn({ has: hasReposted }, { count: repostCount }, version);
+  }
+
+  #learnChildren({ childCount = 0, version }: Counts): void {
+    if (version >= this.#children.version) this.#children = { count: childCount, version };
+  }
+
   /** A change of access changes no edge, so versions cannot order it. */
   #learnHidden({ isHidden = false }: { isHidden?: boolean }): void {
-    if (isHidden !== this.#hidden) for (const slot of SLOTS) this.#edges[slot].forgetTally();
+    if (isHidden === this.#hidden) return;
+    for (const slot of SLOTS) this.#edges[slot].forgetTally();
+    this.#children = NO_CHILDREN;
     this.#hidden = isHidden;
   }
 

@@ -30,6 +30,7 @@ export type FollowerRemoval = Schemas['FollowerRemoval'];
 export type KnownErrorCode = Schemas['KnownErrorCode'];
 export type LikeChange = Schemas['LikeChange'];
 export type MuteChange = Schemas['MuteChange'];
+export type NewPosts = Schemas['NewPosts'];
 export type NotificationPage = Schemas['NotificationPage'];
 export type NotificationRow = Schemas['Notification'];
 export type NotificationSettings = Schemas['NotificationSettings'];
@@ -37,6 +38,7 @@ export type OwnedState = Schemas['OwnedState'];
 export type PostedNotification = Schemas['PostedNotification'];
 export type Problem = Schemas['Problem'];
 export type Profile = Schemas['Profile'];
+export type RepostChange = Schemas['RepostChange'];
 export type State = Schemas['State'];
 export type States = Schemas['States'];
 export type Suggestion = Schemas['Suggestion'];
@@ -48,14 +50,19 @@ export type User = Schemas['User'];
 export type UserRow = Schemas['UserRow'];
 export type UserUpdate = Schemas['UserUpdate'];
 
-/** One follow, like or dislike to make or undo. */
+/** One follow, like, dislike or repost to make or undo. */
 export type Change = Omit<Schemas['Change'], 'entityId'> & EntityRef;
 /** What the single route would answer. Only a failure has a `code`. */
-export type ChangeResult = { status: number } & (((FollowChange | LikeChange) & { code?: undefined }) | Pick<Problem, 'code' | 'detail'>);
+export type ChangeResult = { status: number } & (((FollowChange | LikeChange | RepostChange) & { code?: undefined }) | Pick<Problem, 'code' | 'detail'>);
 
 export type AppNotification = Omit<Schemas['AppNotification'], 'userId' | 'actorId' | 'entityId'> & { userId: Id; actorId?: Id; entityId?: Id };
 export type EdgeKind = operations['removeEdges']['parameters']['query']['kind'];
-export type EntityUpdate = Omit<Schemas['EntityUpdate'], 'ownerId' | 'publishedAt'> & { ownerId?: Id | null; publishedAt?: Date | string | null };
+export type EntityUpdate = Omit<Schemas['EntityUpdate'], 'ownerId' | 'publishedAt' | 'topics'> & {
+  ownerId?: Id | null;
+  publishedAt?: Date | string | null;
+  /** Up to 10 entities, each as `TYPE:ID`, under which it is also listed. They have no effect on access. */
+  topics?: readonly string[] | null;
+};
 
 export interface Leaderboard<Count extends 'likeCount' | 'followerCount' = 'likeCount'> {
   items: (Schemas['LeaderboardRow'] & Record<Count, number>)[];

@@ -1,15 +1,15 @@
 import type { Change, Entity } from './types.js';
 
 /** A like and a dislike exclude each other, so they share a slot, in which the last tap wins. */
-export type Slot = 'like' | 'follow';
-export const SLOTS = ['like', 'follow'] as const;
+export type Slot = 'like' | 'follow' | 'repost';
+export const SLOTS = ['like', 'follow', 'repost'] as const;
 
 /** One change, or the two undos of a like and a dislike. */
 export type Wish = readonly (Change & Entity)[];
 
 /** The user's own edge in a slot. */
 export interface Own {
-  /** The like or the follow. */
+  /** The like, the follow or the repost. */
   has: boolean;
   reaction?: string;
   hasDisliked?: boolean;
@@ -17,7 +17,7 @@ export interface Own {
 }
 
 export function slotOf({ kind }: Change): Slot {
-  return kind === 'follow' ? 'follow' : 'like';
+  return kind === 'dislike' ? 'like' : kind;
 }
 
 /** Returns the user's edge as it will be if the service grants a wish. */
@@ -26,6 +26,8 @@ export function granted(own: Own, wish: Wish): Own {
     switch (kind) {
       case 'follow':
         return on && before.hasRequested ? before : { has: on };
+      case 'repost':
+        return { has: on };
       case 'dislike':
         return on ? { has: false, hasDisliked: true } : { ...before, hasDisliked: false };
       case 'like':
@@ -41,7 +43,7 @@ export function merged(earlier: Wish, tap: Wish[number], own: Own): Wish {
     const removedLike = earlier.some(({ kind, on }) => (kind === 'like' ? !on : on));
     return [{ ...tap, reaction: removedLike ? null : earlier.find(({ kind }) => kind === 'like')?.reaction }];
   }
-  if (tap.on || tap.kind === 'follow') return [tap];
+  if (tap.on || slotOf(tap) !== 'like') return [tap];
 
   const other = earlier.find(({ kind }) => kind !== tap.kind);
   if (other) return other.on ? [other] : [other, tap];

@@ -1,7 +1,7 @@
 import type { SocialClient } from './client.js';
 import { SocialError } from './errors.js';
 import type { TrackedEntity } from './tracked.js';
-import type { Change, FollowChange, LikeChange } from './types.js';
+import type { Change, FollowChange, LikeChange, RepostChange } from './types.js';
 import { SLOTS, type Wish } from './wish.js';
 
 /** Sends taps by the single routes, for a store with no queue. Each entity has one write in flight. */
@@ -36,7 +36,7 @@ export class DirectWriter {
     tracked.publish();
   }
 
-  #send({ kind, entityType, entityId, on, reaction }: Change): Promise<FollowChange | LikeChange> {
+  #send({ kind, entityType, entityId, on, reaction }: Change): Promise<FollowChange | LikeChange | RepostChange> {
     if (kind === 'like' && on) return this.#client.like(entityType, entityId, { reaction });
     return this.#client[on ? kind : (`un${kind}` as const)](entityType, entityId);
   }

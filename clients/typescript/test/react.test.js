@@ -6,7 +6,7 @@ import { createElement as h, StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { renderToString } from 'react-dom/server';
 import { SocialError, SocialStore } from 'socialsvc-client';
-import { SocialProvider, useLike, useList, useNotifications, useTimeline } from 'socialsvc-client/react';
+import { SocialProvider, useEntityTimeline, useLike, useList, useNewPosts, useNotifications, useRepost, useTimeline } from 'socialsvc-client/react';
 import ts from 'typescript';
 import { Network, until } from './network.js';
 import { Service } from './service.js';
@@ -191,4 +191,48 @@ test('one row of a filtered inbox is marked and then removed', async (t) => {
   await page.shows('b true', 'a false');
   page.click(1);
   await page.shows('b true');
+});
+
+test('comments follow their order, and a repost shows at once', async (t) => {
+  const { backend } = service;
+  await backend.putEntity('post', 'thread', { ownerId: 'op' });
+  await backend.putEntity('comment', 'a', { parent: 'post:thread', publishedAt: '2020-01-01T00:00:00Z' });
+  await backend.putEntity('comment', 'b', { parent: 'post:thread', publishedAt: '2020-01-02T00:00:00Z' });
+  /** @param {{order: 'newest' | 'oldest'}} props */
+  function Thread({ order }) {
+    const { items } = useEntityTimeline('post', 'thread', { order, types: ['comment'] });
+    const { hasReposted = false, repostCount = 0, childCount = 0, toggle } = useRepost('post', 'thread');
+    return h('button', { onClick: toggle }, `${items.map((row) => row.entityId).join('')} of ${childCount}, ${String(hasReposted)} ${repostCount}`);
+  }
+  const [page, { store, network }] = [openPage(t), signIn('commenter')];
+  page.draw(h(SocialProvider, { store }, h(Thread, { order: 'newest' })));
+  await page.shows('ba of 2, false 0');
+  page.draw(h(SocialProvider, { store }, h(Thread, { order: 'oldest' })));
+  await page.shows('ab of 2, false 0');
+
+  const hold = network.holdRequest('PUT /v1/reposts');
+  page.click(0);
+  await page.shows('ab of 2, true 1');
+  hold.released = true;
+  await service.client('sharer').repost('post', 'thread');
+  await backend.putEntity('comment', 'c', { parent: 'post:thread' });
+  await page.shows('ab of 3, true 2');
+});
+
+test('new posts are counted from the marker, whatever their dates, until the timeline is refreshed', async (t) => {
+  const [page, { store }] = [openPage(t), signIn('subscriber')];
+  const publishedAt = new Date();
+  await store.client.follow('user', 'columnist');
+  await service.backend.putEntity('post', 'n1', { ownerId: 'columnist', publishedAt });
+  function Home() {
+    const { items, first, refresh } = useTimeline({ types: ['post'] });
+    const { count } = useNewPosts(first?.marker, { types: ['post'], intervalMs: 20 });
+    return h('button', { onClick: refresh }, `${items.length} shown, ${count} new`);
+  }
+  page.draw(h(SocialProvider, { store }, h(Home)));
+  await page.shows('1 shown, 0 new');
+  await service.backend.putEntity('post', 'n2', { ownerId: 'columnist', publishedAt });
+  await page.shows('1 shown, 1 new');
+  page.click(0);
+  await page.shows('2 shown, 0 new');
 });

@@ -44,6 +44,14 @@ test('a timeline goes past pages on which everything is hidden', async () => {
   await until(() => !timeline.get().loading);
   stop();
   assert.deepEqual(entityIds(timeline.get()), ['open']);
+
+  await client.follow('user', 'cat');
+  const home = new Timeline(new SocialStore(client, { live: false }));
+  const stopHome = home.subscribe(() => undefined);
+  await until(() => !home.get().loading);
+  stopHome();
+  assert.deepEqual(entityIds(home.get()), ['open']);
+  assert.ok(home.get().first?.marker, 'the marker of the empty first page is kept');
 });
 
 test("a backend's read seeds the store for a minute", async (t) => {

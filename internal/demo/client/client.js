@@ -47,7 +47,7 @@ export class SocialClient {
         const call = { method: 'POST', path: ['changes'], body, retries, userId: userId === undefined ? undefined : idText(userId) };
         return changes.some(({ kind, entityType }) => kind === 'follow' && mayBeUser(entityType)) ? this.#changeInbox(call) : this.transport.json(call);
     }
-    /** Follows a user, or bookmarks an entity of another type. A follow of a private user becomes a request. */
+    /** Follows a user or a topic, joins a group or bookmarks a post. With a private user or a members-only entity it becomes a request. */
     follow(type, id, options) {
         return this.#write('PUT', ['follows', type, id], options);
     }
@@ -76,6 +76,17 @@ export class SocialClient {
     removeFollower(userId) {
         return this.#changeInbox({ method: 'DELETE', path: ['me', 'followers', userId] });
     }
+    /** Lists those who have asked to join an entity with the audience `members`, for its owner and the backend. */
+    joinRequests(type, id, options) {
+        return new List(this.transport, ['follows', type, id, 'requests'], options);
+    }
+    acceptMember(type, id, userId) {
+        return this.#changeInbox({ method: 'PUT', path: ['follows', type, id, 'followers', userId] });
+    }
+    /** Removes a member, or rejects a request to join. */
+    removeMember(type, id, userId) {
+        return this.#changeInbox({ method: 'DELETE', path: ['follows', type, id, 'followers', userId] });
+    }
     like(type, id, options) {
         return this.#write('PUT', ['likes', type, id], options, { reaction: options?.reaction });
     }
@@ -101,13 +112,30 @@ export class SocialClient {
     likes(userId, type, options) {
         return new List(this.transport, ['users', userId, 'likes', type], options);
     }
+    repost(type, id, options) {
+        return this.#write('PUT', ['reposts', type, id], options);
+    }
+    unrepost(type, id, options) {
+        return this.#write('DELETE', ['reposts', type, id], options);
+    }
+    reposters(type, id, options) {
+        return new List(this.transport, ['reposts', type, id, 'reposters'], options);
+    }
     leaderboard(type, options) {
         return this.transport.json({ method: 'GET', path: ['leaderboards', type], query: { ...options } });
     }
-    /** Lists what the caller and those whom they follow have published or, with `userId`, what that user has. */
-    timeline({ userId, limit, types, since, likers } = {}) {
+    /** Lists what the caller and those whom they follow have published or reposted or, with `userId`, what that user has. */
+    timeline({ userId, sources, limit, types, since, likers } = {}) {
         const path = userId === undefined ? ['me', 'timeline'] : ['users', userId, 'timeline'];
-        return new List(this.transport, path, { limit, types: types?.join(), since: timeText(since), likers });
+        return new List(this.transport, path, { sources: sources?.join(), limit, types: types?.join(), since: timeText(since), likers });
+    }
+    /** Lists a post's comments, a comment's replies, or the posts of a topic or a group. */
+    entityTimeline(type, id, { order, limit, types, since, likers } = {}) {
+        return new List(this.transport, ['entities', type, id, 'timeline'], { order, limit, types: types?.join(), since: timeText(since), likers });
+    }
+    /** Counts, up to 100, what others have added to the home timeline since the first page with this `marker` was read. */
+    countNewPosts(marker, { sources, types } = {}) {
+        return this.transport.json({ method: 'GET', path: ['me', 'timeline', 'new'], query: { marker, sources: sources?.join(), types: types?.join() } });
     }
     me() {
         return this.transport.json({ method: 'GET', path: ['me'] });

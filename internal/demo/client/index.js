@@ -3,6 +3,7 @@ export { SocialBackend } from './backend.js';
 export { SocialClient } from './client.js';
 export { SocialError } from './errors.js';
 export { Inbox } from './inbox.js';
+export { NewPostCounter } from './newposts.js';
 export { PagedList } from './paged.js';
 export { SocialStore } from './store.js';
-export { Timeline } from './timeline.js';
+export { EntityTimeline, Timeline } from './timeline.js';

@@ -8,7 +8,7 @@ import { slotOf } from './wish.js';
 import { DirectWriter } from './writer.js';
 const SEED_MS = 60_000;
 /**
- * One user's likes and follows, for a screen to draw. A tap shows at once, the last tap wins, and a refusal rolls
+ * One user's likes, follows and reposts, for a screen to draw. A tap shows at once, the last tap wins, and a refusal rolls
  * back. It holds only what is subscribed to, being written or just seeded. Give types by name, not by code.
  */
 export class SocialStore {
@@ -80,9 +80,12 @@ export class SocialStore {
     setDisliked(type, id, disliked) {
         return this.#tap(type, id, { kind: 'dislike', on: disliked });
     }
-    /** Like `setLiked`, for a follow or a bookmark. With a private user it ends in `hasRequested`. */
+    /** Like `setLiked`, for a follow or a bookmark. With a private user or a members-only entity it ends in `hasRequested`. */
     setFollowed(type, id, followed) {
         return this.#tap(type, id, { kind: 'follow', on: followed });
+    }
+    setReposted(type, id, reposted) {
+        return this.#tap(type, id, { kind: 'repost', on: reposted });
     }
     /** Asks for the opposite of what is shown, which before the state has loaded is a like. */
     async toggleLike(type, id) {
@@ -90,6 +93,9 @@ export class SocialStore {
     }
     async toggleDislike(type, id) {
         return this.setDisliked(type, id, !this.get(type, id).hasDisliked);
+    }
+    async toggleRepost(type, id) {
+        return this.setReposted(type, id, !this.get(type, id).hasReposted);
     }
     /** Follows, unfollows or withdraws a request. */
     async toggleFollow(type, id) {

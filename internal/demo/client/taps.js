@@ -96,7 +96,7 @@ function slotKey([change]) {
 function isTap(value, key) {
     try {
         const { at, wish } = value;
-        const isChange = (change) => ['follow', 'like', 'dislike'].includes(change.kind) &&
+        const isChange = (change) => ['follow', 'like', 'dislike', 'repost'].includes(change.kind) &&
             typeof change.on === 'boolean' &&
             typeof (change.reaction ?? '') === 'string' &&
             /^\D/.test(change.entityType) &&

@@ -1,18 +1,27 @@
 // Generated from clients/typescript/src by "npm run generate". Do not edit.
 import { PagedList } from './paged.js';
-/** A timeline for a screen. Its rows seed the store, so their hearts need no read of their own. */
+/** The home timeline or a user's, for a screen. Its rows seed the store, so their hearts need no read of their own. */
 export class Timeline extends PagedList {
     constructor(store, options) {
-        const list = store.client.timeline(options);
-        super({
-            async page(cursor) {
-                let page = await list.page(cursor);
-                // A page can be empty and not be the last, when much is hidden.
-                while (page.items.length === 0 && page.nextCursor)
-                    page = await list.page(page.nextCursor);
-                store.seed(page.items);
-                return page;
-            },
-        });
+        super(seeding(store, store.client.timeline(options)));
     }
+}
+/** The same for what is listed under an entity: comments, replies, or the posts of a topic or a group. */
+export class EntityTimeline extends PagedList {
+    constructor(store, type, id, options) {
+        super(seeding(store, store.client.entityTimeline(type, id, options)));
+    }
+}
+function seeding(store, list) {
+    return {
+        async page(cursor) {
+            let page = await list.page(cursor);
+            const { marker } = page;
+            // A page can be empty and not be the last, when much is hidden.
+            while (page.items.length === 0 && page.nextCursor)
+                page = await list.page(page.nextCursor);
+            store.seed(page.items);
+            return marker === undefined ? page : { ...page, marker };
+        },
+    };
 }

@@ -4,11 +4,13 @@ import { withoutEmpty } from './watcher.js';
 import { slotOf, SLOTS } from './wish.js';
 export const UNLOADED = { hasLiked: false, likeCount: 0, hasFollowed: false, followerCount: 0, loaded: false, pending: false };
 const WAITING_AFTER_MS = 1000;
+const NO_CHILDREN = { count: 0, version: -1 };
 /** One entity's optimistic state. */
 export class TrackedEntity {
     entity;
     #onChange;
-    #edges = { like: new OptimisticEdge(), follow: new OptimisticEdge() };
+    #edges = { like: new OptimisticEdge(), follow: new OptimisticEdge(), repost: new OptimisticEdge() };
+    #children = NO_CHILDREN;
     #snapshot = UNLOADED;
     #loaded = false;
     #hidden = false;
@@ -48,9 +50,13 @@ export class TrackedEntity {
         if ('hasFollowed' in reply) {
             this.#edges.follow.learn({ has: reply.hasFollowed, hasRequested: reply.hasRequested }, { count: reply.followerCount }, reply.version);
         }
+        if ('hasReposted' in reply)
+            this.#learnRepost(reply);
     }
     learnState(state) {
         this.learnReply(state);
+        this.#learnRepost(state); // A state leaves out `hasReposted` when it is false.
+        this.#learnChildren(state);
         this.#loaded = true;
         this.publish();
     }
@@ -58,13 +64,15 @@ export class TrackedEntity {
         this.#learnHidden(counts);
         this.#edges.like.learnTally(likesOf(counts), counts.version);
         this.#edges.follow.learnTally({ count: counts.followerCount }, counts.version);
+        this.#edges.repost.learnTally({ count: counts.repostCount ?? 0 }, counts.version);
+        this.#learnChildren(counts);
         this.publish();
     }
     publish() {
         const pending = SLOTS.some((slot) => this.wish(slot));
         this.#timeWaiting(pending);
-        const { like, follow } = this.#edges;
-        const [likes, follows] = this.#hidden ? [{ count: 0 }, { count: 0 }] : [like.tally, follow.tally];
+        const { like, follow, repost } = this.#edges;
+        const [likes, follows, reposts] = [like, follow, repost].map((edge) => (this.#hidden ? { count: 0 } : edge.tally));
         const next = withoutEmpty({ hasLiked: like.own.has, likeCount: likes.count, hasFollowed: follow.own.has, followerCount: follows.count, loaded: this.#loaded, pending }, {
             waiting: this.#waiting,
             reaction: like.own.reaction,
@@ -72,6 +80,9 @@ export class TrackedEntity {
             hasDisliked: like.own.hasDisliked,
             dislikeCount: likes.dislikeCount,
             hasRequested: follow.own.hasRequested,
+            hasReposted: repost.own.has,
+            repostCount: reposts.count,
+            childCount: this.#children.count,
             isHidden: this.#hidden,
         });
         if (JSON.stringify(next) === JSON.stringify(this.#snapshot))
@@ -79,11 +90,20 @@ export class TrackedEntity {
         this.#snapshot = next;
         this.#onChange();
     }
+    #learnRepost({ hasReposted = false, repostCount = 0, version }) {
+        this.#edges.repost.learn({ has: hasReposted }, { count: repostCount }, version);
+    }
+    #learnChildren({ childCount = 0, version }) {
+        if (version >= this.#children.version)
+            this.#children = { count: childCount, version };
+    }
     /** A change of access changes no edge, so versions cannot order it. */
     #learnHidden({ isHidden = false }) {
-        if (isHidden !== this.#hidden)
-            for (const slot of SLOTS)
-                this.#edges[slot].forgetTally();
+        if (isHidden === this.#hidden)
+            return;
+        for (const slot of SLOTS)
+            this.#edges[slot].forgetTally();
+        this.#children = NO_CHILDREN;
         this.#hidden = isHidden;
     }
     #timeWaiting(pending) {

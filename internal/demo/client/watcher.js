@@ -28,8 +28,8 @@ export class Subscription {
         if (this.signal.aborted)
             return;
         this.watcher.onState?.(state);
-        const { entityType, entityId, likeCount, followerCount, version, reactions, dislikeCount, isHidden } = state;
-        this.counts(withoutEmpty({ entityType, entityId, likeCount, followerCount, version }, { reactions, dislikeCount, isHidden }));
+        const { entityType, entityId, likeCount, followerCount, version, reactions, dislikeCount, repostCount, childCount, isHidden } = state;
+        this.counts(withoutEmpty({ entityType, entityId, likeCount, followerCount, version }, { reactions, dislikeCount, repostCount, childCount, isHidden }));
     }
     /** Reports an error that ends the subscription. */
     fail(error) {

@@ -1,7 +1,7 @@
 // Generated from clients/typescript/src by "npm run generate". Do not edit.
-export const SLOTS = ['like', 'follow'];
+export const SLOTS = ['like', 'follow', 'repost'];
 export function slotOf({ kind }) {
-    return kind === 'follow' ? 'follow' : 'like';
+    return kind === 'dislike' ? 'like' : kind;
 }
 /** Returns the user's edge as it will be if the service grants a wish. */
 export function granted(own, wish) {
@@ -9,6 +9,8 @@ export function granted(own, wish) {
         switch (kind) {
             case 'follow':
                 return on && before.hasRequested ? before : { has: on };
+            case 'repost':
+                return { has: on };
             case 'dislike':
                 return on ? { has: false, hasDisliked: true } : { ...before, hasDisliked: false };
             case 'like':
@@ -24,7 +26,7 @@ export function merged(earlier, tap, own) {
         const removedLike = earlier.some(({ kind, on }) => (kind === 'like' ? !on : on));
         return [{ ...tap, reaction: removedLike ? null : earlier.find(({ kind }) => kind === 'like')?.reaction }];
     }
-    if (tap.on || tap.kind === 'follow')
+    if (tap.on || slotOf(tap) !== 'like')
         return [tap];
     const other = earlier.find(({ kind }) => kind !== tap.kind);
     if (other)
