@@ -62,7 +62,7 @@ func (c *demoCommand) Run(ctx context.Context) error {
 // demoSettings are spelled out, so that no variable can point the demo at a real store.
 func demoSettings(folder string) serveCommand {
 	return serveCommand{
-		Store: storeSettings{DataDir: folder, RedisMode: store.Standalone},
+		Store: storeSettings{DataDir: folder, RedisMode: store.Standalone, EntityTypes: "post=1,comment=2,user=3,question=4,topic=5,group=6"},
 		API: apiSettings{
 			PublicFollows: []string{"user"}, PublicLeaderboards: []string{"post", "user"},
 			Reactions:   []string{"love", "laugh", "wow", "sad", "angry"},

@@ -11,8 +11,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
-
-	"socialsvc/internal/social"
+	"sync"
 )
 
 // Path is where the forum is served.
@@ -20,26 +19,26 @@ const Path = "/demo/"
 
 // The client folder is the compiled clients/typescript, committed so that Go builds need no Node.
 //
-//go:embed forum.json page client
+//go:embed page client
 var files embed.FS
 
 var importMap = regexp.MustCompile(`(?s)<script type="importmap">(.*?)</script>`)
 
-// Service is the running socialsvc that the forum is built on.
-type Service struct {
-	API    http.Handler
-	APIKey string
-	Sign   func(user social.ID) (token string, err error)
+// forum is the app's backend.
+type forum struct {
+	service Service
+	sample  sample
+
+	mu     sync.Mutex
+	posts  []post // oldest first
+	lastID int
 }
 
 // New fills a service with the sample data, and returns its API with the forum beside it. Anyone
 // who can reach the result can sign in as any sample user.
 func New(service Service) (http.Handler, error) {
-	f, err := loadForum()
-	if err != nil {
-		return nil, err
-	}
-	if err := f.seed(service); err != nil {
+	f := &forum{service: service}
+	if err := f.seed(); err != nil {
 		return nil, fmt.Errorf("loading the sample data: %w", err)
 	}
 	page, err := fs.Sub(files, "page")
@@ -52,15 +51,15 @@ func New(service Service) (http.Handler, error) {
 	}
 
 	routes := http.NewServeMux()
-	data := http.StripPrefix(Path, http.FileServerFS(files))
 	routes.Handle("GET "+Path, http.StripPrefix(Path, http.FileServerFS(page)))
-	routes.Handle("GET "+Path+"client/", data)
-	routes.Handle("GET "+Path+"forum.json", data)
-	routes.Handle("POST "+Path+"tokens/{user}", signIn(f.Users, service))
-	routes.Handle("PUT "+Path+"account", setAccount(service))
-	written := &writtenPosts{service: service}
-	routes.HandleFunc("GET "+Path+"posts", written.list)
-	routes.HandleFunc("POST "+Path+"posts", written.publish)
+	routes.Handle("GET "+Path+"client/", http.StripPrefix(Path, http.FileServerFS(files)))
+	routes.Handle("GET "+Path+"forum.json", route(f.directory))
+	routes.Handle("POST "+Path+"tokens/{user}", route(f.signIn))
+	routes.Handle("GET "+Path+"bios/{user}", route(f.bio))
+	routes.Handle("PUT "+Path+"account", route(f.setAccount))
+	routes.Handle("GET "+Path+"posts", route(f.list))
+	routes.Handle("POST "+Path+"posts", route(f.publish))
+	routes.Handle("DELETE "+Path+"posts/{ref}", route(f.remove))
 
 	// The API stays out of the mux, which would tidy paths that hold ids.
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

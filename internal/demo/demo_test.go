@@ -104,27 +104,6 @@ func TestDemoSetsThePrivacyOfTheTokensUser(t *testing.T) {
 	}
 }
 
-func TestDemoGivesAPostsTextOnlyToItsAudience(t *testing.T) {
-	_, url := startDemo(t, "TMPDIR="+t.TempDir())
-	as := func(user, method, body string) *http.Request {
-		var session struct{ Token string }
-		if err := json.Unmarshal(expect(t, http.MethodPost, url+"/demo/tokens/"+user, http.StatusOK, ""), &session); err != nil {
-			t.Fatal(err)
-		}
-		request := newRequest(t, method, url+"/demo/posts", body)
-		request.Header.Set("Authorization", "Bearer "+session.Token)
-		return request
-	}
-	expect(t, http.MethodPost, url+"/demo/posts", http.StatusUnauthorized, "")
-	for _, body := range []string{`{"title":" ","audience":"public"}`, `{"title":"x","audience":"owner"}`, `{"title":"` + strings.Repeat("x", 281) + `","audience":"public"}`} {
-		expectReply(t, as("fox", http.MethodPost, body), http.StatusBadRequest, "a post has")
-	}
-	expectReply(t, as("fox", http.MethodPost, `{"title":"Psst","audience":"followers"}`), http.StatusNoContent, "")
-	expectReply(t, as("owl", http.MethodGet, ""), http.StatusOK, "Psst")
-	expectReply(t, as("mole", http.MethodGet, ""), http.StatusOK, "[]")
-	expect(t, http.MethodGet, url+"/demo/posts", http.StatusOK, "[]")
-}
-
 func TestServeHasNoDemoRoutes(t *testing.T) {
 	service := servicetest.Start(t, servicetest.Options{})
 	for _, route := range routes {

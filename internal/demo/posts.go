@@ -1,102 +1,117 @@
 package demo
 
-// The posts that people write in the forum. The app keeps their text, and the service says who may read it.
+// Reading and deleting posts and comments. The app keeps their text, and the service says who may read it.
 
 import (
-	"encoding/json"
 	"net/http"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
 	"time"
-	"unicode/utf8"
 
 	"socialsvc/internal/social"
 )
 
-const (
-	maxWritten    = 100 // as many as one call to /v1/access takes
-	maxTitleRunes = 280
-)
+// post is a post, a comment or a reply. No two have the same id, whatever their types.
+type post struct {
+	Type     string    `json:"type"` // post or comment
+	ID       string    `json:"id"`
+	Author   social.ID `json:"author"`
+	Title    string    `json:"title,omitempty"` // all of a comment's text
+	Body     string    `json:"body,omitempty"`
+	Audience string    `json:"audience,omitempty"`
+	Topic    string    `json:"topic,omitempty"`
+	Parent   string    `json:"parent,omitempty"` // as TYPE:ID
 
-// topics are the audiences that a post can have, with their labels.
-var topics = map[string]string{"public": "Everyone", "followers": "Followers", "close_friends": "Close friends"}
+	// HiddenBy is the service's reason, in a reply that leaves out the text.
+	HiddenBy string `json:"hiddenBy,omitempty"`
 
-type writtenPost struct {
-	ID     string    `json:"id"`
-	Author social.ID `json:"author"`
-	Topic  string    `json:"topic"`
-	Title  string    `json:"title"`
+	key string // the Idempotency-Key with which it was written; a sample has none
 }
 
-type writtenPosts struct {
-	service Service
+func (p post) ref() string    { return p.Type + ":" + p.ID }
+func (p post) isSample() bool { return p.key == "" }
 
-	mu    sync.Mutex
-	posts []writtenPost // newest first
+// registration tells the service whose the post is and where it belongs. With no audience, the author's privacy
+// decides who sees it, or else its parent.
+func (p post) registration(publishedAt time.Time) call {
+	entity := map[string]any{"ownerId": p.Author, "publishedAt": publishedAt}
+	if p.Audience != "" {
+		entity["audience"] = p.Audience
+	}
+	if p.Topic != "" {
+		entity["topics"] = []string{"topic:" + p.Topic}
+	}
+	if p.Parent != "" {
+		entity["parent"] = p.Parent
+	}
+	return call{path: "/v1/entities/" + p.Type + "/" + p.ID, body: entity}
 }
 
-func (p *writtenPosts) publish(w http.ResponseWriter, r *http.Request) {
-	author, ok := p.service.userOf(r)
+// find returns the post with this TYPE:ID. The caller holds the lock.
+func (f *forum) find(ref string) (post, bool) {
+	i := slices.IndexFunc(f.posts, func(p post) bool { return p.ref() == ref })
+	if i < 0 {
+		return post{}, false
+	}
+	return f.posts[i], true
+}
+
+// list answers with the posts and comments that the token's user, or else a visitor, may see, newest first.
+// A hidden sample post outside the group keeps its place, without its text, so that the page can show what hiding does.
+func (f *forum) list(r *http.Request) (any, error) {
+	reader, err := f.service.readerOf(r)
+	if err != nil {
+		return nil, err
+	}
+	f.mu.Lock()
+	posts := slices.Clone(f.posts)
+	f.mu.Unlock()
+
+	var refs []string
+	for _, p := range posts {
+		refs = append(refs, p.ref())
+	}
+	verdicts, err := f.service.access(reader, refs...)
+	if err != nil {
+		return nil, err
+	}
+	shown := []post{}
+	for i, p := range slices.Backward(posts) {
+		switch {
+		case verdicts[i].CanView:
+			shown = append(shown, p)
+		case p.isSample() && p.Parent == "":
+			shown = append(shown, post{Type: p.Type, ID: p.ID, Author: p.Author, HiddenBy: verdicts[i].Reason})
+		}
+	}
+	return shown, nil
+}
+
+// remove deletes a post or a comment for its author, with everything under it. A repeat is harmless.
+func (f *forum) remove(r *http.Request) (any, error) {
+	user, err := f.service.userOf(r)
+	if err != nil {
+		return nil, err
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	doomed, ok := f.find(r.PathValue("ref"))
 	if !ok {
-		http.Error(w, "this needs a user's token", http.StatusUnauthorized)
-		return
+		return nil, nil
 	}
-	var draft struct{ Title, Audience string }
-	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodyBytes)).Decode(&draft)
-	post := writtenPost{Author: author, Topic: topics[draft.Audience], Title: strings.TrimSpace(draft.Title)}
-	if err != nil || post.Topic == "" || post.Title == "" || utf8.RuneCountInString(post.Title) > maxTitleRunes {
-		http.Error(w, "a post has a title of 1 to 280 characters, and the audience public, followers or close_friends", http.StatusBadRequest)
-		return
+	if doomed.Author != user {
+		return nil, refuse(http.StatusForbidden, "forbidden", "only its author may delete a post")
+	}
+	deletion := call{method: http.MethodDelete, path: "/v1/entities/" + doomed.Type + "/" + doomed.ID + "?children=true"}
+	if err := f.service.send(deletion, nil); err != nil {
+		return nil, err
 	}
 
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.posts) == maxWritten {
-		http.Error(w, "the forum is full", http.StatusConflict)
-		return
-	}
-	post.ID = "new-" + strconv.Itoa(len(p.posts)+1)
-	entity := map[string]any{"ownerId": author, "audience": draft.Audience, "publishedAt": time.Now()}
-	if err := p.service.send(call{path: "/v1/entities/post/" + post.ID, body: entity}, nil); err != nil {
-		http.Error(w, "cannot publish the post", http.StatusBadGateway)
-		return
-	}
-	p.posts = slices.Concat([]writtenPost{post}, p.posts)
-	w.WriteHeader(http.StatusNoContent)
-}
-
-// list answers with the posts that the token's user, or else a visitor, may see.
-func (p *writtenPosts) list(w http.ResponseWriter, r *http.Request) {
-	query := map[string]any{}
-	if r.Header.Get("Authorization") != "" {
-		reader, ok := p.service.userOf(r)
-		if !ok {
-			http.Error(w, "the token is not valid", http.StatusUnauthorized)
-			return
-		}
-		query["userId"] = reader
-	}
-	p.mu.Lock()
-	posts := p.posts
-	p.mu.Unlock()
-
-	entities := []map[string]string{}
-	for _, post := range posts {
-		entities = append(entities, map[string]string{"entityType": "post", "entityId": post.ID})
-	}
-	query["entities"] = entities
-	var access struct{ Items []struct{ CanView bool } }
-	if err := p.service.send(call{method: http.MethodPost, path: "/v1/access", body: query}, &access); err != nil {
-		http.Error(w, "cannot tell who may see the posts", http.StatusBadGateway)
-		return
-	}
-	visible := []writtenPost{}
-	for i, row := range access.Items {
-		if row.CanView {
-			visible = append(visible, posts[i])
+	gone := map[string]bool{doomed.ref(): true}
+	for _, p := range f.posts { // A parent comes before its children.
+		if gone[p.Parent] {
+			gone[p.ref()] = true
 		}
 	}
-	writeJSON(w, visible)
+	f.posts = slices.DeleteFunc(f.posts, func(p post) bool { return gone[p.ref()] })
+	return nil, nil
 }

@@ -27,7 +27,7 @@ test('the front page has the posts of the user and of those followed, but not of
 
 test('a post reaches only its audience, and its markup stays text', async (t) => {
   const demo = await startDemo(t);
-  const [fox, owl, visitor] = [await demo.open('?as=fox#/'), await demo.open('?as=owl#/'), await demo.open('?as=#/')];
+  const [fox, owl, visitor] = [await demo.open('?as=fox#/'), await demo.open('?as=owl#/posts'), await demo.open('?as=#/')];
   await publish(fox, 'For close friends', 'Close friends');
   await publish(fox, 'For followers', 'Followers');
   await publish(fox, '<b>For everyone</b>', 'Everyone');

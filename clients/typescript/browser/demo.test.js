@@ -2,13 +2,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { until } from '../test/network.js';
 import { shows } from './browser.js';
-import { button, go, heart, people, phone, post, region, signIn, startDemo, tabToAndPress } from './forum.js';
+import { button, go, heart, overflowing, people, phone, post, region, signIn, startDemo, tabToAndPress } from './forum.js';
 
-/** @import {Locator, Page} from 'playwright-core' */
-
-/** @type {(page: Page) => Promise<string[]>} */
-const overflowing = (page) => page.locator('html, .bar, .card, .likers')
-  .evaluateAll((/** @type {Element[]} */ boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className));
+/** @import {Locator} from 'playwright-core' */
 
 test('a heart toggles, is kept, and belongs to one user', async (t) => {
   const page = await (await startDemo(t)).open();

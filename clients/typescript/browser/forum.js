@@ -1,5 +1,6 @@
 // Runs the demo for a test, and finds the parts of its page.
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import { SocialClient } from 'socialsvc-client';
 import { launch } from '../test/program.js';
 import { openWindow, shows } from './browser.js';
@@ -19,6 +20,12 @@ export async function startDemo(t) {
     thaw();
     return program.stop('SIGINT');
   });
+  /** @param {string} user */
+  const tokenOf = async (user) => {
+    /** @type {unknown} */
+    const reply = await (await fetch(`${url}/demo/tokens/${user}`, { method: 'POST' })).json();
+    return /** @type {{token: string}} */ (reply).token;
+  };
   return {
     url,
     stop: () => program.stop(),
@@ -37,10 +44,14 @@ export async function startDemo(t) {
       return page;
     },
     /** @param {string} user */
-    async clientOf(user) {
-      /** @type {unknown} */
-      const reply = await (await fetch(`${url}/demo/tokens/${user}`, { method: 'POST' })).json();
-      return new SocialClient({ baseUrl: url, token: /** @type {{token: string}} */ (reply).token });
+    clientOf: async (user) => new SocialClient({ baseUrl: url, token: await tokenOf(user) }),
+    /**
+     * Calls the forum's own backend as a user, and returns the status.
+     * @type {(user: string, method: string, path: string, body?: object) => Promise<number>}
+     */
+    async call(user, method, path, body) {
+      const headers = { Authorization: `Bearer ${await tokenOf(user)}`, 'Idempotency-Key': randomUUID() };
+      return (await fetch(`${url}/demo/${path}`, { method, headers, body: JSON.stringify(body) })).status;
     },
   };
 }
@@ -61,6 +72,19 @@ export const people = (within) => within.locator('.people a');
 export const go = (page, name) => page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
 /** @type {(page: Page, label: string) => Promise<unknown>} */
 export const signIn = (page, label) => page.getByLabel('Signed in as').selectOption({ label });
+
+/** @type {(page: Page) => Promise<string[]>} */
+export const overflowing = (page) => page.locator('html, .bar, .card, .likers')
+  .evaluateAll((/** @type {Element[]} */ boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className));
+
+/**
+ * Types into a box and sends it. A quick second click in one place would count as a double tap, so this uses the keyboard.
+ * @type {(within: Page | Locator, label: string, text: string) => Promise<void>}
+ */
+export async function write(within, label, text) {
+  await within.getByLabel(label).fill(text);
+  await within.getByLabel(label).press('Enter');
+}
 
 /** @type {(control: Locator, key: string) => Promise<void>} */
 export async function tabToAndPress(control, key) {

@@ -160,7 +160,7 @@ test('going down the page on a fresh store, the reads show what the writes above
       assert.equal(reply.status, 200);
     }
     await operation.getByRole('button', { name: 'Try it out' }).click();
-    if (name === 'countNewPosts') await operation.getByPlaceholder('marker').fill(JSON.parse(replies).marker);
+    if (name === 'countNewPosts') await operation.getByPlaceholder('marker').fill(/"marker": *"(.+?)"/.exec(replies)?.[1] ?? '');
     replies = await sendExamples(page, operation);
     assert.ok(replies.includes(expected.get(name) ?? ''), `${name}: ${replies}`);
     expected.delete(name);

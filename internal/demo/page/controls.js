@@ -1,6 +1,7 @@
 // The buttons that act on a person.
 import { confirm } from './confirm.js';
 import { element } from './dom.js';
+import { group } from './forum.js';
 import { notify } from './notice.js';
 import { shownName } from './people.js';
 
@@ -60,6 +61,14 @@ const ACTIONS = {
     control: 'remove',
     write: (client, id) => client.removeFollower(id),
     warning: 'They will stop following you, and you cannot add them back yourself.',
+  },
+  admit: { label: 'Accept', control: 'accept primary', write: (client, id) => client.acceptMember('group', group.id, id) },
+  reject: { label: 'Decline', control: 'decline', write: (client, id) => client.removeMember('group', group.id, id) },
+  expel: {
+    label: 'Remove',
+    control: 'remove',
+    write: (client, id) => client.removeMember('group', group.id, id),
+    warning: 'They will no longer see the group, and will have to ask to join it again.',
   },
   dismiss: { label: 'Dismiss', control: 'dismiss', write: (client, id) => client.dismissSuggestion(id) },
   befriend: { label: 'Add close friend', control: 'friend', write: (client, id) => client.addCloseFriend(id) },

@@ -33,6 +33,11 @@ export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
+/** Names the window after the page's heading. */
+export function drawTitle() {
+  document.title = [byId('main').querySelector('h1')?.textContent, 'The Clearing'].filter(Boolean).join(' · ');
+}
+
 /**
  * Sets an element's children, and leaves alone those that stay. If the keyboard's focus is lost by that, it goes to the
  * same control drawn anew, or else to the row that has taken its place, or else to the page's content.
@@ -50,7 +55,7 @@ export function redraw(parent, children) {
   for (const [i, child] of children.entries()) if (parent.children[i] !== child) parent.insertBefore(child, parent.children.item(i));
 
   if (lost === undefined || document.activeElement === focused) return;
-  const controls = /** @type {NodeListOf<HTMLElement>} */ (parent.querySelectorAll('a, button, summary, [data-row]'));
+  const controls = /** @type {NodeListOf<HTMLElement>} */ (parent.querySelectorAll('a, button, input, select, summary, [data-row]'));
   const rows = /** @type {NodeListOf<HTMLElement>} */ (parent.querySelectorAll(':scope > [data-row]'));
   const neighbour = [...rows].at(Math.min(place, rows.length - 1));
   ([...controls].find((control) => identity(control) === lost) ?? neighbour ?? byId('main')).focus({ preventScroll: true });

@@ -1,11 +1,11 @@
 // The bell, and the page of notifications that it opens.
 import { byId, element, hero, picture, placeholder, redraw } from './dom.js';
-import { samplePosts, writtenPosts } from './forum.js';
+import { group } from './forum.js';
 import { faces, namesAndOthers, profileRoute, shownName } from './people.js';
 import { notificationSettings } from './preferences.js';
 
 /** @import {Inbox, NotificationRow} from 'socialsvc-client' */
-/** @import {Post} from './forum.js' */
+/** @import {Catalogue} from './catalogue.js' */
 /** @import {Session} from './session.js' */
 
 /** The service counts no further. */
@@ -43,26 +43,21 @@ export function inboxPage(session, inbox, signal) {
   more.addEventListener('click', () => inbox.loadMore());
   const markAll = element('button', { class: 'button' }, 'Mark all as read');
   markAll.addEventListener('click', () => void session.perform(markAll, 'mark your notifications as read', () => inbox.markRead()));
-  let [posts, drawn] = [samplePosts, ''];
+  let drawn = '';
 
   const draw = () => {
     const { items, first, hasMore, error } = inbox.get();
     list.classList.toggle('failed', Boolean(error));
     more.hidden = !hasMore;
-    const shown = JSON.stringify([first && items, posts.length]);
+    const shown = JSON.stringify([first && items, items.map((row) => describe(row, session.catalogue))]);
     if (shown === drawn) return;
     drawn = shown;
-    const rows = items.map((row) => newsRow(session, inbox, row, posts));
+    const rows = items.map((row) => newsRow(session, inbox, row));
     redraw(list, !first ? [unloaded] : rows.length > 0 ? rows : [element('li', { class: 'empty' }, 'No news yet.')]);
   };
-  /** @param {Post[]} written */
-  const learn = (written) => {
-    posts = [...written, ...samplePosts];
-    draw();
-  };
-  session.remember('written', () => writtenPosts(session.account), learn, signal);
+  session.onChange(draw, signal); // A post's text can come after its row.
   signal.addEventListener('abort', inbox.subscribe(draw));
-  const top = hero('Notifications', 'Likes, follows and requests, as they happen.');
+  const top = hero('Notifications', 'Likes, comments, follows and requests, as they happen.');
   return [top, element('div', { class: 'controls' }, markAll), list, more, notificationSettings(session, signal)];
 }
 
@@ -70,10 +65,9 @@ export function inboxPage(session, inbox, signal) {
  * @param {Session} session
  * @param {Inbox} inbox
  * @param {NotificationRow} row
- * @param {Post[]} posts
  */
-function newsRow(session, inbox, row, posts) {
-  const { deed, href, quote } = describe(row, posts);
+function newsRow(session, inbox, row) {
+  const { deed, href, quote } = describe(row, session.catalogue);
   const who = namesAndOthers(row.actors.slice(0, NAMES).map(shownName), row.actorCount) || 'The Clearing';
   const words = element(
     'div',
@@ -96,25 +90,29 @@ function newsRow(session, inbox, row, posts) {
 
 /**
  * @param {NotificationRow} row
- * @param {Post[]} posts
+ * @param {Catalogue} catalogue
  * @returns {{deed: string, href: string, quote?: string}}
  */
-function describe({ type, entityType, entityId = '', data }, posts) {
-  const postRoute = `#/posts/${encodeURIComponent(entityId)}`;
-  const text = typeof data?.text === 'string' ? data.text : undefined;
+function describe({ type, entityType, entityId = '', data }, catalogue) {
+  const post = catalogue.find({ entityType, entityId });
+  const thread = catalogue.threadOf(post);
+  const about = { href: thread ? `#/posts/${thread.id}` : '#/inbox', quote: post?.title };
+  const isGroup = entityType === 'group';
   switch (type) {
     case 'follow':
       return { deed: 'followed you', href: `${profileRoute(entityId)}/followers` };
     case 'request':
-      return { deed: 'asked to follow you', href: '#/privacy' };
+      return isGroup ? { deed: `asked to join ${group.name}`, href: '#/group' } : { deed: 'asked to follow you', href: '#/privacy' };
     case 'accepted':
-      return { deed: 'accepted your request', href: profileRoute(entityId) };
+      return isGroup ? { deed: `let you into ${group.name}`, href: '#/group' } : { deed: 'accepted your request', href: profileRoute(entityId) };
     case 'like':
       if (entityType === 'user') return { deed: 'liked your profile', href: profileRoute(entityId) };
-      return { deed: 'liked your post', href: postRoute, quote: posts.find((post) => post.id === entityId)?.title };
+      return { deed: `liked your ${entityType ?? 'post'}`, ...about };
+    case 'repost':
+      return { deed: `reposted your ${entityType ?? 'post'}`, ...about };
     case 'reply':
-      return { deed: 'replied to your post', href: postRoute, quote: text };
+      return { deed: post?.parent?.startsWith('comment:') ? 'replied to your comment' : 'replied to your post', ...about };
     default:
-      return { deed: 'has a message for you', href: '#/inbox', quote: text };
+      return { deed: 'has a message for you', href: '#/inbox', quote: typeof data?.text === 'string' ? data.text : undefined };
   }
 }

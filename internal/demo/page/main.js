@@ -1,13 +1,14 @@
 // Starts the page, and starts it afresh when the user or the address changes.
 import { cancelConfirmation } from './confirm.js';
 import { Connection } from './connection.js';
-import { byId, element, picture, redraw, routeLink } from './dom.js';
+import { byId, drawTitle, element, picture, redraw, routeLink } from './dom.js';
 import { guardDoubleTaps } from './doubletap.js';
 import { findUser, users } from './forum.js';
 import { drawBell } from './inbox.js';
 import { currentPage } from './pages.js';
 import { avatar, profileRoute } from './people.js';
 import { poll } from './poll.js';
+import { restorePlace, savePlace } from './scroll.js';
 import { Session } from './session.js';
 import { drawSidebar } from './sidebar.js';
 
@@ -25,8 +26,8 @@ function startSession() {
   const { signal } = sessionScope;
   const session = new Session(findUser(userSwitch.value), connection, startSession, signal);
   byId('me').replaceChildren(avatar(session.user?.id));
-  requestBadge.textContent = '';
-  if (session.user) session.keepFresh(() => session.client.me(), drawRequestCount, signal);
+  drawAccount({});
+  if (session.user) session.keepFresh(() => session.client.me(), drawAccount, signal);
   void poll(session, signal);
   drawBell(session, signal);
   drawSidebar(session, signal);
@@ -34,8 +35,9 @@ function startSession() {
   addEventListener('hashchange', () => navigate(session), { signal });
 }
 
-/** @param {import('socialsvc-client').Profile} me */
-function drawRequestCount({ requestCount }) {
+/** @param {{requestCount?: number, isDeactivated?: boolean}} me */
+function drawAccount({ requestCount, isDeactivated = false }) {
+  document.body.classList.toggle('on-break', isDeactivated);
   requestBadge.textContent = requestCount ? String(requestCount) : '';
 }
 
@@ -56,22 +58,24 @@ function drawPage(session) {
   redraw(byId('main'), currentPage(session, pageScope.signal));
   byId('bell').ariaCurrent = location.hash === '#/inbox' ? 'page' : null;
   document.body.classList.toggle('exploring', location.hash === '#/explore');
-  document.title = [byId('main').querySelector('h1')?.textContent, 'The Clearing'].filter(Boolean).join(' · ');
+  drawTitle();
 }
 
 /** @param {Session} session */
 function navigate(session) {
+  savePlace();
   drawPage(session);
-  if (document.activeElement?.closest('main .tabs')) return; // another list of the same page
-  byId('main').focus({ preventScroll: true });
-  scrollTo(0, 0);
+  const isAnotherTab = Boolean(document.activeElement?.closest('main .tabs'));
+  if (!isAnotherTab) byId('main').focus({ preventScroll: true });
+  if (!restorePlace(pageScope.signal) && !isAnotherTab) scrollTo(0, 0);
 }
 
 const asked = new URLSearchParams(location.search).get('as') ?? sessionStorage.getItem('user') ?? users[0].id;
-history.replaceState(null, '', location.pathname + location.hash);
+history.replaceState(history.state, '', location.pathname + location.hash);
 userSwitch.append(...users.map(({ id, name }) => element('option', { value: id }, name)), element('option', { value: '' }, 'Signed out'));
 userSwitch.value = findUser(asked)?.id ?? '';
 userSwitch.addEventListener('change', startSession);
 byId('skip').addEventListener('click', () => byId('main').focus());
 guardDoubleTaps();
 startSession();
+restorePlace(pageScope.signal);

@@ -1,15 +1,17 @@
 // The one-line message at the foot of the window, and the words for what went wrong.
 import { SocialError } from 'socialsvc-client';
 import { byId } from './dom.js';
-import { nameOf } from './forum.js';
+import { findUser } from './forum.js';
 
 const SHOWN_MS = 6000;
 
 /** An error's own message is for developers, so each code that a user can meet has words here. */
 const REASONS = new Map([
   ['blocked', 'one of you has blocked the other'],
-  ['private', 'the account is private'],
-  ['account_deactivated', 'you are taking a break'],
+  ['private', 'it is private'],
+  ['deactivated', 'its owner is on a break'],
+  ['forum_full', 'the forum is full'],
+  ['account_deactivated', 'you are on a break'],
   ['account_suspended', 'your account is suspended'],
   ['account_deleted', 'your account has been deleted'],
   ['deleted', 'it has been deleted'],
@@ -39,8 +41,17 @@ export function notifyFailure(error, deed) {
 /**
  * @param {unknown} error
  * @param {import('socialsvc-client').Change} change
+ * @param {boolean} isDueToBreak whether the user whose account or post it is has taken a break, which hides their name
  */
-export function notifyRefusal(error, { kind, entityType, entityId }) {
-  if (entityType === 'user') notifyFailure(error, `follow ${nameOf(String(entityId))}`);
-  else notifyFailure(error, kind === 'follow' ? 'bookmark this post' : 'like this post');
+export function notifyRefusal(error, change, isDueToBreak) {
+  if (!isDueToBreak) notifyFailure(error, deedOf(change));
+  else if (change.entityType === 'user') notify('You can’t follow this account, because it is on a break.');
+  else notify(`You can’t ${deedOf(change)}, because its owner is on a break.`);
+}
+
+/** @param {import('socialsvc-client').Change} change */
+function deedOf({ kind, entityType, entityId }) {
+  if (entityType === 'user') return `follow ${findUser(String(entityId))?.name ?? 'this account'}`;
+  if (entityType === 'group') return 'join this group';
+  return `${kind === 'follow' && entityType === 'post' ? 'bookmark' : kind} this ${entityType}`;
 }

@@ -1,12 +1,15 @@
 // Chooses what the main column shows for the address after the #.
 import { emptyCard, hero } from './dom.js';
-import { findUser } from './forum.js';
+import { findTopic, findUser } from './forum.js';
+import { groupPage } from './group.js';
 import { frontPage } from './home.js';
 import { inboxPage } from './inbox.js';
-import { postCards, postList } from './post.js';
+import { postList } from './lists.js';
 import { privacyPage } from './privacy.js';
 import { profilePage } from './profile.js';
 import { allRows } from './rows.js';
+import { threadPage } from './thread.js';
+import { topicPage } from './topics.js';
 
 /**
  * @param {import('./session.js').Session} session
@@ -21,7 +24,13 @@ export function currentPage(session, signal) {
       return shown ? profilePage(session, shown, tab, signal) : [emptyCard('There is no such character.')];
     }
     case 'posts':
-      return id ? [postCards(session, (post) => post.id === id, 'There is no such post.', signal)] : frontPage(session, true, signal);
+      return id ? threadPage(session, id, signal) : frontPage(session, true, signal);
+    case 'topics': {
+      const topic = findTopic(id);
+      return topic ? topicPage(session, topic, tab, signal) : [emptyCard('There is no such topic.')];
+    }
+    case 'group':
+      return groupPage(session, signal);
     case 'explore':
       return [hero('Explore', 'What the woods are talking about, and whom you might know.')];
     case 'bookmarks':

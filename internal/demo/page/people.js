@@ -4,7 +4,8 @@ import { findUser } from './forum.js';
 import { allRows, liveRows } from './rows.js';
 
 /** @import {UserRow} from 'socialsvc-client' */
-/** @typedef {{userId: string, name?: string, isPrivate?: boolean}} Person */
+/** @typedef {{userId: string, name?: string, isPrivate?: boolean, isDeactivated?: boolean}} Person */
+/** @typedef {{list: AsyncIterable<UserRow>, controls: (row: UserRow, signal: AbortSignal) => HTMLElement[]} & Pick<import('./rows.js').Rows<UserRow>, 'whenEmpty' | 'ownerId' | 'removedBy'>} People */
 
 const listFormat = new Intl.ListFormat('en-GB');
 
@@ -16,14 +17,29 @@ export function avatar(userId) {
   return face;
 }
 
+/**
+ * The service leaves out the name of someone on a break, except for themselves. Their picture goes with it.
+ * @param {Person} person
+ */
+const isAway = ({ name, isDeactivated = false }) => isDeactivated && name === undefined;
+
+/** @param {Person} person */
+export const faceOf = (person) => avatar(isAway(person) ? undefined : person.userId);
+
+/** @type {(userId: string, isHidden?: boolean) => Person} */
+export const personOf = (userId, isHidden = false) => (isHidden ? { userId, isDeactivated: true } : { userId, name: findUser(userId)?.name });
+
+/** @param {import('./forum.js').Post} post */
+export const authorOf = ({ author, hiddenBy }) => personOf(author, hiddenBy === 'deactivated');
+
 /** @param {readonly Person[]} people */
-export const faces = (people) => element('span', { class: 'faces' }, ...people.map(({ userId }) => avatar(userId)));
+export const faces = (people) => element('span', { class: 'faces' }, ...people.map(faceOf));
 
 /** @param {string} userId */
 export const profileRoute = (userId) => `#/users/${encodeURIComponent(userId)}`;
 
 /** @param {Person} person */
-export const shownName = ({ userId, name }) => name ?? userId;
+export const shownName = (person) => (isAway(person) ? 'Someone on a break' : (person.name ?? person.userId));
 
 /**
  * Gives "Ann, Bob and 3 others".
@@ -37,7 +53,7 @@ export function namesAndOthers(names, total) {
 
 /** @param {Person} person */
 export function personLink(person) {
-  return element('a', { class: 'person', href: profileRoute(person.userId) }, avatar(person.userId), shownName(person));
+  return element('a', { class: 'person', href: profileRoute(person.userId) }, faceOf(person), shownName(person));
 }
 
 /**
@@ -52,14 +68,19 @@ export function personRow(person, detail, controls) {
 
 /**
  * @param {import('./session.js').Session} session
- * @param {{list: AsyncIterable<UserRow>, whenEmpty: string, removedBy?: string, controls: (row: UserRow, signal: AbortSignal) => HTMLElement[]}} people
+ * @param {People} people
  * @param {AbortSignal} signal
  */
-export function peopleList(session, { list, whenEmpty, removedBy, controls }, signal) {
+export function peopleList(session, { list, controls, ...rest }, signal) {
   /** @type {(row: UserRow, signal: AbortSignal) => HTMLElement} */
   const draw = (row, rowSignal) => {
-    const facts = [row.isPrivate && 'Private', row.followsYou && 'Follows you'];
+    const facts = [row.isPrivate && !isAway(row) && 'Private', row.followsYou && 'Follows you'];
     return personRow(row, facts.filter(Boolean).join(' · '), controls(row, rowSignal));
   };
-  return liveRows(session, { className: 'people', read: () => allRows(list), id: (row) => row.userId, draw, whenEmpty, removedBy }, signal);
+  return liveRows(session, { ...rest, className: 'people', read: () => allRows(list), id: (row) => row.userId, draw }, signal);
+}
+
+/** @type {(session: import('./session.js').Session, title: string, people: People, signal: AbortSignal) => HTMLElement} */
+export function peopleSection(session, title, people, signal) {
+  return element('section', { class: 'card group', 'aria-label': title }, element('h2', {}, title), peopleList(session, people, signal));
 }

@@ -1,5 +1,5 @@
 // A new post brings no news on the socket. Nor may a request that is withdrawn, declined or made again. So the page asks.
-import { writtenPosts } from './forum.js';
+import { group } from './forum.js';
 
 const POLL_MS = 2000;
 
@@ -9,8 +9,10 @@ const POLL_MS = 2000;
  * @param {AbortSignal} signal
  */
 export async function poll(session, signal) {
-  const requests = session.user ? [false, true].map((sent) => session.client.requests({ sent })) : [];
-  const read = () => Promise.all([writtenPosts(session.account), ...requests.map((list) => list.page())]);
+  const { catalogue, client, user } = session;
+  const requests = user ? [client.requests(), client.requests({ sent: true })] : [];
+  if (user?.id === group.owner) requests.push(client.joinRequests('group', group.id));
+  const read = () => Promise.all([catalogue.read(), client.state('group', group.id), ...requests.map((list) => list.page())]);
   let seen = '';
   while (!signal.aborted) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));

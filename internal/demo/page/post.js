@@ -1,127 +1,108 @@
-// A post's card, and lists of them.
+// A post's card.
+import { bookmarkButton, deleteButton, likeButton, repostButton, waitingStatus } from './buttons.js';
 import { actionButton, followButton } from './controls.js';
-import { element, emptyCard, picture, placeholder, redraw } from './dom.js';
-import { nameOf, postsOf, samplePosts, writtenPosts } from './forum.js';
+import { element, picture, placeholder, redraw } from './dom.js';
+import { findTopic, group, groupRef } from './forum.js';
 import { likedBy } from './likers.js';
-import { personLink } from './people.js';
+import { authorOf, personLink, shownName } from './people.js';
 import { reactionControls } from './reactions.js';
-import { liveRows } from './rows.js';
 import { foldedText } from './silenced.js';
 
 /** @import {Post} from './forum.js' */
+/** @import {Person} from './people.js' */
 /** @import {Session} from './session.js' */
 
-/**
- * Shows some of the forum's own list of posts.
- * @param {Session} session
- * @param {(post: Post) => boolean} isShown
- * @param {string} whenEmpty
- * @param {AbortSignal} signal
- */
-export function postCards(session, isShown, whenEmpty, signal) {
-  const stack = element('div', { class: 'stack' });
-  /** @type {Map<string, HTMLElement>} */
-  const cards = new Map();
-  /** @param {Post} post */
-  const cardOf = (post) => {
-    const card = cards.get(post.id) ?? postCard(session, post, signal);
-    cards.set(post.id, card);
-    return card;
-  };
-  /** @param {Post[]} written */
-  const draw = (written) => {
-    const posts = [...written, ...samplePosts].filter(isShown);
-    redraw(stack, posts.length > 0 ? posts.map(cardOf) : [emptyCard(whenEmpty)]);
-  };
-  draw([]);
-  session.remember('written', () => writtenPosts(session.account), draw, signal);
-  return stack;
-}
+/** @typedef {'open' | 'loading' | 'hidden' | 'muted' | 'blocked'} View */
+
+const AUDIENCES = new Map([['public', 'Everyone'], ['followers', 'Followers'], ['close_friends', 'Close friends']]);
+const WHY_HIDDEN = new Map([['private', 'Its author is private.'], ['deactivated', 'Its author is on a break.'], ['blocked', 'One of you has blocked the other.']]);
 
 /**
- * Shows the posts that the service lists.
- * @param {Session} session
- * @param {{rows: () => Promise<import('socialsvc-client').Entity[]>, whenEmpty: string, removedBy?: string}} posts
- * @param {AbortSignal} signal
- */
-export function postList(session, { rows, whenEmpty, removedBy }, signal) {
-  const read = async () => postsOf(session.account, await rows());
-  /** @type {(post: Post, signal: AbortSignal) => HTMLElement} */
-  const draw = (post, rowSignal) => postCard(session, post, rowSignal);
-  return liveRows(session, { className: 'stack', read, id: (post) => post.id, draw, whenEmpty, removedBy }, signal);
-}
-
-/**
- * The post's text is the app's own, and it shows that only once the service has said that the user may see the post.
+ * Says how a post is to be shown, now and whenever that may have changed. The backend sends no text that the user may
+ * not see, and the live state hides at once what it sent earlier.
  * @param {Session} session
  * @param {Post} post
+ * @param {(view: View) => void} draw
  * @param {AbortSignal} signal
  */
-function postCard(session, post, signal) {
-  const author = { userId: post.author, name: nameOf(post.author) };
+export function watchView(session, post, draw, signal) {
+  const update = () => {
+    const { loaded, isHidden } = session.store.get(post.type, post.id);
+    draw(session.silenced.foldOf(post.author) ?? (!loaded ? 'loading' : isHidden || post.hiddenBy ? 'hidden' : 'open'));
+  };
+  session.subscribe(post.type, post.id, update, signal);
+  session.silenced.onChange(update, signal);
+}
+
+/**
+ * @param {Session} session
+ * @param {{post: Post, reposter?: Person}} entry
+ * @param {AbortSignal} signal
+ */
+export function postCard(session, { post, reposter }, signal) {
+  const { title = '', body = '', audience = '', hiddenBy = '' } = post;
+  const author = authorOf(post);
+  const name = shownName(author);
   const card = element('article', { class: 'card post', 'data-row': post.id, tabindex: '-1' });
-  const header = element('header', {}, personLink(author), element('span', { class: 'chip' }, post.topic));
+  const chip = AUDIENCES.get(audience);
+  const header = element('header', {}, personLink(author), chip ? element('span', { class: 'chip' }, chip) : '');
+  const context = reposter ? [repostedBy(session, reposter)] : [];
   /** @type {(...parts: (Node | string)[]) => HTMLElement} */
-  const veil = (...parts) => element('div', { class: 'veil' }, ...parts);
+  const veil = (...parts) => element('div', { class: 'veil' }, ...parts, ...[likeButton, repostButton, bookmarkButton].map((undo) => undo(session, post, signal, true)));
   /** @param {string} text */
   const reason = (text) => element('p', {}, text);
-  const ask = followButton(session, { ...author, isPrivate: true }, signal);
-  const undos = () => [likeButton(session, post, signal, true), bookmarkButton(session, post, signal, true)];
+  const ask = hiddenBy === 'private' ? followButton(session, { ...author, isPrivate: true }, signal) : '';
   const views = {
     // A like changes the height of "liked by", so that comes last and cannot move the heart.
-    open: [header, element('h2', {}, post.title), element('p', {}, post.body ?? ''), postFooter(session, post, signal), likedBy(session, post.id, signal)],
+    open: [...context, header, element('h2', {}, title), element('p', {}, body), postLinks(session, post, signal), postFooter(session, post, signal), likedBy(session, post.id, signal)],
     loading: [header, element('p', { class: 'loading' }, ...placeholder())],
-    private: [header, veil(picture('lock'), reason('This post is hidden. Its author is private or on a break, has blocked you, or has deleted it.'), ask, ...undos())],
-    muted: [veil(reason(foldedText(author.name, 'muted')), actionButton(session, 'unmute', author), ...undos())],
-    blocked: [veil(reason(foldedText(author.name, 'blocked')), actionButton(session, 'unblock', author), ...undos())],
+    hidden: [header, veil(picture('lock'), reason(`This post is hidden. ${WHY_HIDDEN.get(hiddenBy) ?? ''}`), ask)],
+    muted: [veil(reason(foldedText(name, 'muted')), actionButton(session, 'unmute', author))],
+    blocked: [veil(reason(foldedText(name, 'blocked')), actionButton(session, 'unblock', author))],
   };
 
-  const draw = () => {
-    const { loaded, isHidden } = session.store.get('post', post.id);
-    const view = session.silenced.foldOf(post.author) ?? (!loaded ? 'loading' : isHidden ? 'private' : 'open');
-    card.ariaLabel = view === 'open' ? post.title : `A post by ${author.name}`;
+  /** @param {View} view */
+  const draw = (view) => {
+    card.ariaLabel = view === 'open' ? title : `A post by ${name}`;
     redraw(card, views[view]);
   };
-  session.subscribe('post', post.id, draw, signal);
-  session.silenced.onChange(draw, signal);
+  watchView(session, post, draw, signal);
   return card;
+}
+
+/** @type {(session: Session, reposter: Person) => HTMLElement} */
+function repostedBy(session, reposter) {
+  return element('p', { class: 'reposted' }, picture('repost'), `Reposted by ${reposter.userId === session.user?.id ? 'you' : shownName(reposter)}`);
+}
+
+/** @type {(session: Session, post: Post, signal: AbortSignal) => HTMLElement} */
+function postLinks(session, post, signal) {
+  const comments = element('a', { href: `#/posts/${post.id}` });
+  /** @type {import('socialsvc-client').Listener} */
+  const draw = ({ childCount = 0 }) => {
+    comments.textContent = childCount === 1 ? '1 comment' : `${childCount || 'No'} comments`;
+  };
+  session.subscribe('post', post.id, draw, signal);
+  const topic = findTopic(post.topic);
+  return element(
+    'div',
+    { class: 'links' },
+    comments,
+    topic ? element('a', { href: `#/topics/${topic.id}` }, `#${topic.name}`) : '',
+    post.parent === groupRef ? element('a', { href: '#/group' }, picture('lock'), group.name) : '',
+    deleteButton(session, post),
+  );
 }
 
 /** @type {(session: Session, post: Post, signal: AbortSignal) => HTMLElement} */
 function postFooter(session, post, signal) {
-  const status = element('span', { class: 'status waiting' }, 'Waiting…');
-  session.subscribe('post', post.id, ({ waiting }) => (status.hidden = !waiting), signal);
-  return element('footer', {}, likeButton(session, post, signal), ...reactionControls(session, post.id, signal), status, bookmarkButton(session, post, signal));
-}
-
-/**
- * On a veiled post, this button and the bookmark's show only while they have something to undo.
- * @type {(session: Session, post: Post, signal: AbortSignal, isVeiled?: boolean) => HTMLElement}
- */
-function likeButton(session, post, signal, isVeiled = false) {
-  const count = element('span');
-  const button = element('button', { class: 'heart toggle', 'data-toggle': `like ${post.id}` }, picture('heart'), count);
-  session.onTap(button, () => session.store.toggleLike('post', post.id));
-  /** @type {import('socialsvc-client').Listener} */
-  const draw = ({ hasLiked, likeCount }) => {
-    count.textContent = isVeiled ? '' : String(likeCount);
-    button.ariaLabel = isVeiled ? 'Like' : `Like (${likeCount})`;
-    button.ariaPressed = String(hasLiked);
-    button.hidden = isVeiled && !hasLiked;
-  };
-  session.subscribe('post', post.id, draw, signal);
-  return button;
-}
-
-/** @type {(session: Session, post: Post, signal: AbortSignal, isVeiled?: boolean) => HTMLElement} */
-function bookmarkButton(session, post, signal, isVeiled = false) {
-  const button = element('button', { class: 'bookmark toggle', 'aria-label': 'Bookmark', 'data-toggle': `bookmark ${post.id}` }, picture('bookmark'));
-  session.onTap(button, () => session.store.toggleFollow('post', post.id));
-  /** @type {import('socialsvc-client').Listener} */
-  const draw = ({ hasFollowed }) => {
-    button.ariaPressed = String(hasFollowed);
-    button.hidden = isVeiled && !hasFollowed;
-  };
-  session.subscribe('post', post.id, draw, signal);
-  return button;
+  return element(
+    'footer',
+    {},
+    likeButton(session, post, signal),
+    ...reactionControls(session, post.id, signal),
+    waitingStatus(session, post, signal),
+    repostButton(session, post, signal),
+    bookmarkButton(session, post, signal),
+  );
 }

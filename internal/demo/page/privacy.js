@@ -3,7 +3,7 @@ import { confirm } from './confirm.js';
 import { actionButton, followButton } from './controls.js';
 import { element, hero } from './dom.js';
 import { saveAccount } from './forum.js';
-import { peopleList } from './people.js';
+import { peopleSection } from './people.js';
 
 /** @import {Session} from './session.js' */
 
@@ -14,9 +14,8 @@ import { peopleList } from './people.js';
  */
 export function privacyPage(session, account, signal) {
   const { client } = session;
-  /** @type {(title: string, people: Parameters<typeof peopleList>[1]) => HTMLElement} */
-  const section = (title, people) =>
-    element('section', { class: 'card group', 'aria-label': title }, element('h2', {}, title), peopleList(session, people, signal));
+  /** @type {(title: string, people: import('./people.js').People) => HTMLElement} */
+  const section = (title, people) => peopleSection(session, title, people, signal);
   return [
     hero('Privacy', 'Who may follow you, and whom you would rather not hear from.'),
     accountSwitch(session, account, 'isPrivate', signal),
@@ -57,7 +56,7 @@ const SWITCHES = {
   },
   isDeactivated: {
     label: 'Take a break',
-    help: 'Nobody else sees your profile or posts, and you cannot like or follow. Turning this off brings everything back.',
+    help: 'Nobody else sees your profile or posts, and you cannot post, like or follow. Turning this off brings everything back.',
   },
 };
 
@@ -81,9 +80,7 @@ function accountSwitch(session, account, field, signal) {
     const wanted = button.ariaChecked !== 'true';
     const warning = 'Anyone will be able to see your posts, and everyone who is waiting will become your follower.';
     if (field === 'isPrivate' && !wanted && !(await confirm('Make your account public?', warning, 'Go public'))) return;
-    await session.perform(button, 'change your account', async () => {
-      if ((await isOn()) !== wanted) await saveAccount(account, { [field]: wanted }); // Reading first renews a token that has expired.
-    });
+    await session.perform(button, 'change your account', () => saveAccount(account, { [field]: wanted }));
   };
   button.addEventListener('click', () => void flip());
 

@@ -1,7 +1,8 @@
 // One user's, or a visitor's, use of the service.
 import { Inbox, SocialClient, SocialError, SocialStore } from 'socialsvc-client';
+import { Catalogue } from './catalogue.js';
 import { byId } from './dom.js';
-import { samplePosts, signIn, users } from './forum.js';
+import { group, signIn, topics, users } from './forum.js';
 import { notify, notifyFailure, notifyRefusal } from './notice.js';
 import { Silenced } from './silenced.js';
 
@@ -19,6 +20,12 @@ export class Session {
   #changes = new EventTarget();
   /** @type {Map<string, unknown>} */
   #remembered = new Map();
+  /** @type {Map<string, unknown>} */
+  #kept = new Map();
+  /** @type {Set<string>} */
+  #watched = new Set();
+  /** @type {Map<string, string>} by post, also once it is hidden */
+  #authors = new Map();
   #gathering = false;
   #settling = 0;
   #connection;
@@ -38,20 +45,22 @@ export class Session {
     this.#signal = signal;
     this.account = user && signIn(user);
     this.client = new SocialClient({ baseUrl: location.origin, token: this.account?.token });
+    this.catalogue = new Catalogue(this.account, (posts) => this.#learnPosts(posts));
     this.inbox = user && new Inbox(this.client);
     this.store = new SocialStore(this.client, {
-      queue: user && { storage: localStorage, userId: user.id, onRefused: notifyRefusal },
+      queue: user && { storage: localStorage, userId: user.id, onRefused: (error, change) => void this.#explainRefusal(error, change) },
       onCounts: () => this.changed(),
       onError: (error) => this.#checkConnection(error), // The store tries again by itself, and a tap shows as waiting.
     });
     signal.addEventListener('abort', () => this.store.close());
 
     // The forum is small enough to watch whole, so every list can follow every change.
-    for (const { id } of samplePosts) this.#watch('post', id);
+    this.#watch('group', group.id);
+    for (const { id } of topics) this.#watch('topic', id);
     for (const { id } of users) this.#watch('user', id);
     if (user) signal.addEventListener('abort', this.client.watchUnread({ onUnread: () => this.changed() }));
     this.#watchSocket();
-    const readPosts = async () => (await Promise.all([Silenced.read(this.client), this.store.refresh()]))[0];
+    const readPosts = async () => (await Promise.all([Silenced.read(this.client), this.store.refresh(), this.catalogue.read()]))[0];
     this.keepFresh(readPosts, (folds) => this.silenced.set(folds), signal, byId('main'));
     connection.onReturn(() => this.changed(), signal);
     addEventListener('focus', () => this.changed(), { signal }); // A mute in another window changes no count.
@@ -134,6 +143,27 @@ export class Session {
   }
 
   /**
+   * Makes something once for the session, so that it is still there when the user comes back to a page.
+   * @template Value
+   * @param {string} name
+   * @param {() => Value} make
+   */
+  keep(name, make) {
+    if (!this.#kept.has(name)) this.#kept.set(name, make());
+    return /** @type {Value} */ (this.#kept.get(name));
+  }
+
+  /**
+   * The service refuses with `private` both for a private account and for one on a break. The profile tells them apart.
+   * @param {unknown} error
+   * @param {string | undefined} ownerId of what was refused
+   */
+  async isDueToBreak(error, ownerId) {
+    if (!ownerId || !(error instanceof SocialError) || !['private', 'token_missing'].includes(error.code)) return false;
+    return this.client.user(ownerId).then(({ isDeactivated = false }) => isDeactivated, () => false);
+  }
+
+  /**
    * Makes a button tap in the store, which keeps the tap until the service answers and reports a refusal to `onRefused`.
    * @param {HTMLElement} button
    * @param {() => Promise<void>} tap
@@ -180,6 +210,27 @@ export class Session {
     }, GATHER_MS);
   }
 
+  /** @param {import('./forum.js').Post[]} posts */
+  #learnPosts(posts) {
+    if (this.#signal.aborted) return;
+    for (const { type, id, author } of posts) {
+      this.#authors.set(id, author);
+      this.#watch(type, id);
+    }
+    this.changed();
+  }
+
+  /**
+   * @param {unknown} error
+   * @param {import('socialsvc-client').Change} change
+   */
+  async #explainRefusal(error, change) {
+    const { entityType } = change;
+    const entityId = String(change.entityId);
+    const ownerId = entityType === 'user' ? entityId : entityType === 'group' ? group.owner : this.#authors.get(entityId);
+    notifyRefusal(error, change, await this.isDueToBreak(error, ownerId));
+  }
+
   /**
    * A demo that comes back may be a new one, with another secret, so an outage makes the token suspect. If the old one
    * has reached the new demo all the same, the client has given up its socket, and only a new session helps.
@@ -213,7 +264,10 @@ export class Session {
    * @param {string} id
    */
   #watch(type, id) {
-    const show = (waiting = false) => this.#connection.setWaiting(`${type}/${id}`, waiting);
+    const name = `${type}/${id}`;
+    if (this.#watched.has(name)) return;
+    this.#watched.add(name);
+    const show = (waiting = false) => this.#connection.setWaiting(name, waiting);
     this.subscribe(type, id, ({ waiting }) => show(waiting), this.#signal);
     this.#signal.addEventListener('abort', () => show(false));
   }

@@ -1,10 +1,11 @@
 // The panels beside the main column, which on a phone are the page "Explore".
 import { actionButton, followButton } from './controls.js';
 import { byId, element, picture, redraw } from './dom.js';
-import { nameOf, postsOf, users } from './forum.js';
-import { avatar, namesAndOthers, personRow, profileRoute, shownName } from './people.js';
+import { group, users } from './forum.js';
+import { authorOf, faceOf, namesAndOthers, personOf, personRow, profileRoute, shownName } from './people.js';
 import { liveRows } from './rows.js';
 import { foldedText } from './silenced.js';
+import { topicRows } from './topics.js';
 
 /** @import {Suggestion} from 'socialsvc-client' */
 /** @import {Session} from './session.js' */
@@ -18,11 +19,26 @@ export function drawSidebar(session, signal) {
   byId('suggestions-panel').hidden = !session.user;
   redraw(byId('suggestions'), session.user ? [suggestions(session, signal)] : []);
 
-  const cast = users.map(({ id, name }) => element('a', { href: profileRoute(id), title: name, 'aria-label': name }, avatar(id)));
-  redraw(byId('cast'), cast.map((link) => element('li', {}, link)));
+  const groupLink = element('a', { class: 'place', href: '#/group' }, picture('lock'), group.name);
+  redraw(byId('places'), [...topicRows(session, signal), element('li', { class: 'row' }, groupLink, element('span', { class: 'chip' }, 'Private group'))]);
+  redraw(byId('cast'), users.map(({ id }) => element('li', {}, castLink(session, id, signal))));
 
   const someoneElse = users.find((user) => user !== session.user);
   byId('second-window').setAttribute('href', `?as=${someoneElse?.id ?? ''}`);
+}
+
+/** @type {(session: Session, userId: string, signal: AbortSignal) => HTMLElement} */
+function castLink(session, userId, signal) {
+  const link = element('a', { href: profileRoute(userId) });
+  /** @type {import('socialsvc-client').Listener} */
+  const draw = ({ isHidden }) => {
+    const person = personOf(userId, isHidden);
+    if (link.title === shownName(person)) return;
+    link.title = link.ariaLabel = shownName(person);
+    link.replaceChildren(faceOf(person));
+  };
+  session.subscribe('user', userId, draw, signal);
+  return link;
 }
 
 /** @type {(session: Session, signal: AbortSignal) => void} */
@@ -32,21 +48,21 @@ function drawTrending(session, signal) {
   const read = async () => {
     const window = /** @type {const} */ (['hour', 'day', 'week']).find((name) => name === period.value);
     const { items } = await session.client.leaderboard('post', { limit: LEADERS, window });
-    const likes = new Map(items.map((row) => [row.entityId, row.recentCount ?? row.likeCount]));
-    return (await postsOf(session.account, items)).map(({ id, author, title }) => ({ id, author, title, likes: likes.get(id) ?? 0 }));
+    return (await session.catalogue.pair(items)).map(({ row, post }) => ({ post, likes: row.recentCount ?? row.likeCount }));
   };
-  /** @type {(row: {id: string, author: string, title: string, likes: number}, signal: AbortSignal) => HTMLElement} */
-  const draw = ({ id, author, title, likes }, rowSignal) => {
-    const words = element('span');
+  /** @type {(row: {post: import('./forum.js').Post, likes: number}, signal: AbortSignal) => HTMLElement} */
+  const draw = ({ post, likes }, rowSignal) => {
+    const words = element('span', { class: 'words' });
+    const name = shownName(authorOf(post));
     const drawWords = () => {
-      const fold = session.silenced.foldOf(author);
-      words.textContent = fold === 'loading' ? `A post by ${nameOf(author)}` : fold ? foldedText(nameOf(author), fold) : title;
+      const fold = session.silenced.foldOf(post.author);
+      words.textContent = fold === 'loading' || !post.title ? `A post by ${name}` : fold ? foldedText(name, fold) : post.title;
     };
     session.silenced.onChange(drawWords, rowSignal);
     drawWords();
-    return element('a', { href: `#/posts/${id}` }, words, element('span', { class: 'score' }, picture('heart'), String(likes)));
+    return element('a', { href: `#/posts/${post.id}` }, words, element('span', { class: 'score' }, picture('heart'), String(likes)));
   };
-  redraw(byId('leaders'), [liveRows(session, { className: 'leaders', read, id: (row) => row.id, draw, whenEmpty: 'No likes in this time.' }, signal)]);
+  redraw(byId('leaders'), [liveRows(session, { className: 'leaders', read, id: (row) => row.post.id, draw, whenEmpty: 'No likes in this time.' }, signal)]);
 }
 
 /** @type {(session: Session, signal: AbortSignal) => HTMLElement} */
