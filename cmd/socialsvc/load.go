@@ -39,7 +39,7 @@ func (c *importCommand) load(ctx context.Context, job importJob, progress *progr
 	lost := s.watchForLoss(ctx)
 	var edges census
 	summary, err := transfer.Importer{
-		Service: s.accounts, DryRun: c.DryRun, Lenient: c.Lenient && job.file != nil && job.file.IsTable(),
+		Service: s.accounts, DryRun: c.DryRun, Lenient: c.Lenient && job.file != nil && !job.file.IsJSON,
 		Progress: func(items []transfer.Item) {
 			for _, item := range items {
 				edges.add(item)

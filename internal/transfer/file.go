@@ -22,13 +22,13 @@ var dependsOnOrder = regexp.MustCompile(`(?i)"kind"\s*:\s*"(user|entity|request)
 // File is an edge list or JSON Lines.
 type File struct {
 	// Types are those of the store that the file was exported from, or nil.
-	Types social.Types
+	Types  social.Types
+	IsJSON bool
 	// Table is set once a table's Heading has been read, and Ended once nothing more changes in it.
 	Table, Ended atomic.Pointer[edgelist.Reader]
 
-	text   *bufio.Reader
-	again  func() io.Reader // reads the text from its start; nil unless it is the app's own JSON Lines
-	isJSON bool
+	text  *bufio.Reader
+	again func() io.Reader // reads the text from its start; nil unless it is the app's own JSON Lines
 }
 
 // OpenFile looks at the start of a file. It refuses an export of a later format, what is neither a table
@@ -43,8 +43,8 @@ func OpenFile(file *os.File, lenient bool) (*File, error) {
 	if len(start) == 0 {
 		return nil, errors.New("the file is empty; if another command wrote it, see whether that failed")
 	}
-	f.isJSON = jsonStart.Match(start)
-	if err := checkFormat(start, lenient); err != nil || !f.isJSON {
+	f.IsJSON = jsonStart.Match(start)
+	if err := checkFormat(start, lenient); err != nil || !f.IsJSON {
 		return f, err
 	}
 	if f.Types, err = exportedTypes(start); err != nil || f.Types != nil {
@@ -69,13 +69,10 @@ func buffered(text io.Reader) *bufio.Reader {
 	return bufio.NewReaderSize(text, edgelist.MaxLineBytes+len("\r\n"))
 }
 
-// IsTable reports whether the file is an edge list, and not JSON Lines.
-func (f *File) IsTable() bool { return !f.isJSON }
-
 // Items yields what the file holds.
 func (f *File) Items(options edgelist.Options) Source {
 	return sourceOf(func(emit func(Item) error) error {
-		if f.isJSON {
+		if f.IsJSON {
 			return f.readJSON(options, emit)
 		}
 		return f.readTable(options, emit)

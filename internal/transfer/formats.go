@@ -32,7 +32,7 @@ type otherFormat struct {
 }
 
 func format(start, name, advice string) otherFormat {
-	return otherFormat{regexp.MustCompile(start), name, advice}
+	return otherFormat{start: regexp.MustCompile(start), name: name, advice: advice}
 }
 
 // notTables are tried in order. In their patterns U+FFFD stands for any byte that is not UTF-8.

@@ -77,10 +77,7 @@ func (s separator) index(text string) int {
 
 // skipPadding drops the blanks before a cell, but not a tab that ends an empty one.
 func (s separator) skipPadding(text string) string {
-	for text != "" && (text[0] == ' ' || text[0] == '\t' && s != tab) {
-		text = text[1:]
-	}
-	return text
+	return strings.TrimLeftFunc(text, func(r rune) bool { return r == ' ' || r == '\t' && s != tab })
 }
 
 // cutQuoted reads the quoted value that text starts with.

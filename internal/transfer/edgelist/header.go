@@ -1,6 +1,7 @@
 package edgelist
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -39,10 +40,7 @@ func (cs columns) settle(opts Options, firstRow []cell) error {
 	if !cs.has(entityRole) || !cs.has(userRole) && opts.User == "" {
 		return nil // newLayout says so.
 	}
-	if err := cs.settleBareType(opts); err != nil {
-		return err
-	}
-	return cs.checkNoTimeIsLost(opts, firstRow)
+	return cmp.Or(cs.settleBareType(opts), cs.checkNoTimeIsLost(opts, firstRow))
 }
 
 // settleRivals fails if two columns fit one role, unless one of them has another use.

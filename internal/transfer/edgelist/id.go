@@ -22,15 +22,12 @@ func parseID(c cell) (social.ID, error) {
 
 // id is parseID for a column that a tool may have rewritten.
 func (l *layout) id(c cell, column suspect.IDColumn) (social.ID, error) {
-	if l.opts.Lenient {
-		return parseID(c)
-	}
-	if inner := suspect.Unwrap(c.text, c.quoted); inner != c.text {
+	if inner := suspect.Unwrap(c.text, c.quoted); inner != c.text && !l.opts.Lenient {
 		return social.ParseID(inner)
 	}
 	damage := column.Damage(c.text)
 	switch {
-	case c.quoted && l.columns.areExported():
+	case l.opts.Lenient, c.quoted && l.columns.areExported():
 	case damage != "" && !c.quoted:
 		return "", fmt.Errorf("%.80q %s; export the ids again as text. If it is the id, put it in quotes%s", c.text, damage, orLenient)
 	// The commas in a number or a list force quotes, which then say nothing.

@@ -123,14 +123,7 @@ func IsGrouped(text string) bool {
 }
 
 // IsNumber reports whether text is digits and nothing else.
-func IsNumber(text string) bool {
-	for i := range len(text) {
-		if text[i] < '0' || text[i] > '9' {
-			return false
-		}
-	}
-	return text != ""
-}
+func IsNumber(text string) bool { return text != "" && strings.TrimLeft(text, "0123456789") == "" }
 
 func isZeroed(number string) bool {
 	return len(number) >= longDigits && len(strings.TrimRight(number, "0")) <= keptDigits
