@@ -18,7 +18,7 @@ const (
 	anyone      audience = iota // needs no credential even with --require-auth
 	public                      // visitors too
 	anyUser                     // a user, for itself
-	onlyAnn                     // the user that the path names, and the backend
+	onlyAnn                     // the user whom the path names or who owns its group, and the backend
 	onlyBackend                 // the backend as itself
 )
 
@@ -61,6 +61,14 @@ var routes = []struct {
 	{"DELETE /v1/me/close-friends/{id}", CloseFriends + "/bob", anyUser, nil},
 	{"GET /v1/me/timeline", Home, anyUser, nil},
 	{"GET /v1/users/{id}/timeline", TimelineOf("ann"), public, nil},
+	{"GET /v1/me/timeline/new", Home + "/new?marker=", anyUser, nil},
+	{"GET /v1/entities/{type}/{id}/timeline", TimelineUnder(Post("1")), public, nil},
+	{"PUT /v1/reposts/{type}/{id}", "/v1/reposts/post/1", anyUser, nil},
+	{"GET /v1/reposts/{type}/{id}/reposters", Reposters(Post("1")), public, nil},
+	{"DELETE /v1/reposts/{type}/{id}", "/v1/reposts/post/1", anyUser, nil},
+	{"GET /v1/follows/{type}/{id}/requests", "/v1/follows/question/club/requests", onlyAnn, nil},
+	{"PUT /v1/follows/{type}/{id}/followers/{userId}", "/v1/follows/question/club/followers/fan", onlyAnn, nil},
+	{"DELETE /v1/follows/{type}/{id}/followers/{userId}", "/v1/follows/question/club/followers/bob", onlyAnn, nil},
 	{"POST /v1/state", "/v1/state", public, `{"entities": []}`},
 	{"GET /v1/leaderboards/{type}", "/v1/leaderboards/post", onlyBackend, nil},
 	{"PUT /v1/blocks/{id}", "/v1/blocks/bob", anyUser, nil},
@@ -97,6 +105,10 @@ var routes = []struct {
 // outcome is "ok", or a problem's status and code.
 func outcome(caller Client, operation, target string, body any) string {
 	method, path, _ := strings.Cut(operation, " ")
+	if path == Home+"/new" {
+		first, _ := caller.Timeline(Home).Try() // A caller who gets no marker is refused before it is read.
+		target += first.Marker
+	}
 	var err error
 	if path == "/v1/live" {
 		var stream *Stream
@@ -140,6 +152,9 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 	onEveryStore(t, func(t *testing.T, s site) {
 		s.User("fan").Follow(User("ann")).OK()
 		s.User("fan").Follow(User("cy")).OK()
+		club := Entity{Type: "question", ID: "club"}
+		s.backend.PutEntity(club, `{"ownerId": "ann", "audience": "members"}`).OK()
+		s.User("fan").Follow(club).OK()
 		callers := []Client{s.visitor, s.User("ann"), s.User("cy"), s.backend, s.ActAs("ann"), s.ActAs("cy")}
 		for _, route := range routes {
 			for i, caller := range callers {

@@ -105,6 +105,7 @@ func TestThreadsAndGroupsMoveBetweenStoresUnseen(t *testing.T) {
 			same(t, "a member's access", s.backend.Access("member", clubThread[3]).OK().Items[0].CanView, true)
 			same(t, "access to an orphan", s.backend.Access("member", lostReplies[0]).OK().Items[0].Reason, "deleted")
 			same(t, "whether a request waits", s.User("waiting").Follows(teaClub).OK().HasRequested, true)
+			s.RequireClean()
 		})
 	}
 

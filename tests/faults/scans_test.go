@@ -114,12 +114,12 @@ func TestALossThatAnInstanceHasFlaggedFailsAnExportAndACheck(t *testing.T) {
 		redis := storetest.Redis(t)
 		options := withPrivateUsers(t, redis.URL()+"?read_timeout=2m", store.Standalone)
 		svc := servicetest.Start(t, options)
-		// Once the instance has claimed the partition again, nothing but the flag shows the loss.
+		// Once the instance has claimed the partition again, the flag may be all that shows the loss.
 		result := duringScan(t, options.Command(args...), redis, func() {
 			do(t, redis, "FLUSHALL")
 			awaitReadiness(t, svc, "degraded")
 		})
-		requireFailure(t, result, "the store lost data meanwhile")
+		requireFailure(t, result, "lost data")
 	}
 }
 

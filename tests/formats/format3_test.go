@@ -33,7 +33,7 @@ func TestFormatThreeKeepsItsTimelineCursorsAndEveryKindOfTombstone(t *testing.T)
 
 			svc.Options.Program = ""
 			svc.Restart()
-			same(t, "the export", svc.Run("", "export").Stdout, export)
+			same(t, "the export", svc.Run("", "export").Stdout, upgraded(export))
 			same(t, "the timeline", svc.User("cy").WalkTimeline(Home), []Entity{Post("3"), Post("2"), Post("1"), Post("0")})
 			same(t, "the page after the release's cursor", svc.User("cy").Timeline(After(Home, cursor)).OK().Items, secondPage)
 			same(t, "the length of that page", len(secondPage), 2)

@@ -83,7 +83,7 @@ func TestStoredDataOpensWhole(t *testing.T) {
 		events, _ := svc.Backend().EventsAfter("")
 		var likes []string
 		for _, event := range events {
-			if event.Entity == post {
+			if event.Entity == post && strings.HasPrefix(event.Change, "like.") {
 				likes = append(likes, event.Change+" by "+event.UserID+" for "+event.OwnerID)
 			}
 		}
@@ -95,7 +95,7 @@ func TestStoredDataOpensWhole(t *testing.T) {
 			replay := svc.User("ann").With("Idempotency-Key", "tap").Toggle(post).OK()
 			same(t, "a replayed toggle", []any{replay.HasLiked, replay.LikeCount}, []any{true, 2})
 		}
-		if set.deploy != nil && hasTimelines(file) {
+		if set.deploy != nil && formatOf(file) >= 3 {
 			same(t, "a late tap left the bookmark", svc.User("pal").Changes(bookmark(false, 7)).OK().Items[0].HasFollowed, true)
 		}
 
@@ -135,11 +135,14 @@ func requireContents(t *testing.T, svc *Service, file string) {
 	svc.User("pest").Follow(User("bob")).Refused(403, "blocked")
 	svc.User("gone").Like(post).Refused(410, "account_deleted")
 	svc.User("ann").Like(Post("removed")).Refused(410, "deleted")
-	if !strings.HasPrefix(file, formatOne) {
+	if formatOf(file) >= 2 {
 		requirePrivacy(t, svc)
 	}
-	if hasTimelines(file) {
+	if formatOf(file) >= 3 {
 		requireTimelines(t, svc)
+	}
+	if formatOf(file) >= 4 {
+		requirePlaces(t, svc)
 	}
 }
 
@@ -180,8 +183,9 @@ func requirePrivacy(t *testing.T, svc *Service) {
 	svc.User("critic").Like(post).Refused(403, "account_suspended")
 }
 
-func hasTimelines(file string) bool {
-	return !slices.Contains([]string{"format-1", "format-2"}, filepath.Base(filepath.Dir(file)))
+func formatOf(file string) int {
+	number, _ := strconv.Atoi(strings.TrimPrefix(filepath.Base(filepath.Dir(file)), "format-"))
+	return number
 }
 
 // requireTimelines holds a store to what populateTimelines made.

@@ -28,7 +28,7 @@ func (set dataSet) record(t *testing.T, file string) {
 	if _, err := os.Stat(file); err == nil {
 		t.Fatalf("%s exists, and released data never changes", file)
 	}
-	options := Options{DataDir: t.TempDir(), Env: []string{"SOCIALSVC_ENTITY_TYPES=post=1,user=3,video=7", "SOCIALSVC_DISLIKES=video", "SOCIALSVC_REACTIONS=love,🎉"}}
+	options := Options{DataDir: t.TempDir(), Env: []string{"SOCIALSVC_ENTITY_TYPES=post=1,user=3,topic=5,group=6,video=7", "SOCIALSVC_DISLIKES=video", "SOCIALSVC_REACTIONS=love,🎉"}}
 	var deployment storetest.Deployment
 	if set.deploy != nil {
 		deployment = set.deploy(t)
@@ -44,6 +44,7 @@ func (set dataSet) record(t *testing.T, file string) {
 	svc := Start(t, options)
 	populatePrivacy(t, svc)
 	populateTimelines(svc)
+	populatePlaces(t, svc)
 	populate(svc)
 	for nextOfPost(t, delivered).UserID != oddID {
 		continue

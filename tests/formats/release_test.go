@@ -140,7 +140,7 @@ func requireStopped(t *testing.T, old *Service, s oldStore) {
 	for _, target := range []string{Likers(post), Earliest(post), Likers(post) + "?known=true", Followers(User("bob")), Following("ann", "user"), Liked("ann", "post"), "/v1/blocks"} {
 		statuses = append(statuses, ann.Page(target).Status)
 	}
-	if hasTimelines(s.file) {
+	if formatOf(s.file) >= 3 {
 		pal := old.User("pal")
 		statuses = append(statuses,
 			pal.Timeline(Home).Status, pal.Timeline(TimelineOf("author")).Status, pal.Notifications("").Status, pal.Suggestions("").Status,
