@@ -37,7 +37,7 @@ func (s *server) checkAccess(c *gin.Context) (any, error) {
 	for i, e := range fetched {
 		reason, by := e.DecideStrictly()
 		rows[i] = accessRow{EntityType: e.Entity.Type.Name, EntityID: e.Entity.ID, CanView: reason.CanView(), Reason: reason}
-		rows[i].CanAct = reason.CanView() && isActive
+		rows[i].CanAct = isActive && e.OpensChildren()
 		if by == &e.Facts {
 			continue
 		}

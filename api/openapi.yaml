@@ -2605,7 +2605,7 @@ components:
     InvalidId:
       value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_id, detail: 'an id is at most 255 bytes, and this one has 256'}
     UnknownEntityType:
-      value: {type: "about:blank", title: Bad Request, status: 400, code: unknown_entity_type, detail: '"pots" is not an entity type; the types are post=1,comment=2,user=3,question=4'}
+      value: {type: "about:blank", title: Bad Request, status: 400, code: unknown_entity_type, detail: '"pots" is not an entity type; the types are post=1,comment=2,user=3,question=4, and --entity-types adds more'}
     InvalidCursor:
       value: {type: "about:blank", title: Bad Request, status: 400, code: invalid_cursor, detail: 'cursor must be a nextCursor from this list, with the same order and known'}
     UnknownReaction:
@@ -2837,7 +2837,7 @@ components:
           required: [canView, reason]
           properties:
             canView: {type: boolean}
-            canAct: {type: boolean, description: "`canView`, and the user is signed in and not suspended, deactivated or deleted. Check it before you accept a comment."}
+            canAct: {type: boolean, description: "`canView`, and the user is signed in and not suspended, deactivated or deleted. It is false for an owner whom an ancestor refuses. Check it before you accept a comment."}
             ancestor: {type: string, description: "The ancestor, as `TYPE:ID`, that has refused the user. The `reason` is then that ancestor's."}
             reason:
               type: string

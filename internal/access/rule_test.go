@@ -101,7 +101,7 @@ func TestAChildIsSeenOnlyThroughItsParent(t *testing.T) {
 		"under a private post":    {under(standing{owner: private}.post(""), standing{}.post(social.Public)), Private, true, false},
 		"under a deleted post":    {under(standing{}.facts(post, deleted), open()), Deleted, true, false},
 		"their own, under that":   {under(standing{}.facts(post, deleted), bobs()), Owner, false, false},
-		"under their own, hidden": {under(under(standing{}.post(social.OwnerOnly), bobs()), open()), Public, false, false},
+		"under their own, hidden": {under(under(standing{}.post(social.OwnerOnly), bobs()), open()), Private, true, false},
 		"in their group":          {under(standing{isMember: true}.post(social.Members), open()), Public, false, false},
 		"in another group":        {under(standing{follows: true}.post(social.Members), open()), Private, true, false},
 		"under a lost record":     {lost, Unregistered, true, false},
@@ -112,6 +112,15 @@ func TestAChildIsSeenOnlyThroughItsParent(t *testing.T) {
 		reason, by := c.Decide()
 		if reason != c.reason || (by != c.Facts) != c.byAncestor || c.IsRanked() != c.isRanked || c.HidesCounts() == reason.CanView() {
 			t.Errorf("%s: got %q, by an ancestor %t, ranked %t, hidden %t", name, reason, by != c.Facts, c.IsRanked(), c.HidesCounts())
+		}
+	}
+}
+
+func TestAnOwnerWhomAnAncestorRefusesCanAddNothing(t *testing.T) {
+	for audience, want := range map[social.Audience]bool{social.Public: true, social.Members: false} {
+		own := under(standing{}.post(audience), standing{}.facts(post, social.Record{Status: social.StatusRegistered, Owner: "bob"}))
+		if !own.CanView() || own.OpensChildren() != want {
+			t.Errorf("under %s: can view %t, opens its children %t", audience, own.CanView(), own.OpensChildren())
 		}
 	}
 }

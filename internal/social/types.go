@@ -81,7 +81,7 @@ func (ts Types) Find(nameOrCode string) (Type, error) {
 			return t, nil
 		}
 	}
-	return Type{}, Errorf(UnknownEntityType, "%.80q is not an entity type; the types are %s", nameOrCode, ts)
+	return Type{}, Errorf(UnknownEntityType, "%.80q is not an entity type; the types are %s, and --entity-types adds more", nameOrCode, ts)
 }
 
 // Entity checks a type and an id from outside.

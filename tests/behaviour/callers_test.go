@@ -155,6 +155,8 @@ func TestWhoMayUseEachRoute(t *testing.T) {
 		club := Entity{Type: "question", ID: "club"}
 		s.backend.PutEntity(club, `{"ownerId": "ann", "audience": "members"}`).OK()
 		s.User("fan").Follow(club).OK()
+		s.User("cy").Follow(club).OK()
+		s.backend.AcceptMember(club, "cy").OK()
 		callers := []Client{s.visitor, s.User("ann"), s.User("cy"), s.backend, s.ActAs("ann"), s.ActAs("cy")}
 		for _, route := range routes {
 			for i, caller := range callers {

@@ -48,18 +48,24 @@ func admits(reason string) bool {
 
 // decide returns why a user may see an entity or may not, and the entity or ancestor that this is true of.
 func (m *model) decide(user string, entity Entity) (reason string, by Entity) {
+	if user == m.owner(entity) && !m.deleted[entity] {
+		return "owner", entity
+	}
+	return m.decideAsParent(user, entity)
+}
+
+// decideAsParent is decide without the exception that lets an owner past the ancestors.
+func (m *model) decideAsParent(user string, entity Entity) (reason string, by Entity) {
 	switch {
 	case m.deleted[entity]:
 		return "deleted", entity
 	case entity.Type != "user" && !m.registered[entity]:
 		return "unregistered", entity
-	case user == m.owner(entity):
-		return "owner", entity
 	case len(m.ancestors(entity)) > modelMaxAncestors:
 		return "private", entity
 	}
 	if m.isChild(entity) {
-		if reason, by := m.decide(user, m.parents[entity]); !admits(reason) {
+		if reason, by := m.decideAsParent(user, m.parents[entity]); !admits(reason) {
 			return reason, by
 		}
 	}
@@ -88,7 +94,8 @@ func (m *model) outsiderCode(user string, entity Entity) string {
 func (m *model) access(user string, entity Entity) Access {
 	reason, by := m.decide(user, entity)
 	access := Access{Entity: entity, Reason: reason, CanView: admits(reason)}
-	access.CanAct = access.CanView && !m.suspended[user] && !m.deactivated[user]
+	asParent, _ := m.decideAsParent(user, entity)
+	access.CanAct = admits(asParent) && !m.suspended[user] && !m.deactivated[user]
 	if by != entity {
 		access.Ancestor = by.Ref()
 	}

@@ -177,3 +177,30 @@ func TestNoLikeComesAfterTheHidingOfAnAncestor(t *testing.T) {
 		}
 	})
 }
+
+func TestOwningACommentDoesNotOpenAHiddenThread(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s site) {
+		for reason, hide := range map[string]func(top Entity, commenter string){
+			"private": func(top Entity, commenter string) { s.backend.RemoveMember(top, commenter).OK() },
+			"blocked": func(_ Entity, commenter string) { s.User("bob").Block(commenter).OK() },
+			"deleted": func(top Entity, _ string) { s.backend.DeleteEntity(top).OK() },
+		} {
+			top, comment, reply, own := Post(reason), Post(reason+" comment"), Post(reason+" reply"), Post(reason+" own reply")
+			commenter := s.User(reason)
+			s.backend.PutEntity(top, `{"ownerId": "bob", "audience": "members"}`).OK()
+			commenter.Follow(top).OK()
+			s.backend.AcceptMember(top, reason).OK()
+			s.backend.PublishUnder(comment, top, reason).OK()
+			s.backend.PublishUnder(reply, comment, "cy").OK()
+			s.backend.PublishUnder(own, comment, reason).OK()
+			same(t, "the replies, to a member", commenter.WalkTimeline(TimelineUnder(comment)), []Entity{own, reply})
+
+			hide(top, reason)
+			same(t, "access", s.backend.Access(reason, comment, reply).OK().Items, []Access{
+				{Entity: comment, CanView: true, Reason: "owner"}, {Entity: reply, Reason: reason, Ancestor: top.Ref()},
+			})
+			same(t, "the replies, once "+reason, commenter.WalkTimeline(TimelineUnder(comment)), []Entity{own})
+			same(t, "the status of a like", commenter.Like(reply).Status, 403)
+		}
+	})
+}

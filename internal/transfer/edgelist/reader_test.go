@@ -142,13 +142,13 @@ func TestMissingKindsAndTypes(t *testing.T) {
 func TestBadOptions(t *testing.T) {
 	pair := []string{"userId", "entityId"}
 	for want, opts := range map[string]edgelist.Options{
-		`--kind: "poke" is not a kind of edge; the kinds are follow, like, block, request, dislike and mute`:                            {Kind: "poke"},
-		`--type: "video" is not an entity type; the types are post=1,user=3`:                                                            {Type: social.Type{Name: "video", Code: "9"}},
-		"a block is always of a user; leave --type out with --kind block":                                                               {Kind: "block", Type: post},
-		"--columns: there is no kind column; pass --kind with one of follow, like, block, request, dislike and mute":                    {Columns: pair},
-		"--columns: there is no entityType column; pass --type with one of post=1,user=3":                                               {Kind: "like", Columns: pair},
-		"--columns: no column is entityId":                                                                                              likes("userId", "-"),
-		`--columns: both "userId" and "user_id" could be userId`:                                                                        likes("userId", "user_id", "entityId"),
+		`--kind: "poke" is not a kind of edge; the kinds are follow, like, block, request, dislike and mute`:         {Kind: "poke"},
+		`--type: "video" is not an entity type; the types are post=1,user=3, and --entity-types adds more`:           {Type: social.Type{Name: "video", Code: "9"}},
+		"a block is always of a user; leave --type out with --kind block":                                            {Kind: "block", Type: post},
+		"--columns: there is no kind column; pass --kind with one of follow, like, block, request, dislike and mute": {Columns: pair},
+		"--columns: there is no entityType column; pass --type with one of post=1,user=3":                            {Kind: "like", Columns: pair},
+		"--columns: no column is entityId":                       likes("userId", "-"),
+		`--columns: both "userId" and "user_id" could be userId`: likes("userId", "user_id", "entityId"),
 		`--columns: "who" is not a column; the columns are kind, userId, entityType, entityId, createdAt and reaction, and - skips one`: likes("who"),
 	} {
 		expect(t, "", opts, "stopped: "+want)
