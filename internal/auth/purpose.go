@@ -1,33 +1,29 @@
 package auth
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 )
 
 // purposeClaims are the claims in which issuers say what a token is for.
-var purposeClaims = []string{"token_type", "type", "typ", "token_use", "purpose"}
+var purposeClaims = []string{"token_type", "tokenType", "type", "typ", "token_use", "purpose"}
 
 // otherPurposes names each kind of token that must not sign anyone in, with the words that mark it.
-// Words for a state, such as "verified" and "invited", are left out: apps also use type for a user's role.
 var otherPurposes = []struct {
 	name  string
 	words *regexp.Regexp
 }{
-	{"a refresh token", anyWord(`refresh|rt\+jwt`)},
-	{"a reset token", anyWord(`reset|forgot|recover|recovery`)},
-	{"a verification token", anyWord(`verify|verification|validate|validation|activate|activation`)},
-	{"a confirmation token", anyWord(`confirm|confirmation`)},
-	{"an invitation token", anyWord(`invite|invitation`)},
-	{"an unsubscribe token", anyWord(`unsub|un ?subscribe|unsubscription`)},
+	{"a refresh token", regexp.MustCompile(`refresh|\brt\+jwt`)},
+	{"a reset token", regexp.MustCompile(`reset|forgot|recover`)},
+	{"a verification token", regexp.MustCompile(`verify|verification|validate|validation|activate|activation`)},
+	{"a confirmation token", regexp.MustCompile(`confirm`)},
+	{"an invitation token", regexp.MustCompile(`invite|invitation`)},
+	{"an unsubscribe token", regexp.MustCompile(`un ?sub`)},
 }
 
-// anyWord matches one of the words, or its plural, in lower-case text. The word must stand alone or be
-// joined to a usual noun, so "reset" is found in "password_reset" and "resetpassword", but not in "preset".
-func anyWord(words string) *regexp.Regexp {
-	const edge = `[^a-z]|password|passwd|pass|pwd|pw|e?mail|phone|account|user|token|jwt|link|code`
-	return regexp.MustCompile(`(^|` + edge + `)(` + words + `)s?($|` + edge + `)`)
-}
+// harmless matches the words that only contain one of those. Most name a state, since apps also use type for a user's role.
+var harmless = regexp.MustCompile(`(\bpreset|refreshment|(confirm|invit|validat|activat|recover|unsubscrib)e[dre])s?($|[^a-z]|user)`)
 
 var camelHump = regexp.MustCompile(`([a-z])([A-Z])`)
 
@@ -39,6 +35,7 @@ func otherPurpose(label string) string {
 		return ""
 	}
 	text := strings.ToLower(camelHump.ReplaceAllString(label, "$1 $2"))
+	text = harmless.ReplaceAllString(text, " ")
 	for _, purpose := range otherPurposes {
 		if purpose.words.MatchString(text) {
 			return purpose.name
@@ -55,8 +52,11 @@ func (t *token) checkPurpose() error {
 		return invalidToken(refusal, "header (typ)", purpose)
 	}
 	for _, name := range purposeClaims {
-		label, _ := t.claims.MapClaims[name].(string)
-		if purpose := otherPurpose(label); purpose != "" {
+		claim, isGiven := t.claims.MapClaims[name]
+		if !isGiven {
+			continue
+		}
+		if purpose := otherPurpose(fmt.Sprint(claim)); purpose != "" { // It may be a list.
 			return invalidToken(refusal, "claim "+name, purpose)
 		}
 	}

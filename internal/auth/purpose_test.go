@@ -9,7 +9,7 @@ import (
 	"socialsvc/internal/social"
 )
 
-var labelClaims = []string{"token_type", "type", "typ", "token_use", "purpose"}
+var labelClaims = []string{"token_type", "tokenType", "type", "typ", "token_use", "purpose"}
 
 // mintWithType signs a token for alice whose header has that typ.
 func mintWithType(label any) string {
@@ -27,15 +27,15 @@ func TestTokensMadeForSomethingElseAreRefused(t *testing.T) {
 		},
 		"a reset token": {
 			"reset", "resetPassword", "RESET_PASSWORD", "PasswordReset", "password_resets", "reset-credentials", "email-reset",
-			"resetpassword", "PASSWORDRESET", "pwreset", "appReset", "JWTReset", "auth:reset", "forgotPassword", "recovery",
+			"resetpassword", "PASSWORDRESET", "pwreset", "appReset", "JWTReset", "auth:reset", "forgotPassword", "recovery", "MFAReset", "resetpin",
 		},
 		"a verification token": {
 			"verify", "verifyEmail", "verify-email", "verifyemail", "EMAIL_VERIFICATION", "emailverification", "verify2fa",
-			"email-validation-token", "activation", "activateAccount",
+			"email-validation-token", "activation", "activateAccount", "OTPVerification",
 		},
-		"a confirmation token": {"confirm", "confirmEmail", "confirmDeletion", "email_confirmation", "confirm+jwt"},
-		"an invitation token":  {"invite", "inviteEmail", "inviteemail", "teamInvite", "org.invitation", "INVITATION"},
-		"an unsubscribe token": {"unsubscribe", "Unsubscribe", "unSubscribe", "newsletter_unsubscribe", "unsub"},
+		"a confirmation token": {"confirm", "confirmEmail", "confirmDeletion", "email_confirmation", "confirm+jwt", "signupconfirmation"},
+		"an invitation token":  {"invite", "inviteEmail", "inviteemail", "teamInvite", "org.invitation", "INVITATION", "teaminvite"},
+		"an unsubscribe token": {"unsubscribe", "Unsubscribe", "unSubscribe", "newsletter_unsubscribe", "unsub", "unsubscribeall"},
 	} {
 		for _, label := range labels {
 			t.Run(label, func(t *testing.T) {
@@ -46,6 +46,7 @@ func TestTokensMadeForSomethingElseAreRefused(t *testing.T) {
 			})
 		}
 	}
+	wantRefusal(t, a, mintHS256(jwt.MapClaims{"purpose": []any{"login", "reset"}}), social.TokenInvalid, "reset token")
 	wantRefusal(t, a, mintHS256(jwt.MapClaims{"typ": "Offline"}), social.TokenInvalid, "refresh token")
 	wantRefusal(t, a, mintHS256(jwt.MapClaims{"token_type": "access", "purpose": "reset"}), social.TokenInvalid, "claim purpose")
 }
