@@ -15,6 +15,8 @@ import (
 const (
 	// DeletedValue is "" after a restore. After a deletion it is one of the ways below.
 	DeletedValue = "deleted"
+	// ErasedValue is in no entry. Redo takes it for the way of a lost deletion that a lost restore has followed.
+	ErasedValue = "erased"
 
 	registeredValue  = "registered"
 	privateValue     = "private"
@@ -117,9 +119,15 @@ func fromText[T ~string](text string) T { return T(text) }
 // deletion, or any others.
 func (s *Service) Redo(ctx context.Context, e social.Entity, values map[string]string) (err error) {
 	way, restores := values[DeletedValue]
+	if restores && way == "" && values[ErasedValue] != "" {
+		if err := s.eraseAgain(ctx, e, values[ErasedValue]); err != nil {
+			return err
+		}
+		ctx = store.Healing(ctx) // The deletion is the write that a later one could have overtaken.
+	}
 	switch {
 	case way != "":
-		_, _, err = s.begin(ctx, e, way, "")
+		_, _, err = s.begin(ctx, e, way, social.Record{})
 	case e.Type.IsUser():
 		_, err = s.PutUser(ctx, e.ID, UserUpdate{
 			Private: given(values, privateValue, isSet), Deactivated: given(values, deactivatedValue, isSet),
@@ -129,8 +137,19 @@ func (s *Service) Redo(ctx context.Context, e social.Entity, values map[string]s
 		_, err = s.putEntity(ctx, e, EntityUpdate{
 			Owner: given(values, ownerValue, fromText[social.ID]), Audience: given(values, audienceValue, fromText[social.Audience]),
 			Parent: given(values, parentValue, fromText[string]), Topics: given(values, topicsValue, fromText[social.Refs]),
-			PublishedAt: given(values, publishedValue, social.StampOfDigits), Restore: restores, Unchecked: true,
+			PublishedAt: given(values, publishedValue, social.StampOfDigits), Restore: restores, Unchecked: true, KeepsAudience: true,
 		})
 	}
 	return err
+}
+
+// eraseAgain makes a deletion to its end, so that a restore starts afresh. Descendants have entries of their own.
+func (s *Service) eraseAgain(ctx context.Context, e social.Entity, way string) error {
+	if way == deletedWithChildren {
+		way = deletedAlone
+	}
+	if _, _, err := s.begin(ctx, e, way, social.Record{}); err != nil {
+		return err
+	}
+	return s.finish(store.Healing(ctx), e)
 }

@@ -35,7 +35,7 @@ func (a answer) acceptSteps(policy access.Policy) ([]graph.Step, error) {
 	case a.has(social.Request):
 		return a.accept(0, ""), access.RefuseBarred(a.owner, a.asked)
 	case !a.has(social.Follow):
-		return nil, social.Errorf(social.NotFound, "%q has not asked to follow %q", a.User, a.Entity.ID)
+		return nil, social.Errorf(social.NotFound, "%q has not asked to follow %s", a.User, a.Entity)
 	}
 	follow.Entry = graph.EntryOn(follow.Edge, store.Minor)
 	return []graph.Step{follow}, nil
@@ -50,7 +50,11 @@ func (a answer) removeSteps(access.Policy) ([]graph.Step, error) {
 	if follow.Entry == nil {
 		follow.Entry = graph.EntryOff(follow.Edge, store.Minor, "removed")
 	}
-	return []graph.Step{a.end(a.forth(social.Request), "removed"), follow}, nil
+	request := a.end(a.forth(social.Request), "removed")
+	if request.Entry != nil { // It must be healed, or the user's going public would accept it.
+		request.Entry.Effect = store.Changes
+	}
+	return []graph.Step{request, follow}, nil
 }
 
 // answering is a call that answers a follower, or someone who has asked to be one.

@@ -140,7 +140,7 @@ func canAdmit(e social.Entity, record social.Record) bool {
 // entryOfRequest returns the journal's entry for a new request. It stops a write that found none, and says nothing of
 // the follow that the request may become.
 func entryOfRequest(e social.Edge) *store.Entry {
-	return &store.Entry{Subject: store.EdgeOf(social.Request, e.User, e.Entity), Effect: store.Minor}
+	return graph.EntryOn(social.Edge{Kind: social.Request, User: e.User, Entity: e.Entity}, store.Minor)
 }
 
 // resultOf reads follow.lua's reply.

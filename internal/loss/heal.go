@@ -63,7 +63,6 @@ func (h *Healer) Lost(p *store.Partition, survived, confirmed social.Stamp) {
 	m := h.memories[p.Index]
 	m.lose(survived, confirmed, h.store.PrivacyEnabled())
 	if len(m.lost) > 0 {
-		m.isPaused = true
 		p.SetPaused(true)
 	}
 }
@@ -145,7 +144,7 @@ func (h *Healer) nextTasks(ctx context.Context) (phase, []task) {
 	var reads store.Reads
 	h.mu.Lock()
 	paused := slices.DeleteFunc(slices.Clone(h.store.Partitions), func(p *store.Partition) bool {
-		return !h.memories[p.Index].isPaused || h.memories[p.Index].failure != nil
+		return !p.IsPaused() || h.memories[p.Index].failure != nil
 	})
 	h.mu.Unlock()
 	for _, p := range paused {
@@ -162,7 +161,6 @@ func (h *Healer) nextTasks(ctx context.Context) (phase, []task) {
 			continue
 		}
 		if len(m.lost) == 0 {
-			m.isPaused = false
 			p.SetPaused(false)
 			slog.Info("the lost writes of access have been made again", "partition", p.Index)
 		}

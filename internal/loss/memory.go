@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"slices"
 
+	"socialsvc/internal/account"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -40,8 +41,7 @@ type memory struct {
 	// write gives that name.
 	lost map[store.Subject]map[string]string
 
-	isPaused bool
-	failure  error // that has stopped the present healing here
+	failure error // that has stopped the present healing here
 }
 
 var seed = maphash.MakeSeed()
@@ -116,6 +116,9 @@ func (m *memory) addLost(subject store.Subject, values social.Fields) {
 	for name, value := range values.Named() {
 		if m.lost[subject] == nil {
 			m.lost[subject] = map[string]string{}
+		}
+		if name == account.DeletedValue && m.lost[subject][name] != "" {
+			m.lost[subject][account.ErasedValue] = m.lost[subject][name]
 		}
 		m.lost[subject][name] = value
 	}
