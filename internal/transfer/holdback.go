@@ -92,9 +92,11 @@ func salvage(text string, options edgelist.Options) Item {
 	edge, _ := options.Kinds.Find(string(kind))
 
 	switch {
+	case entityType.IsUser() && edge.Name == "" && user == "":
+		return newItem(userKind, options.Types.User(id))
 	case kind == entityKind, kind == deletionKind, edge.Name == "" && user == "" && id != "":
 		return newItem(entityKind, social.Entity{Type: entityType, ID: id})
-	case edge.Name != "", kind == settingsKind, kind != userKind && id != "", !strings.Contains(text, "{"):
+	case edge.Name != "", kind == settingsKind, kind != userKind && id != "", !strings.ContainsAny(text, `{"`):
 		return Item{Row: edgelist.Row{Edge: social.Edge{Kind: edge.Name, User: user}}}
 	case kind == userKind, user != "":
 		return newItem(userKind, options.Types.User(user))

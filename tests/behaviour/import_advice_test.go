@@ -108,6 +108,7 @@ func TestAColumnForEachTypeLeadsToTheManualsRecipe(t *testing.T) {
 	advice := importInto(t, store, file, "--kind", "like").Stderr
 	mentions(t, advice, `"A column for each type" in docs/import-files.md`)
 	same(t, "whether it advises a flag", strings.Contains(advice, "--"), false)
+	mentions(t, importInto(t, store, "user_id,post_id,item_id\na,1,\nb,,2\n", "--kind", "like").Stderr, "A column for each type")
 
 	page, err := os.ReadFile("../../docs/import-files.md")
 	must(t, err)

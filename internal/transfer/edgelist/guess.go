@@ -43,6 +43,6 @@ func (r *Reader) guessHeader() (err error) {
 	}
 	return fmt.Errorf("line %d: %.80q %s; name each of its %d columns in order with --columns: userId for the one who acts, "+
 		"entityId for what they follow or like, createdAt, kind, entityType, reaction, or - to skip one, as in --columns=-,userId,entityId. "+
-		"Add --header if this line is not an edge. If the rows are all one user's, pass --user ID and name no userId",
+		"Add --header if this line is not an edge, and --kind and --type unless columns give them. If the rows are all one user's, pass --user ID and name no userId",
 		header.number, header.text, problem, len(cs))
 }

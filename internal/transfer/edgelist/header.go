@@ -45,6 +45,7 @@ func (cs columns) settle(opts Options, firstRow []cell) error {
 
 // settleRivals fails if two columns fit one role, unless one of them has another use.
 func (cs columns) settleRivals(opts Options) error {
+	const byType = `import each type by itself, as "A column for each type" in docs/import-files.md shows`
 	for first, second, found := cs.rivals(); found; first, second, found = cs.rivals() {
 		a, b := cs[first], cs[second]
 		both := fmt.Sprintf("both %.80q and %.80q could be %s", a.name, b.name, a.role)
@@ -52,10 +53,12 @@ func (cs columns) settleRivals(opts Options) error {
 		case a.role == valueRole, a.role == timeRole && squash(b.name) == "blockedat":
 			cs[second].role = skipped
 		case a.implies != b.implies && a.implies != social.Type{} && b.implies != social.Type{}:
-			return fmt.Errorf(`%s; import each type by itself, as "A column for each type" in docs/import-files.md shows`, both)
+			return fmt.Errorf("%s; %s", both, byType)
 		case a.role == userRole && !cs.has(entityRole), a.role == entityRole && !cs.has(userRole):
 			return fmt.Errorf("%s; if %s is the user who acts, pass %s, and if %s is, %s",
 				both, cs.label(first), cs.acting(first, second, opts).flags(opts), cs.label(second), cs.acting(second, first, opts).flags(opts))
+		case a.role == entityRole:
+			return fmt.Errorf("%s; if each row has one of them, %s; else leave one out with %s or %s", both, byType, cs.ignoring(second, opts), cs.ignoring(first, opts))
 		default:
 			return fmt.Errorf("%s; leave one out with %s or %s", both, cs.ignoring(second, opts), cs.ignoring(first, opts))
 		}

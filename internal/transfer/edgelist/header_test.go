@@ -35,7 +35,7 @@ func TestAmbiguousHeaders(t *testing.T) {
 	for file, want := range map[string]string{
 		"user_id,follower_id": `both "user_id" and "follower_id" could be userId; if "user_id" is the user who acts, ` +
 			`pass --header --columns userId,entityId, and if "follower_id" is, --header --columns entityId,userId`,
-		"user_id,post_id,entity_id": `both "post_id" and "entity_id" could be entityId; leave one out with --ignore entity_id or --ignore post_id`,
+		"user_id,post_id,entity_id": `both "post_id" and "entity_id" could be entityId; if each row has one of them, import each type by itself, as "A column for each type" in docs/import-files.md shows; else leave one out with --ignore entity_id or --ignore post_id`,
 		"user_id,post_id,date,time": `both "date" and "time" could be createdAt; leave one out with --ignore time or --ignore date`,
 		"user_id,entity_type,entity_id,type": `the column "type" could be kind or entityType; for kind pass --header --columns userId,entityType,entityId,kind; ` +
 			"for reaction pass --header --columns userId,entityType,entityId,reaction; " + orType,
