@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"socialsvc/internal/store/storetest"
 )
 
 // Options say how to run the service. The zero value serves a fresh embedded store.
@@ -48,7 +50,7 @@ func Start(t testing.TB, options Options) *Service {
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 	t.Cleanup(s.http.CloseIdleConnections)
-	s.URL = s.serve("127.0.0.1:0")
+	s.URL = s.serve(storetest.FreeAddress(t))
 	return s
 }
 
