@@ -987,7 +987,8 @@ paths:
       tags: [likes]
       summary: List the most liked, most followed or trending entities of a type
       description: |
-        For the backend only, because it reveals ids, unless the type is in `--public-leaderboards`. For anyone else it leaves
+        For the backend only, because it reveals ids, unless the type is in `--public-leaderboards`. Use `--registered-only` with that, or a user can put any
+        text on the board by liking an invented id. For anyone else it leaves
         out what is not public, what the caller may not see, and suspended users with their entities. It examines at most 1,000 rows, so it may be short.
 
         An entity is ranked by its own likes: a user's rank leaves out the likes of what it owns.
@@ -2639,7 +2640,7 @@ components:
     NoDeletion:
       value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: 'post "42" has not been deleted'}
     NoRequest:
-      value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: '"bob" has not asked to follow "alice"'}
+      value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: '"bob" has not asked to follow user "alice"'}
     NotificationsOff:
       value: {type: "about:blank", title: Not Found, status: 404, code: not_found, detail: 'notifications are off'}
     FollowingLimit:
@@ -3259,7 +3260,7 @@ components:
       example: {ownerId: bob, audience: public, publishedAt: "2026-09-21T14:13:20Z"}
     Restore:
       type: boolean
-      description: Starts a deleted user or entity afresh, once its deletion is done. Without it, a deleted one is 410.
+      description: Starts a deleted user or entity afresh, once its deletion is done. Without it, a deleted one is 410. An entity that has children keeps its `parent` and `audience`, unless others are given.
 
     EdgeRemoval:
       type: object

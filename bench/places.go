@@ -4,23 +4,26 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 )
 
 const (
-	longThread = 100_000
+	longThread  = 100_000
+	wideFollows = 2000
 	// The posts of this section are spread over the year after this second.
 	yearStart   = 1_700_000_000
 	yearSeconds = 365 * 86400
 )
 
-// The callers of the section places. Each follows 200 authors.
+// The callers of the section places. Most follow 200 authors.
 const (
 	plainReader  = iota
 	joiner       // also follows 30 topics and is in 5 groups
 	repostReader // those authors repost a quarter as much as they publish
 	fewReader    // the top row is a post with ten reposts
 	viralReader  // it has a million
+	wideReader   // follows wideFollows
 	unknown      // has no followers
 	celebrated   // has a million
 )
@@ -50,9 +53,14 @@ func (l *lab) places() {
 	}
 	pair("a home page", get(plainReader, home), fmt.Sprintf("with %d reposts in 20 rows", s.repostsOnPage(repostReader)), get(repostReader, home))
 	pair("a page with a post of 10 reposts", get(fewReader, home), fmt.Sprint("of ", manyFans/l.shrink), get(viralReader, home))
-	var first struct{ Marker string }
-	s.get(fmt.Sprint(plainReader), home, &first)
-	pair("a home page", get(plainReader, home), "no new posts", get(plainReader, home+"/new?marker="+first.Marker))
+	for caller, follows := range map[int]int{plainReader: 200, wideReader: wideFollows} {
+		var first struct{ Marker string }
+		s.get(fmt.Sprint(caller), home, &first)
+		for stranger := range 20 {
+			s.asBackend(http.MethodPut, fmt.Sprintf("/v1/entities/post/new-%d-%d", caller, stranger), fmt.Sprintf(`{"ownerId":"stranger-%d","publishedAt":"2020-01-01T00:00:00Z"}`, stranger))
+		}
+		pair(fmt.Sprintf("a home page at %d follows", follows), get(caller, home), "no new posts", get(caller, home+"/new?marker="+first.Marker))
+	}
 	pair("a repost or its undo, no followers", l.reposting(unknown), fmt.Sprint(manyFans/l.shrink, " followers"), l.reposting(celebrated))
 
 	comments := fmt.Sprint(longThread/l.shrink, " comments")
@@ -89,19 +97,21 @@ func (s server) repostsOnPage(caller int) int {
 	return len(slices.DeleteFunc(page.Items, func(r row) bool { return r.RepostedAt == "" }))
 }
 
+// asBackend makes a request with the API key, and returns the status that its reply has, if it is about a deletion.
+func (s server) asBackend(method, path, body string) (status string) {
+	request := must(http.NewRequest(method, "http://"+s.address+path, strings.NewReader(body)))
+	request.Header.Set("X-API-Key", apiKey)
+	var reply struct{ Status string }
+	decode(must(http.DefaultClient.Do(request)), &reply)
+	return reply.Status
+}
+
 // timeDeletion prints how long the deletion of a post with its children takes to answer, and to be done.
 func (s server) timeDeletion(post, what string) {
-	status := func(method, path string) string {
-		request := must(http.NewRequest(method, "http://"+s.address+path, nil))
-		request.Header.Set("X-API-Key", apiKey)
-		var reply struct{ Status string }
-		decode(must(http.DefaultClient.Do(request)), &reply)
-		return reply.Status
-	}
 	began := time.Now()
-	status(http.MethodDelete, "/v1/entities/post/"+post+"?children=true")
+	s.asBackend(http.MethodDelete, "/v1/entities/post/"+post+"?children=true", "")
 	answered := time.Since(began)
-	for status(http.MethodGet, "/v1/deletions/post/"+post) != "done" {
+	for s.asBackend(http.MethodGet, "/v1/deletions/post/"+post, "") != "done" {
 		time.Sleep(100 * time.Millisecond)
 	}
 	fmt.Printf("deleting a post with %s: answered in %.1f ms, done in %.1f s\n", what, millis(answered), time.Since(began).Seconds())

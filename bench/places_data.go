@@ -60,6 +60,9 @@ func (l *lab) writePlaces(w io.Writer) {
 			edge("repost", author(200+n), "post", 100+random.IntN(posts-100), random.IntN(yearSeconds))
 		}
 	}
+	for n := range min(wideFollows, authors) {
+		edge("follow", wideReader, "user", author(n), 0)
+	}
 	for topic := range 30 {
 		edge("follow", joiner, "topic", topic, 0)
 	}

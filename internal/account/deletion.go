@@ -25,14 +25,14 @@ func (d Deletion) Step() social.Deletion { return social.Deletion{Entity: d.Enti
 
 // Delete begins an entity's deletion, and reports whether that is still running. Deleting again does nothing more.
 func (s *Service) Delete(ctx context.Context, e social.Entity) (running bool, err error) {
-	d, _, err := s.begin(ctx, e, deletedAlone, "")
+	d, _, err := s.begin(ctx, e, deletedAlone, social.Record{})
 	return d.Running, err
 }
 
 // DeleteWithEntities is Delete for a user and every entity that they own. Those are hidden at once. It is refused for a
 // user who was deleted without them, since nothing then says which were theirs.
 func (s *Service) DeleteWithEntities(ctx context.Context, user social.Entity) (running bool, err error) {
-	d, _, err := s.begin(ctx, user, deletedWithOwned, "")
+	d, _, err := s.begin(ctx, user, deletedWithOwned, social.Record{})
 	switch {
 	case err != nil || d.DeletesOwned:
 		return d.Running, err
@@ -48,7 +48,7 @@ func (s *Service) DeleteWithChildren(ctx context.Context, e social.Entity) (runn
 	if e.Type.IsUser() { // A user cannot be a parent.
 		return s.Delete(ctx, e)
 	}
-	d, _, err := s.begin(ctx, e, deletedWithChildren, "")
+	d, _, err := s.begin(ctx, e, deletedWithChildren, social.Record{})
 	return d.Running, err
 }
 
@@ -72,8 +72,8 @@ func (s *Service) readDeletion(ctx context.Context, e social.Entity) (Deletion, 
 }
 
 // begin makes an entity's deletion in one of the ways of journal.go, unless it has one, and reports whether it did.
-// An import gives the parent that the entity had, and others "".
-func (s *Service) begin(ctx context.Context, e social.Entity, way, parent string) (d Deletion, begun bool, err error) {
+// An import gives the parent and the audience that the entity had, and others the zero Record.
+func (s *Service) begin(ctx context.Context, e social.Entity, way string, had social.Record) (d Deletion, begun bool, err error) {
 	if way == deletedWithOwned {
 		if err := s.Store.EnablePrivacy(ctx, s.Store.PartitionOf(e)); err != nil {
 			return Deletion{}, false, err
@@ -86,7 +86,7 @@ func (s *Service) begin(ctx context.Context, e social.Entity, way, parent string
 		begun = !d.IsDeleted()
 		switch {
 		case begun:
-			d.Parent = cmp.Or(d.Parent, parent)
+			d.Parent, d.Audience = cmp.Or(d.Parent, had.Parent), cmp.Or(d.Audience, had.Audience)
 			s.writeTombstone(&d, way, store.Narrows, "")
 		case way == deletedWithChildren && !d.DeletesChildren:
 			s.extendToChildren(&d, store.Changes)

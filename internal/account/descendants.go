@@ -33,6 +33,22 @@ func (s *Service) noteDeletedChild(ctx context.Context, d Deletion) error {
 	return s.Store.Write(ctx, u.Call())
 }
 
+// keepThreadHidden makes the restore of an entity that lists others keep its parent and its audience, unless the update
+// gives others. Starting afresh would show other people's comments to everyone.
+func (s *Service) keepThreadHidden(ctx context.Context, w entityWrite, update EntityUpdate) (EntityUpdate, error) {
+	if !w.before.IsDeleted() {
+		return update, nil
+	}
+	var reads store.Reads
+	children, deleted := graph.TimelineOf(s.Store, w.entity).Length(&reads), DeletedChildren(s.Store, w.entity).Length(&reads)
+	err := s.Store.Read(ctx, &reads)
+	if children.Val() > 0 || deleted.Val() > 0 {
+		update.Parent = cmp.Or(update.Parent, &w.before.Parent)
+		update.Audience = cmp.Or(update.Audience, &w.before.Audience)
+	}
+	return update, err
+}
+
 // DeleteIfDoomed begins the deletion of a child if its parent has been deleted with its children, and reports whether so.
 // A child that is written while the parent's job passes would otherwise be left behind.
 func (s *Service) DeleteIfDoomed(ctx context.Context, child, parent social.Entity) (bool, error) {

@@ -26,6 +26,8 @@ type EntityUpdate struct {
 	// Unchecked takes any Parent, for a write that repeats what was once allowed. The rule of access hides a child whose
 	// parent is unknown, deleted or too deep.
 	Unchecked bool
+	// KeepsAudience is for a write that is made again. If losing its owner changed the audience then, it gives that.
+	KeepsAudience bool
 }
 
 // Check refuses an update that is wrong whatever the store holds.
@@ -58,7 +60,7 @@ func (u EntityUpdate) applyTo(record, formerOwner social.Record) social.Record {
 	}
 	// A deleted owner has lost it already, though the deletion's job may not have come this far.
 	isOrphaned := record.Owner == "" || formerOwner.IsDeleted() && u.Audience == nil
-	if hadOwner && isOrphaned && updated("", u.Audience) == "" {
+	if hadOwner && isOrphaned && updated("", u.Audience) == "" && !u.KeepsAudience {
 		record.Audience = formerOwner.AudienceWithout(record)
 	}
 	return record
@@ -143,6 +145,9 @@ func (s *Service) planEntity(ctx context.Context, e social.Entity, update Entity
 	}
 	if ownersCopy.Val().IsDeleted() {
 		return w, s.Screens.Require(newOwner, social.StatusDeleted)
+	}
+	if update, err = s.keepThreadHidden(ctx, w, update); err != nil {
+		return w, err
 	}
 	formerOwner, err := s.readOwner(ctx, live)
 	if err != nil {

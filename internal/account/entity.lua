@@ -9,14 +9,19 @@
 --        partition and a message for it. No partition is given for this one
 -- Reply: nothing, or 'conflict'
 -- Cost:  logarithmic for each timeline
-local CREDITS, OWNED, RECEIVED, WAITING_NEWS, UNCOUNTED, SETTLING = unpack(KEYS, 6, 11)
+local OWNED, RECEIVED, WAITING_NEWS, UNCOUNTED, SETTLING = unpack(KEYS, 6, 10)
 local OWN_ARGS = 14
 
-local function credit(owner, partition, ref, count)
+-- Gives an owner the entity with its likes, or takes both away. A repeat changes nothing.
+local function setOwned(owner, partition, ref, likes, owns)
   if partition then
-    post(partition, 'credit\t' .. owner .. '\t' .. ref .. '\t' .. (count or '') .. '\t')
-  else
-    setCredit(CREDITS, OWNED, RECEIVED, owner, ref, count)
+    post(partition, 'credit\t' .. owner .. '\t' .. ref .. '\t' .. (owns and likes or '') .. '\t')
+    return
+  end
+  local field = owner .. '\t' .. ref
+  local changed = owns and call('ZADD', OWNED, '0', field) or call('ZREM', OWNED, field)
+  if changed == 1 and likes ~= '0' then
+    redis.pcall('HINCRBY', RECEIVED, owner, owns and likes or '-' .. likes) -- A sum that is garbled is left for check.
   end
 end
 
@@ -25,7 +30,7 @@ local function readListings(keys, count, at, last)
   local listings, k = {}, 3
   for i = 1, count do
     local id, value, entry = arguments(at + 3 * i - 3, math.min(last, at + 3 * i - 1))
-    listings[i] = { id = id, value = value, entry = entry, keys = { unpack(keys, k, k + (entry and 3 or 1)) } }
+    listings[i] = { id = id, value = value, entry = entry, keys = { unpack(keys, k, k + (entry and 4 or 2)) } }
     checkTimeline(unpack(listings[i].keys))
     k = k + #listings[i].keys
   end
@@ -42,7 +47,6 @@ return run(function(keys, first, last)
   end
   local likes = format('%d', call('ZCARD', keys[1]))
   local listings = readListings(keys, tonumber(count), first + OWN_ARGS, last)
-  checkType('HLEN', CREDITS)
   checkType('ZCARD', OWNED)
   checkType('HLEN', RECEIVED)
   checkType('ZCARD', WAITING_NEWS)
@@ -70,7 +74,7 @@ return run(function(keys, first, last)
   if hasRequests then
     call('ZADD', SETTLING, '0', job)
   end
-  -- The timelines come first, so that an owner who has no credits left has nothing in theirs.
+  -- The timelines come first, so that a user who owns nothing any more has nothing in theirs.
   for _, listing in ipairs(listings) do
     setListed(listing.id, ref, listing.value, unpack(listing.keys))
     if listing.entry then
@@ -81,13 +85,13 @@ return run(function(keys, first, last)
     post(ARGV[i], ARGV[i + 1])
   end
   if former then
-    credit(former, formerPartition, ref, nil)
+    setOwned(former, formerPartition, ref, likes, false)
   end
   for member in string.gmatch(erasure or '', '[^\n]+') do
     call('ZADD', WAITING_NEWS, destination, (string.gsub(member, '\255', stamp)))
   end
   if owner then
-    credit(owner, ownerPartition, ref, likes)
+    setOwned(owner, ownerPartition, ref, likes, true)
   end
   return {}
 end)

@@ -16,8 +16,8 @@ import (
 //go:embed entity.lua
 var entityLua string
 
-var entityScript = store.WriteScript("entity.lua", graph.ListingLua+relay.OwnedLua+entityLua,
-	store.Credits, store.Owned, store.Received, store.WaitingNews, store.Uncounted, store.Accepting)
+var entityScript = store.WriteScript("entity.lua", graph.ListingLua+entityLua,
+	store.Owned, store.Received, store.WaitingNews, store.Uncounted, store.Accepting)
 
 // newStamp stands, in entity.lua's arguments, for the stamp of its write.
 const newStamp = "\xff"

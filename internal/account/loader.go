@@ -133,9 +133,9 @@ func (l *Loader) PutSettings(ctx context.Context, user social.Entity, changes no
 	})
 }
 
-// Delete deletes a user or an entity to the end, unless it is registered. The parent that it had may be "".
-func (l *Loader) Delete(ctx context.Context, e social.Entity, parent string) (bool, error) {
-	if err := (EntityUpdate{Parent: &parent}).Check(e, l.service.Store.Types); err != nil {
+// Delete deletes a user or an entity to the end, unless it is registered. It keeps the parent and the audience that it had.
+func (l *Loader) Delete(ctx context.Context, e social.Entity, had social.Record) (bool, error) {
+	if err := (EntityUpdate{Parent: &had.Parent, Audience: &had.Audience}).Check(e, l.service.Store.Types); err != nil {
 		return false, err
 	}
 	records, err := l.records(ctx, e)
@@ -153,7 +153,7 @@ func (l *Loader) Delete(ctx context.Context, e social.Entity, parent string) (bo
 	case !records[0].IsDeleted():
 		l.reload.Require(ctx)
 	}
-	_, begun, err := l.service.begin(ctx, e, deletedQuietly, parent)
+	_, begun, err := l.service.begin(ctx, e, deletedQuietly, had)
 	if err != nil {
 		return false, err
 	}

@@ -156,7 +156,7 @@ func (s *Service) awaitEarlierWrites(ctx context.Context, deletions ...Deletion)
 			return err
 		}
 	}
-	if s.Follower == nil { // A later follower drops the news of what has been deleted.
+	if s.Follower == nil || store.IsHealing(ctx) { // A later follower drops the news of what has been deleted.
 		return nil
 	}
 	partitions := map[*store.Partition]bool{}

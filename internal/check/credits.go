@@ -14,7 +14,7 @@ import (
 	"socialsvc/internal/store"
 )
 
-// credits checks each owner's credit for each entity, from both sides.
+// credits checks what each owner's partition keeps of each entity, from both sides.
 func (c *checker) credits(ctx context.Context) error {
 	return inBatches(ctx, c, func(add func(ownership) error) error {
 		addField := func(field string) error {
@@ -64,45 +64,50 @@ func (c *checker) compareCredits(ctx context.Context, batch []ownership) error {
 
 	var suspects copyFaults
 	for i, o := range batch {
-		v := stored[i]
-		found := v.credit.Val()
-		if v.credit.Exists() != v.listed.Exists() {
-			found = "half a record"
-		}
-		var expected string
-		var count int64
-		if v.record.Val().Owner == o.owner {
-			count = v.likes.Val()
-			expected = store.Number(count)
-		}
-		if found == expected {
-			continue
-		}
-		describe := func(found string) string {
-			return fmt.Sprintf("wrong count: the credit of %q for %s is %s, and should be %s", o.owner, o.entity, cmp.Or(found, "absent"), cmp.Or(expected, "absent"))
-		}
-		u := &store.Update{Partition: c.Store.PartitionOf(o.entity)}
-		u.IfUnchanged(v.record, v.likes)
-		p := c.Store.PartitionOfUser(o.owner)
-		if p != u.Partition {
-			message := relay.Message{Topic: relay.Credit, User: o.owner, Ref: o.entity.Ref(), Value: expected}
-			suspects.elsewhere = append(suspects.elsewhere, probe{source: u, to: p, message: message, describe: describe})
-			continue
-		}
-		u.IfUnchanged(v.credit, v.listed)
-		if expected == "" {
-			u.Write("HDEL", p.Key(store.Credits), o.field())
-			u.Write("ZREM", p.Key(store.Owned), o.field())
+		if c.Store.PartitionOfUser(o.owner) == c.Store.PartitionOf(o.entity) {
+			c.suspectOwned(&suspects, o, stored[i])
 		} else {
-			u.Write("HSET", p.Key(store.Credits), o.field(), expected)
-			u.Write("ZADD", p.Key(store.Owned), "0", o.field())
+			c.suspectCredit(&suspects, o, stored[i])
 		}
-		if difference := count - v.credit.Int(); difference != 0 {
-			u.Write("HINCRBY", p.Key(store.Received), string(o.owner), store.Number(difference))
-		}
-		suspects.here = append(suspects.here, store.Fault{Text: describe(found), Repair: u})
 	}
 	return c.confirmBoth(ctx, suspects)
+}
+
+// suspectOwned is for an entity in its owner's partition, which needs no credit. The owner's sum is left to the next stage.
+func (c *checker) suspectOwned(suspects *copyFaults, o ownership, v creditReads) {
+	isOwned := v.record.Val().Owner == o.owner
+	if v.listed.Exists() == isOwned && !v.credit.Exists() {
+		return
+	}
+	p := c.Store.PartitionOf(o.entity)
+	u := &store.Update{Partition: p}
+	u.IfUnchanged(v.record, v.credit, v.listed)
+	u.Write("HDEL", p.Key(store.Credits), o.field())
+	if isOwned {
+		u.Write("ZADD", p.Key(store.Owned), "0", o.field())
+	} else {
+		u.Write("ZREM", p.Key(store.Owned), o.field())
+	}
+	suspects.here = append(suspects.here, store.Fault{Text: fmt.Sprintf("what %q owns is wrong about %s", o.owner, o.entity), Repair: u})
+}
+
+func (c *checker) suspectCredit(suspects *copyFaults, o ownership, v creditReads) {
+	var expected string
+	if v.record.Val().Owner == o.owner {
+		expected = store.Number(v.likes.Val())
+	}
+	if v.credit.Val() == expected && v.credit.Exists() == v.listed.Exists() {
+		return
+	}
+	u := &store.Update{Partition: c.Store.PartitionOf(o.entity)}
+	u.IfUnchanged(v.record, v.likes)
+	suspects.elsewhere = append(suspects.elsewhere, probe{
+		source: u, to: c.Store.PartitionOfUser(o.owner),
+		message: relay.Message{Topic: relay.Credit, User: o.owner, Ref: o.entity.Ref(), Value: expected},
+		describe: func(found string) string {
+			return fmt.Sprintf("wrong count: the credit of %q for %s is %s, and should be %s", o.owner, o.entity, cmp.Or(found, "absent"), cmp.Or(expected, "absent"))
+		},
+	})
 }
 
 func (o ownership) field() string { return string(o.owner) + "\t" + o.entity.Ref() }

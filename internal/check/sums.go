@@ -71,10 +71,10 @@ func (c *checker) suspectSums(ctx context.Context, p *store.Partition, owners []
 		return nil, err
 	}
 	sums := make([]store.Field, len(owners))
-	credits := make([][]store.Field, len(owners))
+	credits := make([][]credit, len(owners))
 	for i, owner := range owners {
 		sums[i] = reads.Field(p, store.Received, string(owner))
-		credits[i] = readCredits(&reads, p, pages[i].Val())
+		credits[i] = c.readCredits(&reads, p, pages[i].Val())
 	}
 	err := c.Store.Read(ctx, &reads)
 	for i, owner := range owners {
@@ -85,17 +85,36 @@ func (c *checker) suspectSums(ctx context.Context, p *store.Partition, owners []
 	return suspects, err
 }
 
-func readCredits(reads *store.Reads, p *store.Partition, fields []string) []store.Field {
-	credits := make([]store.Field, len(fields))
+// credit is the read of what one entity adds to its owner's sum. One in the owner's partition has only its likes.
+type credit struct {
+	copied store.Field
+	likes  *redis.IntCmd
+}
+
+func (c credit) val() int64 {
+	if c.likes != nil {
+		return c.likes.Val()
+	}
+	return c.copied.Int()
+}
+
+// readCredits takes members of store.Owned.
+func (c *checker) readCredits(reads *store.Reads, p *store.Partition, fields []string) []credit {
+	credits := make([]credit, len(fields))
 	for i, field := range fields {
-		credits[i] = reads.Field(p, store.Credits, field)
+		_, ref, _ := strings.Cut(field, "\t")
+		if e := social.EntityOfRef(ref); c.Store.PartitionOf(e) == p {
+			credits[i].likes = graph.Fans(c.Store, social.Like, e).Length(reads)
+		} else {
+			credits[i].copied = reads.Field(p, store.Credits, field)
+		}
 	}
 	return credits
 }
 
-func total(credits []store.Field) (sum int64) {
-	for _, credit := range credits {
-		sum += credit.Int()
+func total(credits []credit) (sum int64) {
+	for _, c := range credits {
+		sum += c.val()
 	}
 	return sum
 }
@@ -206,7 +225,7 @@ func (a audit) sumLess(ctx context.Context, fields []string) (rest int64, isStea
 	for range maxTears {
 		reads := store.Reads{Snapshot: true}
 		sum := reads.Field(p, store.Received, string(a.owner))
-		credits := readCredits(&reads, p, fields)
+		credits := a.readCredits(&reads, p, fields)
 		sumAgain := reads.FieldsOf(p, p.Key(store.Received), []string{string(a.owner)}) // A Field would join the first read.
 		if err := a.Store.Read(ctx, &reads); err != nil {
 			return 0, false, err
@@ -228,12 +247,12 @@ func (a audit) walk(ctx context.Context) (map[string]int64, error) {
 			return nil, err
 		}
 		fields := page.Val()
-		credits := readCredits(&reads, a.partition, fields)
+		credits := a.readCredits(&reads, a.partition, fields)
 		if err := a.Store.Read(ctx, &reads); err != nil {
 			return nil, err
 		}
 		for i, field := range fields {
-			counts[field] = credits[i].Int()
+			counts[field] = credits[i].val()
 		}
 		if err := a.wait(ctx, len(fields)); err != nil || len(fields) < creditsPage {
 			return counts, err

@@ -58,17 +58,25 @@ func (c *checker) rankFaults(ctx context.Context, ranks []rank) (suspects []stor
 	return suspects, nil
 }
 
-// heads checks that each timeline has its head, and that there is no other.
+// heads checks that each timeline has its head, that there is no other, and that the changes of heads agree.
 func (c *checker) heads(ctx context.Context) error {
 	return inBatches(ctx, c, func(add func(social.Entity) error) error {
+		addPlace := func(code, id string) error {
+			place, err := c.Store.Types.Entity(code, id)
+			if err != nil {
+				return fmt.Errorf("the head of %q is not one of socialsvc's: %w", code+":"+id, err)
+			}
+			return add(place)
+		}
 		err := c.Store.Scan(ctx, store.HeadsStem, func(p *store.Partition, code string) error {
-			return c.Store.ScanHash(ctx, p.Prefix+store.HeadsStem+code, func(id, _ string) error {
-				place, err := c.Store.Types.Entity(code, id)
-				if err != nil {
-					return fmt.Errorf("the head of %q is not one of socialsvc's: %w", code+":"+id, err)
-				}
-				return add(place)
-			})
+			return c.Store.ScanHash(ctx, p.Prefix+store.HeadsStem+code, func(id, _ string) error { return addPlace(code, id) })
+		})
+		if err != nil {
+			return err
+		}
+		err = c.Store.Scan(ctx, store.HeadChangesStem, func(p *store.Partition, code string) error {
+			changes := graph.List{Partition: p, Key: p.Prefix + store.HeadChangesStem + code}
+			return graph.Each(ctx, c.Store, changes, func(row social.Row) error { return addPlace(code, string(row.ID)) })
 		})
 		if err != nil {
 			return err
@@ -77,33 +85,44 @@ func (c *checker) heads(ctx context.Context) error {
 	}, confirming(c, c.headFaults))
 }
 
+// headReads is a timeline's first two rows, and what is kept of them.
+type headReads struct {
+	top    store.Rows
+	head   store.Field
+	change store.Score
+}
+
 func (c *checker) headFaults(ctx context.Context, places []social.Entity) (suspects []store.Fault, _ error) {
 	var reads store.Reads
-	tops := make([]store.Rows, len(places))
-	heads := make([]store.Field, len(places))
+	stored := make([]headReads, len(places))
 	for i, place := range places {
 		p := c.Store.PartitionOf(place)
-		tops[i] = reads.Rows(p, 2, "zrevrange", p.Timeline(place), 0, 1, "withscores")
-		heads[i] = reads.FieldOf(p, p.Heads(place.Type), string(place.ID))
+		stored[i] = headReads{
+			top:    reads.Rows(p, 2, "zrevrange", p.Timeline(place), 0, 1, "withscores"),
+			head:   reads.FieldOf(p, p.Heads(place.Type), string(place.ID)),
+			change: reads.Score(p, p.HeadChanges(place.Type), string(place.ID)),
+		}
 	}
 	if err := c.Store.Read(ctx, &reads); err != nil {
 		return nil, err
 	}
 
 	for i, place := range places {
-		expected := graph.HeadOf(tops[i].Val(), graph.ParseHead(heads[i].Val()).ChangedAt).String()
-		if heads[i].Val() == expected {
+		v := stored[i]
+		expected := graph.HeadOf(v.top.Val(), graph.ParseHead(v.head.Val()).ChangedAt)
+		if v.head.Val() == expected.String() && v.change.Digits() == expected.ChangedAt.Digits() {
 			continue
 		}
 		p := c.Store.PartitionOf(place)
 		u := &store.Update{Partition: p}
-		u.IfUnchanged(tops[i], heads[i])
-		if expected == "" {
+		u.IfUnchanged(v.top, v.head, v.change)
+		repaired := graph.HeadOf(v.top.Val(), reads.Status(p).Clock) // A count of new posts must open it.
+		if repaired.String() == "" {
 			u.Write("HDEL", p.Heads(place.Type), string(place.ID))
 		} else {
-			changed := graph.HeadOf(tops[i].Val(), reads.Status(p).Clock) // A count of new posts must open it.
-			u.Write("HSET", p.Heads(place.Type), string(place.ID), changed.String())
+			u.Write("HSET", p.Heads(place.Type), string(place.ID), repaired.String())
 		}
+		setScore(u, p.HeadChanges(place.Type), string(place.ID), repaired.ChangedAt.Digits())
 		suspects = append(suspects, store.Fault{Text: fmt.Sprintf("the head of %s does not match its timeline", place), Repair: u})
 	}
 	return suspects, nil

@@ -1,7 +1,7 @@
 -- Writing an edge: its pair of sorted sets, its event, and what is counted from it. This comes after write.lua in every
 -- script that changes edges. Such a script passes `writeTotals` to `run`.
-local CREDITS, RECEIVED, UNCOUNTED = unpack(KEYS, 6, 8)
-local ranks, credits, received = {}, {}, {} -- what writeTotals has to write
+local RECEIVED, UNCOUNTED = unpack(KEYS, 6, 7)
+local ranks, received = {}, {} -- what writeTotals has to write
 
 -- Takes the six arguments of graph.Ends.
 local function newEnds(user, ref, id, owner, userPartition, creditPartition)
@@ -16,7 +16,6 @@ local function readEdge(kind, ends, home, mirror, board)
     checkType('ZCARD', board)
   end
   if ends.creditPartition == 'here' and not checked[RECEIVED] then
-    checkType('HLEN', CREDITS)
     checkType('HLEN', RECEIVED)
   end
   local score = count > 0 and call('ZSCORE', home, ends.user)
@@ -70,7 +69,7 @@ local function announce(edge, stamp, time, what, reason, detail)
   end
 end
 
--- Moves an edge's count, and with it the entity's rank and, for a like, the owner's credit.
+-- Moves an edge's count, and with it the entity's rank and, for a like, the owner's likes received.
 local function recount(edge, step)
   local ends = edge.ends
   edge.count = edge.count + step
@@ -82,7 +81,6 @@ local function recount(edge, step)
   if edge.kind ~= 'like' or ends.creditPartition == '' then
     return
   elseif ends.creditPartition == 'here' then
-    credits[#credits + 1], credits[#credits + 2] = ends.owner .. '\t' .. ends.ref, edge.digits
     received[ends.owner] = (received[ends.owner] or 0) + step
   else
     post(ends.creditPartition, 'credit\t' .. ends.owner .. '\t' .. ends.ref .. '\t' .. edge.digits .. '\t')
@@ -107,7 +105,7 @@ local function unlink(edge, reason, detail)
   return stamp
 end
 
--- Writes the leaderboards and the credits, once for a whole batch.
+-- Writes the leaderboards and the likes received, once for a whole batch.
 local function writeTotals()
   for board, counts in pairs(ranks) do
     local ranked, unranked = {}, {}
@@ -126,9 +124,6 @@ local function writeTotals()
     end
   end
 
-  if credits[1] then
-    call('HSET', CREDITS, unpack(credits))
-  end
   for owner, step in pairs(received) do
     if step ~= 0 then
       redis.pcall('HINCRBY', RECEIVED, owner, step == 1 and '1' or step == -1 and '-1' or format('%d', step)) -- A sum that is garbled is left for check.

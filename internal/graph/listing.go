@@ -81,7 +81,7 @@ func TimelineOf(s *store.Store, place social.Entity) List {
 // AppendTimeline adds the keys of a place's timeline, as listing.lua takes them. One in another partition is named as if
 // it were here, and the script does not touch it.
 func AppendTimeline(keys []string, p *store.Partition, place social.Entity) []string {
-	keys = append(keys, p.Timeline(place), p.Heads(place.Type))
+	keys = append(keys, p.Timeline(place), p.Heads(place.Type), p.HeadChanges(place.Type))
 	if place.Type.IsUser() {
 		return keys
 	}

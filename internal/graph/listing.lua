@@ -1,9 +1,10 @@
--- Writing one entry of a timeline. A timeline's keys are its sorted set and the heads; and unless it is a user's, its
--- sets by top and by hot.
+-- Writing one entry of a timeline. A timeline's keys are its sorted set, the heads and their changes; and unless it is a
+-- user's, its sets by top and by hot.
 
-local function checkTimeline(timeline, heads, top, hot)
+local function checkTimeline(timeline, heads, changes, top, hot)
   checkType('ZCARD', timeline)
   checkType('HLEN', heads)
+  checkType('ZCARD', changes)
   if top then
     checkType('ZCARD', top)
     checkType('ZCARD', hot)
@@ -29,8 +30,8 @@ end
 
 -- Gives a member of a place's timeline the value of a graph.Listing, or with none takes it out. The head is written as
 -- graph.Head reads it.
-local function setListed(id, member, value, timeline, heads, top, hot)
-  checkTimeline(timeline, heads, top, hot)
+local function setListed(id, member, value, timeline, heads, changes, top, hot)
+  checkTimeline(timeline, heads, changes, top, hot)
   local stamp, before = tick(), call('ZSCORE', timeline, member)
   local time = parseListing(value)
   if top and before then
@@ -52,7 +53,9 @@ local function setListed(id, member, value, timeline, heads, top, hot)
   local newest = call('ZREVRANGE', timeline, '0', '1', 'WITHSCORES')
   if newest[1] then
     call('HSET', heads, id, format('%d\t%d\t%s\t', newest[2] + 0, (newest[4] or 0) + 0, stamp) .. newest[1])
+    call('ZADD', changes, stamp, id)
   else
     call('HDEL', heads, id)
+    call('ZREM', changes, id)
   end
 end

@@ -16,7 +16,7 @@ var (
 
 // Script returns a write script that follows edge.lua.
 func Script(name, source string, shared ...store.Key) *store.Script {
-	return store.WriteScript(name, edgeLua+source, append([]store.Key{store.Credits, store.Received, store.Uncounted}, shared...)...)
+	return store.WriteScript(name, edgeLua+source, append([]store.Key{store.Received, store.Uncounted}, shared...)...)
 }
 
 // TapScript returns a Script that also follows tap.lua.
@@ -31,7 +31,7 @@ type Ends struct {
 }
 
 // AppendArgs adds the six arguments of edge.lua's newEnds: the user; the entity's TYPE:ID, id and owner; the user's
-// partition; and that of the owner's credit, if the entity earns one. The entity's own partition is "here".
+// partition; and the owner's, if the edge can count in their likes received. The entity's own partition is "here".
 func (e Ends) AppendArgs(args []string, s *store.Store) []string {
 	home := s.PartitionOf(e.Entity)
 	partitionOf := func(user social.ID) string {

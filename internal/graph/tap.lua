@@ -1,5 +1,5 @@
 -- What the scripts of users' own changes share: Go's verdict, idempotency keys and sequences. This comes after edge.lua.
-local REPLIES, EXPIRIES = unpack(KEYS, 9, 10)
+local REPLIES, EXPIRIES = unpack(KEYS, 8, 9)
 
 -- The values of access.Scope. A call is refused if it needs more than the scope that Go has given it.
 local UNDO, KEEP, REACT, ADD = 1, 2, 3, 4

@@ -7,6 +7,28 @@
 --        for the journal; then for a new block, the type of users, and the entry for ending each of its ties
 -- Reply: the position
 -- Cost:  logarithmic
+local CREDITS = KEYS[8]
+
+-- Sets the credit of an owner for TYPE:ID. With no count the ownership ends. Their likes received move by the difference,
+-- so a repeat changes nothing.
+local function setCredit(owned, owner, ref, count)
+  local field = owner .. '\t' .. ref
+  local before = call('HMGET', CREDITS, field)[1]
+  checkType('HLEN', RECEIVED)
+  if not count then
+    call('ZREM', owned, field)
+    call('HDEL', CREDITS, field)
+  elseif not before then
+    call('ZADD', owned, '0', field)
+  end
+  if count then
+    call('HSET', CREDITS, field, count)
+  end
+  local difference = (tonumber(count or 0) or 0) - (tonumber(before or 0) or 0)
+  if difference ~= 0 then
+    call('HINCRBY', RECEIVED, owner, format('%d', difference))
+  end
+end
 
 local function digitsOf(score)
   return score and format('%d', score + 0)
@@ -14,7 +36,7 @@ end
 
 -- `get` returns the partition's copy, for a probe, and `set` replaces it.
 local function get(topic, keys, user, member)
-  if topic == 'credit' then -- the index of credits
+  if topic == 'credit' then -- the index of what is owned
     local count, listed = call('HGET', CREDITS, user .. '\t' .. member), call('ZSCORE', keys[1], user .. '\t' .. member)
     return (not count) == (not listed) and count or (count or listed) and 'half a record'
   elseif topic == 'record' then
@@ -22,7 +44,7 @@ local function get(topic, keys, user, member)
   end
   local score = call('ZSCORE', keys[1], member)
   if score and topic == 'listed' then
-    local top, hot = call('ZSCORE', keys[3], ranked(score, member)), call('ZSCORE', keys[4], ranked(score, member))
+    local top, hot = call('ZSCORE', keys[4], ranked(score, member)), call('ZSCORE', keys[5], ranked(score, member))
     return format('%d,%s,%s', score + 0, digitsOf(top) or '', digitsOf(hot) or '')
   end
   return digitsOf(score)
@@ -30,13 +52,13 @@ end
 
 local function set(topic, keys, user, member, value)
   if topic == 'credit' then
-    setCredit(CREDITS, keys[1], RECEIVED, user, member, value)
+    setCredit(keys[1], user, member, value)
   elseif topic == 'published' then -- those of the user's timeline
-    setListed(user, member, value, keys[1], keys[2])
+    setListed(user, member, value, unpack(keys, 1, 3))
   elseif topic == 'listed' then -- those of another place's, whose id stands for the user
-    setListed(user, member, value, unpack(keys, 1, 4))
+    setListed(user, member, value, unpack(keys, 1, 5))
   elseif topic == 'ranked' then -- the same
-    setRanks(member, value, keys[3], keys[4])
+    setRanks(member, value, keys[4], keys[5])
   elseif topic == 'record' and value then
     call('HSET', RECORDS, member, value)
   elseif topic == 'record' then

@@ -10,16 +10,10 @@ import (
 	"socialsvc/internal/store"
 )
 
-var (
-	// OwnedLua defines setCredit, for a script that changes what a user owns.
-	//
-	//go:embed owned.lua
-	OwnedLua string
-	//go:embed deliver.lua
-	deliverLua string
+//go:embed deliver.lua
+var deliverLua string
 
-	deliverScript = graph.Script("deliver.lua", graph.ListingLua+OwnedLua+deliverLua)
-)
+var deliverScript = graph.Script("deliver.lua", graph.ListingLua+deliverLua, store.Credits)
 
 // The topics of messages. The name of each kind of edge is also one: its value is the score of the user's half.
 const (

@@ -7,11 +7,11 @@
 --        count. Or 'refused'
 -- Cost:  logarithmic in the size of each set
 
--- The entry is a plus sign and TYPE:ID, as graph.RepostEntry gives it.
-local function list(edge, timeline, heads)
+-- Takes the timeline's keys. The entry is a plus sign and TYPE:ID, as graph.RepostEntry gives it.
+local function list(edge, ...)
   local ends = edge.ends
   if ends.userPartition == 'here' then
-    setListed(ends.user, '+' .. ends.ref, edge.score, timeline, heads)
+    setListed(ends.user, '+' .. ends.ref, edge.score, ...)
   else
     post(ends.userPartition, 'published\t' .. ends.user .. '\t+' .. ends.ref .. '\t' .. (edge.score or '') .. '\t')
   end
@@ -30,7 +30,7 @@ return run(function(keys, first, last)
   if scope and tonumber(scope) < (adds and ADD or wants and KEEP or UNDO) then
     return 'refused'
   end
-  checkTimeline(keys[3], keys[4])
+  checkTimeline(unpack(keys, 3, 5))
 
   local stamp
   if adds then
@@ -43,7 +43,7 @@ return run(function(keys, first, last)
     setMirror(edge, false)
   end
   if stamp or reason then
-    list(edge, keys[3], keys[4])
+    list(edge, unpack(keys, 3, 5))
   end
 
   local reply = format('%d\t%s\t%d\t%s\t%d\t%d', adds and 1 or 0, stamp or format('%d', clock), stamp and 1 or 0, view or '0',

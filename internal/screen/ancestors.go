@@ -27,7 +27,7 @@ func (e *Entity) askForParent(s *Screen) {
 	if e.parent == nil || e.parent.round < e.round { // An earlier one may be from before it was hidden and got this child.
 		e.parent = s.beginAncestor(key, social.EntityOfRef(key.ref))
 	}
-	e.Facts.Parent = &e.parent.Facts
+	e.Parent = &e.parent.Facts
 }
 
 func (s *Screen) beginAncestor(key ancestorKey, entity social.Entity) *Entity {

@@ -17,7 +17,7 @@ const (
 type Record struct {
 	Owner       ID
 	Audience    Audience
-	Parent      string // as TYPE:ID; a tombstone keeps it
+	Parent      string // as TYPE:ID; a tombstone keeps it and the Audience
 	Topics      Refs
 	PublishedAt Stamp // its time in the timelines of its Places
 	// ArrivedAt is the stamp of the write that first gave it a place. It is 0 while it has none.

@@ -50,6 +50,9 @@ func Healing(ctx context.Context) context.Context {
 	return context.WithValue(ctx, mannerKey{}, manner{healing: true})
 }
 
+// IsHealing reports whether a context is from Healing or Redoing.
+func IsHealing(ctx context.Context) bool { return mannerOf(ctx).healing }
+
 // Redoing is Healing for one lost write. A write to the partition fails with ErrOvertaken if the journal has an entry
 // about any of its subjects after the given stamp.
 func Redoing(ctx context.Context, p *Partition, since social.Stamp) context.Context {

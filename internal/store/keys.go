@@ -28,9 +28,9 @@ const (
 	Names   Key = "socialsvc:names"   // by user
 	Avatars Key = "socialsvc:avatars" // by user
 
-	Credits  Key = "socialsvc:credits"  // for each OWNER tab TYPE:ID, that entity's count of likes
-	Owned    Key = "socialsvc:owned"    // the fields of Credits, in order
-	Received Key = "socialsvc:received" // for each owner, the sum of their credits
+	Owned    Key = "socialsvc:owned"    // each OWNER tab TYPE:ID, in order
+	Credits  Key = "socialsvc:credits"  // for those whose entity is in another partition, its count of likes
+	Received Key = "socialsvc:received" // for each owner, the sum of their entities' likes
 
 	Replies       Key = "socialsvc:replies"  // the first reply to each idempotency token, and the highest sequences
 	ReplyExpiries Key = "socialsvc:expiries" // those tokens, by when they expire
@@ -90,8 +90,11 @@ func (p *Partition) Window(kind social.Kind, t social.Type, window string) strin
 	return p.Prefix + "socialsvc:trending:" + string(kind) + ":" + t.Code + ":" + window
 }
 
-// HeadsStem starts the name of a hash of heads, which ends in the code of a type.
-const HeadsStem = "socialsvc:heads:"
+// The names of these keys end in the code of a type.
+const (
+	HeadsStem       = "socialsvc:heads:"
+	HeadChangesStem = "socialsvc:changes:"
+)
 
 // The names of some keys start with these, after the partition's prefix, and end in a user's id.
 const (
@@ -137,6 +140,9 @@ func (p *Partition) DeletedChildren(parent social.Entity) string {
 // Heads has the head of each timeline of a type of entity, by the entity's id.
 func (p *Partition) Heads(t social.Type) string { return p.Prefix + HeadsStem + t.Code }
 
+// HeadChanges lists the ids in Heads by the stamp of their last change. One that has not changed since a migration is absent.
+func (p *Partition) HeadChanges(t social.Type) string { return p.Prefix + HeadChangesStem + t.Code }
+
 // keyType is what Redis holds under a key.
 type keyType struct {
 	name   string
@@ -151,7 +157,7 @@ var (
 )
 
 // sortedSets matches the keys that the functions above build.
-var sortedSets = regexp.MustCompile(`^((\w+):(fans|target)|like:(values|valued)|socialsvc:(board|trending|inbox|dismissed|timeline|listed|top|hot|deleted)):.`)
+var sortedSets = regexp.MustCompile(`^((\w+):(fans|target)|like:(values|valued)|socialsvc:(board|trending|inbox|dismissed|timeline|listed|top|hot|deleted|changes)):.`)
 
 // typeOf returns the type of a key, given without its partition's prefix. It is false if the key is not ours.
 func typeOf(name string) (keyType, bool) {

@@ -144,7 +144,7 @@ func (s *Store) migrate(ctx context.Context, agreed shape, findings []finding, r
 	}
 	m := migrate.Migration{
 		Identity: fmt.Sprint(Format, " ", name), Record: agreed.String(), Types: agreed.types, Restored: restored,
-		PartitionOf: func(user string) int { return s.PartitionOfUser(social.ID(user)).Index },
+		PartitionOf: func(ref string) int { return s.PartitionOf(social.EntityOfRef(ref)).Index },
 	}
 	scanners, err := s.scannersOf(ctx, s.Partitions, "")
 	if err != nil {

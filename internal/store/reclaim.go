@@ -24,6 +24,9 @@ func (s *Store) SetWitness(w Witness) { s.witness = w }
 // SetPaused has this process serve nothing in the partition but Healing, or ends that.
 func (p *Partition) SetPaused(paused bool) { p.paused.Store(paused) }
 
+// IsPaused reports what SetPaused was last given.
+func (p *Partition) IsPaused() bool { return p.paused.Load() }
+
 // recoverFromLoss lets a job that has met errLost run again.
 func (s *Store) recoverFromLoss(ctx context.Context, p *Partition) error {
 	healing := mannerOf(ctx).healing

@@ -26,12 +26,14 @@ type marker struct {
 	readAt social.Stamp
 	// floor is the earliest time that a new post can have. It bounds the search.
 	floor social.Stamp
+	// sources is how many timelines the page drew on.
+	sources int
 	// onPage has a digest of each row that arrived while the page was being read. Those are not new.
 	onPage []uint64
 }
 
 func (r *reading) markerOf(shown []candidate, readAt social.Stamp) marker {
-	m := marker{readAt: readAt, floor: r.Since + 1}
+	m := marker{readAt: readAt, floor: r.Since + 1, sources: r.sources.count()}
 	if len(shown) > 0 {
 		m.floor = shown[0].time
 	}
@@ -64,7 +66,15 @@ func (s *Service) CountNew(ctx context.Context, user social.ID, sealed string, q
 	}
 	r.merge.since = m.floor - 1
 	r.wantLists(screen.Follows, screen.Mutes)
-	if _, err := r.findSources(); err != nil {
+	changes := r.probeChanges(m)
+	newest, _, err := r.readNewestFollows()
+	if err != nil {
+		return 0, err
+	}
+	if isQuiet, err := changes.isQuiet(newest); isQuiet || err != nil {
+		return 0, err
+	}
+	if err := r.findSources(newest); err != nil {
 		return 0, err
 	}
 	if err := r.readHeads(m.readAt); err != nil {
@@ -82,8 +92,8 @@ func (s *Service) CountNew(ctx context.Context, user social.ID, sealed string, q
 func (r *reading) markerName() []byte { return []byte(r.name + "\n" + r.Types.String()) }
 
 func (r *reading) sealMarker(m marker) string {
-	plain := make([]byte, 0, 2*timeBytes)
-	for _, number := range append([]uint64{uint64(m.readAt), uint64(m.floor)}, m.onPage...) {
+	plain := make([]byte, 0, 3*timeBytes)
+	for _, number := range append([]uint64{uint64(m.readAt), uint64(m.floor), uint64(m.sources)}, m.onPage...) {
 		plain = binary.BigEndian.AppendUint64(plain, number)
 	}
 	return r.store.Sealer(markerPurpose).Seal(plain, r.markerName())
@@ -98,5 +108,5 @@ func (r *reading) openMarker(sealed string) (marker, error) {
 	for word := range slices.Chunk(plain, timeBytes) {
 		numbers = append(numbers, binary.BigEndian.Uint64(word))
 	}
-	return marker{readAt: social.Stamp(numbers[0]), floor: social.Stamp(numbers[1]), onPage: numbers[2:]}, nil
+	return marker{readAt: social.Stamp(numbers[0]), floor: social.Stamp(numbers[1]), sources: int(numbers[2]), onPage: numbers[3:]}, nil
 }

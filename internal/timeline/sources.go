@@ -57,54 +57,69 @@ func (s *sources) has(place social.Entity) bool {
 	return s.set[place]
 }
 
-// findSources reads what the viewer follows of the wanted types. It returns a stamp that is before every later write.
-func (r *reading) findSources() (readAt social.Stamp, err error) {
+// count returns how many sources there are.
+func (s *sources) count() (count int) {
+	for _, l := range s.lists {
+		count += len(l.ids)
+	}
+	return count
+}
+
+// readNewestFollows reads the start of each list of what the viewer follows, in the order of the query's Sources. It also
+// returns a stamp that is before every later write.
+func (r *reading) readNewestFollows() (newest [][]string, readAt social.Stamp, _ error) {
 	s, viewer := r.screen, r.screen.Viewer.User
 	home := r.store.PartitionOfUser(viewer)
 	caller, now := s.Caller(), s.Reads.Time(home)
-	newest := make([]*redis.StringSliceCmd, len(r.Sources))
+	reads := make([]*redis.StringSliceCmd, len(r.Sources))
 	for i, t := range r.Sources {
 		if !t.IsUser() { // The screen has the users.
-			newest[i] = graph.Targets(r.store, social.Follow, viewer, t).Newest(s.Reads, screen.FollowsRead)
+			reads[i] = r.follows(t).Newest(s.Reads, screen.FollowsRead)
 		}
 	}
 	if err := s.Step(); err != nil {
-		return 0, err
-	}
-	readAt = max(now.Val(), s.Clock(home))
-	if err := r.screens.RequireCaller(viewer, caller.Val().Status); err != nil {
-		return 0, err
+		return nil, 0, err
 	}
 
+	newest = make([][]string, len(r.Sources))
 	for i, t := range r.Sources {
-		ids, _ := s.Members(screen.Follows)
-		if !t.IsUser() {
-			ids = newest[i].Val()
+		if t.IsUser() {
+			newest[i], _ = s.Members(screen.Follows)
+		} else {
+			newest[i] = reads[i].Val()
 		}
+	}
+	return newest, max(now.Val(), s.Clock(home)), r.screens.RequireCaller(viewer, caller.Val().Status)
+}
+
+func (r *reading) follows(t social.Type) graph.List {
+	return graph.Targets(r.store, social.Follow, r.screen.Viewer.User, t)
+}
+
+// findSources reads the rest of those lists.
+func (r *reading) findSources(newest [][]string) (err error) {
+	for i, t := range r.Sources {
+		ids := newest[i]
 		if len(ids) == screen.FollowsRead {
-			if ids, err = r.allFollows(graph.Targets(r.store, social.Follow, viewer, t), ids); err != nil {
-				return 0, err
+			if ids, err = r.allFollows(r.follows(t), ids); err != nil {
+				return err
 			}
 			if t.IsUser() && r.Likers > 0 && len(ids) < r.maxSources {
-				s.KnowFollows(ids)
+				r.screen.KnowFollows(ids)
 			}
 		}
 		if t.IsUser() {
-			ids = append(slices.Clip(ids), string(viewer))
+			ids = append(slices.Clip(ids), string(r.screen.Viewer.User))
 		}
 		r.sources.add(t, ids)
 	}
-	return readAt, nil
+	return nil
 }
 
 // readHeads gives the merge the heads of the sources that have anything recent enough, and have changed after a stamp.
 // It leaves out muted users.
 func (r *reading) readHeads(changedAfter social.Stamp) error {
-	var count int
-	for _, l := range r.sources.lists {
-		count += len(l.ids)
-	}
-	heads := make([]head, 0, count)
+	heads := make([]head, 0, r.sources.count())
 	for _, step := range r.inSteps() {
 		var err error
 		if heads, err = r.appendHeads(heads, step); err != nil {

@@ -64,8 +64,11 @@ func (s *Service) Home(ctx context.Context, user social.ID, q Query) (Page, erro
 		return Page{}, err
 	}
 	r.wantLists(screen.Circle...)
-	readAt, err := r.findSources()
+	newest, readAt, err := r.readNewestFollows()
 	if err != nil {
+		return Page{}, err
+	}
+	if err := r.findSources(newest); err != nil {
 		return Page{}, err
 	}
 	if err := r.readHeads(0); err != nil {

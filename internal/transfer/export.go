@@ -112,7 +112,7 @@ func (x export) run(ctx context.Context, writeEdges func(social.KindInfo) error)
 	}
 	for _, e := range slices.DeleteFunc(entities, func(e social.Entity) bool { return !x.deleted(e) }) {
 		item := newItem(deletionKind, e)
-		item.Record.Parent = x.records[e].Parent // What is under it still descends from that.
+		item.Record = social.Record{Parent: x.records[e].Parent, Audience: x.records[e].Audience} // They still guard what is under it.
 		if err := x.out.Write(item); err != nil {
 			return err
 		}

@@ -138,8 +138,8 @@ func (l line) item(options edgelist.Options) (item Item, err error) {
 		return item, fmt.Errorf("%w; a line can also be a user, entity, notification_settings or deletion", err)
 	case item.Kind != userKind && (l.IsPrivate || l.IsDeactivated || l.SuspendedUntil != ""):
 		return item, errors.New(`isPrivate, isDeactivated and suspendedUntil belong to a line of kind "user"`)
-	case item.Kind != entityKind && (l.Audience != "" || l.PublishedAt != "" || l.Topics != nil),
-		item.Kind != entityKind && item.Kind != deletionKind && l.Parent != "":
+	case item.Kind != entityKind && (l.PublishedAt != "" || l.Topics != nil),
+		item.Kind != entityKind && item.Kind != deletionKind && (l.Parent != "" || l.Audience != ""):
 		return item, errors.New(`audience, parent, topics and publishedAt belong to a line of kind "entity"`)
 	case item.Kind != settingsKind && l.Types != nil:
 		return item, fmt.Errorf("types belongs to a line of kind %q", settingsKind)

@@ -106,7 +106,7 @@ func (im Importer) writeRecord(ctx context.Context, item Item) (row social.Impor
 	var changed bool
 	switch item.Kind {
 	case deletionKind:
-		changed, row.Err = im.records.Delete(ctx, item.Entity, item.Record.Parent)
+		changed, row.Err = im.records.Delete(ctx, item.Entity, item.Record)
 	case settingsKind:
 		changed, row.Err = im.records.PutSettings(ctx, item.Entity, item.Settings)
 	case userKind:

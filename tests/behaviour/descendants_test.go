@@ -60,7 +60,7 @@ func TestDeletingWithChildrenTakesEveryDescendantAndNothingElse(t *testing.T) {
 		feed, _ := s.backend.FeedAfter(cursor)
 		for _, event := range feed {
 			if event.Change == "entity.deleted" {
-				deleted = append(deleted, event.Entity.ID)
+				deleted = append(deleted, event.ID)
 			}
 		}
 		same(t, "entity.deleted", sorted(deleted), []string{"answer", "comment", "orphan"})
@@ -70,7 +70,7 @@ func TestDeletingWithChildrenTakesEveryDescendantAndNothingElse(t *testing.T) {
 		if s.redis == nil {
 			return
 		}
-		for _, stem := range []string{"timeline", "listed", "top", "hot", "heads", "deleted"} {
+		for _, stem := range []string{"timeline", "listed", "top", "hot", "heads", "changes", "deleted"} {
 			for _, key := range s.keys(t, "socialsvc:"+stem+":*") {
 				text := key + strings.Join(s.contents(t, key), " ")
 				isLeft := slices.ContainsFunc([]string{"comment", "answer", "gone", "orphan", "restored"}, func(id string) bool { return strings.Contains(text, id) })

@@ -31,6 +31,9 @@ type model struct {
 	arrivedAt   map[Entity]time.Time // when each entity that is listed somewhere came to be
 	repostedAt  map[modelEdge]time.Time
 	events      []string // since the last comparison, as reasoned describes them
+
+	tombstones      map[Entity]tombstone
+	hadDeletedChild map[Entity]bool
 }
 
 func newModel() model {
@@ -39,6 +42,7 @@ func newModel() model {
 		deleted: map[Entity]bool{}, private: map[string]bool{}, suspended: map[string]bool{},
 		deactivated: map[string]bool{}, registered: map[Entity]bool{}, publishedAt: map[Entity]time.Time{},
 		parents: map[Entity]Entity{}, topics: map[Entity][]Entity{}, arrivedAt: map[Entity]time.Time{}, repostedAt: map[modelEdge]time.Time{},
+		tombstones: map[Entity]tombstone{}, hadDeletedChild: map[Entity]bool{},
 	}
 }
 
@@ -225,6 +229,12 @@ func (m *model) loseOwner(entity Entity) {
 	}
 }
 
+// tombstone is what a restore gives back to an entity that has children.
+type tombstone struct {
+	parent   Entity
+	audience string
+}
+
 func (m *model) erase(entity Entity) {
 	m.deleted[entity] = true
 	for _, e := range slices.Clone(m.edges) {
@@ -238,6 +248,8 @@ func (m *model) erase(entity Entity) {
 		}
 	}
 	maps.DeleteFunc(m.owners, func(owned Entity, owner string) bool { return owned == entity || User(owner) == entity })
+	m.tombstones[entity] = tombstone{m.parents[entity], m.audiences[entity]}
+	m.hadDeletedChild[m.parents[entity]] = true
 	delete(m.audiences, entity)
 	delete(m.publishedAt, entity)
 	delete(m.parents, entity)

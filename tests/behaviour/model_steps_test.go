@@ -248,13 +248,33 @@ func (r *run) deleteOne(t *rapid.T, e Entity) {
 	r.compareEverything(t)
 }
 
+// listsOthers reports whether an entity has children, or has ever had deleted ones, or is the topic of something published.
+func (m *model) listsOthers(place Entity) bool {
+	for e := range m.registered {
+		isTagged := slices.Contains(m.topics[e], place) && !m.publishedAt[e].IsZero()
+		if m.parents[e] == place || m.hadDeletedChild[place] || isTagged {
+			return true
+		}
+	}
+	return false
+}
+
 func (r *run) restore(t *rapid.T) {
 	if len(r.deleted) == 0 {
 		t.Skip("nothing is deleted")
 	}
 	for e := range r.deleted {
-		r.site.backend.For(t).PutEntity(e, `{"restore": true}`).OK()
+		restored := r.site.backend.For(t).PutEntity(e, `{"restore": true}`).OK()
 		r.registered[e] = true
+		if !r.listsOthers(e) {
+			continue
+		}
+		had := r.tombstones[e]
+		r.audiences[e] = had.audience
+		if had.parent != (Entity{}) {
+			r.parents[e], r.publishedAt[e] = had.parent, timeOf(t, restored.PublishedAt)
+		}
 	}
 	clear(r.deleted)
+	r.noteArrivals()
 }

@@ -1,6 +1,8 @@
 package behaviour
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -98,6 +100,30 @@ func TestNewPostsAreCountedUpToAHundred(t *testing.T) {
 			s.backend.Publish(e, "bob", epoch).OK()
 		}
 		ann.counts("past the limit", 100)
+	})
+}
+
+func TestNewPostsAreFoundAmongManyFollowsAndManyChanges(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s site) {
+		authors := numbered("a", 450) // More than the first read of a list of follows has.
+		var table strings.Builder
+		for i, author := range authors {
+			fmt.Fprintf(&table, "ann,%s,%d\n", author, 1_700_000_000+i)
+		}
+		s.load(t, "userId,entityId,createdAt\n"+table.String(), "--kind", "follow", "--type", "user")
+		s.User("cy").Follow(bob).OK()
+		ann, cy := s.startPolling(t, "ann", ""), s.startPolling(t, "cy", "")
+
+		for _, stranger := range numbered("s", 3) { // That is more changes than Cy has sources.
+			s.backend.Publish(Post(stranger), stranger, time.Now()).OK()
+		}
+		ann.counts("after strangers' posts", 0)
+		cy.counts("after strangers' posts", 0)
+		for _, author := range []string{authors[0], "bob"} {
+			s.backend.Publish(Post(author), author, time.Now()).OK()
+		}
+		ann.counts("from her oldest follow", 1)
+		cy.counts("from his only one", 1)
 	})
 }
 

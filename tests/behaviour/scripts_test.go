@@ -99,7 +99,7 @@ func (s site) useEveryFeature(t *testing.T) {
 		s.erase(User(fan))
 		s.eraseThread(item)
 	}
-	for _, key := range s.keys(t, "*socialsvc:credits") {
+	for _, key := range s.keys(t, "*socialsvc:owned") {
 		s.do(t, "DEL", key)
 	}
 	same(t, "the repair's status", s.Run("", "check", "--repair").Status, 0)

@@ -107,7 +107,7 @@ func TestADeletedAncestorHidesAThreadUntilItIsRestored(t *testing.T) {
 		sameState(t, "its likes", ann.Likes(thread[2]), State{Entity: thread[2], IsHidden: true})
 		ann.Timeline(TimelineUnder(thread[0])).Refused(410, "deleted")
 		ann.Timeline(TimelineUnder(thread[1])).Refused(403, "private")
-		same(t, "under a comment of one's own", s.User("cy").WalkTimeline(TimelineUnder(thread[1])), thread[2:])
+		same(t, "under a comment of one's own", s.User("cy").WalkTimeline(TimelineUnder(thread[1])), nil)
 
 		s.backend.PutEntity(thread[0], `{"restore": true}`).OK()
 		same(t, "the comments", ann.WalkTimeline(TimelineUnder(thread[0])), thread[1:2])
@@ -202,5 +202,32 @@ func TestOwningACommentDoesNotOpenAHiddenThread(t *testing.T) {
 			same(t, "the replies, once "+reason, commenter.WalkTimeline(TimelineUnder(comment)), []Entity{own})
 			same(t, "the status of a like", commenter.Like(reply).Status, 403)
 		}
+	})
+}
+
+func TestARestoreDoesNotOpenAThread(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, s site) {
+		thread := s.makeThread("t", 2)
+		s.backend.PutEntity(thread[0], `{"audience": "members"}`).OK()
+		restore := func(e Entity, body string) Reply[State] {
+			s.backend.DeleteEntity(e).OK()
+			s.backend.AwaitDeletion(e)
+			return s.backend.PutEntity(e, body)
+		}
+		hidden := Access{Entity: thread[2], Reason: "private", Ancestor: thread[0].Ref()}
+		for _, e := range thread[:2] {
+			restore(e, `{"restore": true, "ownerId": "bob"}`).OK()
+			same(t, "access after the restore of "+e.ID, s.backend.Access("ann", thread[2]).OK().Items[0], hidden)
+		}
+
+		s.erase(thread[0])
+		copied := embedded.start(t)
+		copied.load(t, s.export(t))
+		copied.backend.PutEntity(thread[0], `{"restore": true}`).OK()
+		same(t, "access after an export", copied.backend.Access("ann", thread[2]).OK().Items[0], hidden)
+
+		s.backend.PutEntity(thread[0], `{"restore": true, "audience": null}`).OK()
+		same(t, "access once the audience is cleared", s.backend.Access("ann", thread[2]).OK().Items[0].CanView, true)
+		same(t, "the parent of what has no children", restore(thread[2], `{"restore": true}`).OK().Parent, "")
 	})
 }

@@ -17,7 +17,7 @@ import (
 func edgeData(t *testing.T, redis *storetest.Server) map[string]string {
 	t.Helper()
 	data, client := map[string]string{}, redis.Client()
-	for _, pattern := range []string{"*:fans:*", "*:target:*", "socialsvc:board:like:?", "socialsvc:log", "socialsvc:received", "socialsvc:credits"} {
+	for _, pattern := range []string{"*:fans:*", "*:target:*", "socialsvc:board:like:?", "socialsvc:log", "socialsvc:received"} {
 		for _, key := range client.Keys(t.Context(), pattern).Val() {
 			data[key] = client.Dump(t.Context(), key).Val()
 		}
@@ -47,7 +47,7 @@ func TestAWriteThatMeetsAKeyOfAnotherTypeChangesNothing(t *testing.T) {
 
 	for key, write := range map[string]func() int{
 		"like:fans:1:post-0": toggle, "like:target:ann:1": toggle, "socialsvc:board:like:1": toggle, "socialsvc:log": toggle,
-		"socialsvc:entities": toggle, "socialsvc:credits": toggle, "socialsvc:received": toggle,
+		"socialsvc:entities": toggle, "socialsvc:received": toggle,
 		"socialsvc:replies": toggle, "socialsvc:expiries": toggle,
 		"block:target:ann:3": block, "follow:fans:3:bob": block, "follow:target:ann:3": block,
 	} {

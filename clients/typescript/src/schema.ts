@@ -517,7 +517,8 @@ export interface paths {
         };
         /**
          * List the most liked, most followed or trending entities of a type
-         * @description For the backend only, because it reveals ids, unless the type is in `--public-leaderboards`. For anyone else it leaves
+         * @description For the backend only, because it reveals ids, unless the type is in `--public-leaderboards`. Use `--registered-only` with that, or a user can put any
+         *     text on the board by liking an invented id. For anyone else it leaves
          *     out what is not public, what the caller may not see, and suspended users with their entities. It examines at most 1,000 rows, so it may be short.
          *
          *     An entity is ranked by its own likes: a user's rank leaves out the likes of what it owns.
@@ -1439,7 +1440,7 @@ export interface components {
         };
         Access: components["schemas"]["Entity"] & {
             canView: boolean;
-            /** @description `canView`, and the user is signed in and not suspended, deactivated or deleted. Check it before you accept a comment. */
+            /** @description `canView`, and the user is signed in and not suspended, deactivated or deleted. It is false for an owner whom an ancestor refuses. Check it before you accept a comment. */
             canAct?: boolean;
             /** @description The ancestor, as `TYPE:ID`, that has refused the user. The `reason` is then that ancestor's. */
             ancestor?: string;
@@ -1921,7 +1922,7 @@ export interface components {
             topics?: components["schemas"]["Ref"][] | null;
             restore?: components["schemas"]["Restore"];
         };
-        /** @description Starts a deleted user or entity afresh, once its deletion is done. Without it, a deleted one is 410. */
+        /** @description Starts a deleted user or entity afresh, once its deletion is done. Without it, a deleted one is 410. An entity that has children keeps its `parent` and `audience`, unless others are given. */
         Restore: boolean;
         EdgeRemoval: {
             removed: components["schemas"]["Count"];

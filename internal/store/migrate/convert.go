@@ -28,7 +28,7 @@ func (m Migration) convert(ctx context.Context, p *partition) error {
 		return err
 	}
 	c := conversion{Migration: m, partition: p, meta: fields}
-	stages := []func(context.Context) error{c.outbox, c.records, c.heads, c.authors, c.log, c.noteWrites, c.finish}
+	stages := []func(context.Context) error{c.outbox, c.records, c.credits, c.heads, c.authors, c.log, c.noteWrites, c.finish}
 	if fields["older"] != "" {
 		stages = slices.Insert(stages, 0, c.replies, c.news)
 	}
@@ -42,6 +42,10 @@ func (m Migration) convert(ctx context.Context, p *partition) error {
 		}
 	}
 	return nil
+}
+
+func (m Migration) partitionOfUser(id string) int {
+	return m.PartitionOf(m.Types.UserType().Code + ":" + id)
 }
 
 // finish opens the partition. One that had no meta hash is left with none.

@@ -43,7 +43,7 @@ func (c conversion) news(ctx context.Context) error {
 }
 
 func (c conversion) waiting(stamp, what, user, subject, actor string) write {
-	return write{"ZADD", waitingNews, strconv.Itoa(c.PartitionOf(user)), strings.Join([]string{stamp, what, user, subject, actor}, "\t")}
+	return write{"ZADD", waitingNews, strconv.Itoa(c.partitionOfUser(user)), strings.Join([]string{stamp, what, user, subject, actor}, "\t")}
 }
 
 // outbox rewrites the messages that format 4 words differently. Each keeps its stamps, and so its place.

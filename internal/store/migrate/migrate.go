@@ -79,8 +79,8 @@ type Migration struct {
 	Partitions       []Partition
 	Identity, Record string
 	Types            social.Types
-	PartitionOf      func(user string) int
-	Restored         bool // whether the old partitions have come back from a backup, and must be flagged
+	PartitionOf      func(ref string) int // takes TYPE:ID
+	Restored         bool                 // whether the old partitions have come back from a backup, and must be flagged
 }
 
 // partition is a Partition while it is being migrated.

@@ -10,8 +10,7 @@ const records = "socialsvc:entities"
 func (c conversion) records(ctx context.Context) error {
 	userStem := c.Types.UserType().Code + ":"
 	return c.convertHash(ctx, records, func(ref, stored string) string {
-		user, isUser := strings.CutPrefix(ref, userStem)
-		return convertRecord(stored, isUser && c.PartitionOf(user) != c.index)
+		return convertRecord(stored, strings.HasPrefix(ref, userStem) && c.PartitionOf(ref) != c.index)
 	})
 }
 

@@ -213,7 +213,7 @@ func (c conversion) erasedUpTo(ctx context.Context, users []string) (map[string]
 	byHome := map[int][]string{}
 	userStem := c.Types.UserType().Code + ":"
 	for _, user := range users {
-		home := c.PartitionOf(user)
+		home := c.partitionOfUser(user)
 		byHome[home] = append(byHome[home], userStem+user)
 	}
 	erased := map[string]social.Stamp{}
