@@ -17,16 +17,17 @@ const closedValue = "closed"
 
 // Flag says that a partition has lost data, and that check --repair has not run since.
 type Flag struct {
-	Partition    *store.Partition
-	Stamp, Cause string
-	Closed       bool // whether only the backend is served there, until the loss is accepted
+	Partition *store.Partition
+	Stamp     store.Field // of the last loss
+	Cause     string
+	Closed    bool // whether only the backend is served there, until the loss is accepted
 }
 
 // ReadFlag queues the reads of a partition's repair flag. The function that it returns gives the Flag, if it is raised.
 func ReadFlag(reads *store.Reads, p *store.Partition) func() (Flag, bool) {
 	stamp, cause := reads.Field(p, store.Meta, "repair"), reads.Field(p, store.Meta, "cause")
 	return func() (Flag, bool) {
-		return Flag{Partition: p, Stamp: stamp.Val(), Cause: cause.Val(), Closed: reads.Status(p).Closed}, stamp.Exists()
+		return Flag{Partition: p, Stamp: stamp, Cause: cause.Val(), Closed: reads.Status(p).Closed}, stamp.Exists()
 	}
 }
 
@@ -56,19 +57,10 @@ func Clear(ctx context.Context, s *store.Store, flags []Flag) error { return ope
 
 func open(ctx context.Context, s *store.Store, flags []Flag, lower bool) error {
 	for _, flag := range flags {
-		var reads store.Reads
-		p := flag.Partition
-		stamp := reads.Field(p, store.Meta, "repair")
-		if err := s.Read(ctx, &reads); err != nil {
-			return err
-		}
-		if stamp.Val() != flag.Stamp {
-			continue
-		}
-		u := closing(s, p, false)
-		u.IfUnchanged(stamp)
+		u := closing(s, flag.Partition, false)
+		u.IfUnchanged(flag.Stamp)
 		if lower {
-			u.Write("HDEL", p.Key(store.Meta), "repair", "cause")
+			u.Write("HDEL", flag.Partition.Key(store.Meta), "repair", "cause")
 		}
 		if err := s.Write(ctx, u.Call()); err != nil && !errors.Is(err, store.ErrConflict) {
 			return err
@@ -134,7 +126,7 @@ func NoneSince(ctx context.Context, s *store.Store, before []Flag) error {
 // NewCause gives the cause of a flag that was raised between two reads, or nil.
 func NewCause(before, after []Flag) error {
 	for _, flag := range after {
-		if !slices.ContainsFunc(before, func(old Flag) bool { return old.Partition == flag.Partition && old.Stamp == flag.Stamp }) {
+		if !slices.ContainsFunc(before, func(old Flag) bool { return old.Partition == flag.Partition && old.Stamp.Val() == flag.Stamp.Val() }) {
 			return fmt.Errorf("partition %d: %s", flag.Partition.Index, flag.Cause)
 		}
 	}

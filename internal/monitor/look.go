@@ -140,7 +140,7 @@ func (w *watched) noteFlag(flag loss.Flag, isRaised bool) (isNew bool) {
 		w.flag = nil
 		return false
 	}
-	isNew = w.flag == nil || w.flag.Stamp != flag.Stamp
+	isNew = w.flag == nil || w.flag.Stamp.Val() != flag.Stamp.Val()
 	w.flag = &flag
 	return isNew
 }
