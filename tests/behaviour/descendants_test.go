@@ -99,7 +99,10 @@ func TestDeletingWithChildrenGetsThroughLongChainsAndCircles(t *testing.T) {
 		s.load(t, header+"\n"+`{"kind":"entity","entityType":"post","entityId":"a","parent":"comment:`+chain[7].ID+`"}`+"\n"+`{"kind":"end"}`+"\n", "--merge")
 
 		s.eraseThread(Post("a"))
-		s.requireErased(t, append(chain, Post("b"))...)
+		s.requireErased(t, chain[8:]...)
+		for _, e := range append(chain[:8], Post("b")) { // Each on the circle descends from the others, so any may end first.
+			s.backend.AwaitDeletion(e)
+		}
 		s.RequireClean()
 	})
 }

@@ -38,7 +38,7 @@ func requireErasable(t *testing.T, server *storetest.Server, feed any) {
 	svc.Backend().AwaitDeletion(User("bob"))
 	svc.Kill()
 	stored := string(dump(t, server))
-	for _, text := range []string{"Bob", "words", "socialsvc:log:new"} {
+	for _, text := range []string{"Bob ", "words", "socialsvc:log:new"} { // Without the space, an id could spell it.
 		same(t, "the store holds "+text, strings.Contains(stored, text), false)
 	}
 }
