@@ -17,7 +17,7 @@ func together(count int) []*error {
 }
 
 func newLane() *Lane[*error] {
-	return &Lane[*error]{Fail: func(job *error, err error) { *job = err }, Cost: func(*error) int { return 1 }}
+	return &Lane[*error]{Fail: func(job *error, err error) { *job = err }, Cost: func(*error) int { return 1 }, MinBatch: minBatch}
 }
 
 // offer returns the batch that begins with some jobs, if any.
@@ -34,10 +34,10 @@ func TestALoneCallGoesAtOnceAndOthersWaitToShareABatch(t *testing.T) {
 		t.Fatalf("a lone call gave a batch of %d", len(batch))
 	}
 	for inFlight := 1; inFlight <= maxInFlight; inFlight++ {
-		for waiting := 1; waiting <= minBatchSize; waiting++ {
+		for waiting := 1; waiting <= minBatch; waiting++ {
 			want := 0
-			if waiting == minBatchSize && inFlight < maxInFlight {
-				want = minBatchSize
+			if waiting == minBatch && inFlight < maxInFlight {
+				want = minBatch
 			}
 			if batch := offer(l, together(1)); len(batch) != want {
 				t.Fatalf("%d calls behind %d batches gave a batch of %d, want %d", waiting, inFlight, len(batch), want)
@@ -51,7 +51,7 @@ func TestCallsGivenTogetherNeverOvertakeEachOther(t *testing.T) {
 	if batch := offer(l, together(2*maxBatchCost)); len(batch) != maxBatchCost {
 		t.Fatalf("the first batch has %d calls", len(batch))
 	}
-	if batch := offer(l, together(minBatchSize)); batch != nil {
+	if batch := offer(l, together(minBatch)); batch != nil {
 		t.Errorf("%d calls left while the first half was in flight", len(batch))
 	}
 }

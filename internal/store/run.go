@@ -17,6 +17,9 @@ const (
 	maxAttempts   = 20
 )
 
+// minBatch is the Lane.MinBatch of a server's lanes. It was found by measuring.
+const minBatch = 16
+
 // job is what a server's lanes carry: one partition's part of some Reads, or a Call.
 type job interface {
 	home() *Partition
@@ -166,7 +169,7 @@ func (s *Store) laneFor(j job) (*Lane[job], error) {
 
 func (s *Store) newLane(key laneKey) *Lane[job] {
 	m := s.masterAt(key.master)
-	l := &Lane[job]{Fail: job.fail, Cost: job.cost}
+	l := &Lane[job]{Fail: job.fail, Cost: job.cost, MinBatch: minBatch}
 	if !key.writes {
 		l.Send = func(jobs []job) error { return s.sendReads(m, jobs) }
 		return l
