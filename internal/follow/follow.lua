@@ -8,14 +8,17 @@
 -- Reply: whether it made an edge; the version; whether it changed anything; the view; whether the user follows; the count;
 --        whether they have requested; whether this undid a follow. Or 'refused', or 'full' at the limit
 -- Cost:  logarithmic in the size of each set
+local ends, follow, request = {}, { kind = 'follow' }, { kind = 'request' } -- of the present call
+
 return run(function(keys, first, last)
   local action, scope, view, token, room, entry, use = arguments(first + 6, last)
   local firstReply, isLate = recall(token)
   if firstReply then
     return firstReply
   end
-  local ends = newEnds(unpack(ARGV, first, first + 5))
-  local follow, request = readEdge('follow', ends, keys[1], keys[2], view ~= DELETED and keys[3]), readEdge('request', ends, keys[4], keys[5])
+  setEnds(ends, unpack(ARGV, first, first + 5))
+  readEdge(follow, ends, keys[1], keys[2], view ~= DELETED and keys[3])
+  readEdge(request, ends, keys[4], keys[5])
   local listed = (room or request.score) and ends.userPartition == 'here' and call('ZCARD', follow.mirror) + call('ZCARD', request.mirror) or 0
 
   local removes = not isLate and action == 'remove'

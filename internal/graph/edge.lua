@@ -3,14 +3,17 @@
 local RECEIVED, UNCOUNTED = unpack(KEYS, 6, 7)
 local ranks, received = {}, {} -- what writeTotals has to write
 
--- Takes the six arguments of graph.Ends.
-local function newEnds(user, ref, id, owner, userPartition, creditPartition)
-  return { user = user, ref = ref, id = id, owner = owner, userPartition = userPartition, creditPartition = creditPartition }
+-- Fills a table with the six arguments of graph.Ends, and returns it. Tables are dear to make, so a script can give this
+-- and readEdge the same ones for each of its calls.
+local function setEnds(ends, user, ref, id, owner, userPartition, creditPartition)
+  ends.user, ends.ref, ends.id, ends.owner = user, ref, id, owner
+  ends.userPartition, ends.creditPartition = userPartition, creditPartition
+  return ends
 end
 
--- Reads an edge whose home is here. `board` is its leaderboard, if it is ranked. A script sets `isQuiet` on an edge
--- whose changes are to log no event. Once the edge has changed, `digits` is its count as text, which is dear to make.
-local function readEdge(kind, ends, home, mirror, board)
+-- Reads an edge whose home is here into a table that has its `kind`. `board` is its leaderboard, if it is ranked. A script
+-- sets `isQuiet` on an edge whose changes are to log no event. Once it has changed, `digits` is its count as text.
+local function readEdge(edge, ends, home, mirror, board)
   local count = call('ZCARD', home)
   if board and not checked[board] then
     checkType('ZCARD', board)
@@ -18,8 +21,10 @@ local function readEdge(kind, ends, home, mirror, board)
   if ends.creditPartition == 'here' and not checked[RECEIVED] then
     checkType('HLEN', RECEIVED)
   end
-  local score = count > 0 and call('ZSCORE', home, ends.user)
-  return { kind = kind, ends = ends, home = home, mirror = mirror, board = board, count = count, digits = false, score = score }
+  edge.ends, edge.home, edge.mirror, edge.board = ends, home, mirror, board
+  edge.count, edge.digits = count, false
+  edge.score = count > 0 and call('ZSCORE', home, ends.user)
+  return edge
 end
 
 local function countOf(edge)

@@ -10,7 +10,7 @@ local STEP_ARGS = 16
 
 local function readStep(keys, k, a, last)
   local before, action, time, isRanked, use, entry, reason, detail, room = arguments(a + 7, math.min(last, a + STEP_ARGS - 1))
-  local edge = readEdge(ARGV[a], newEnds(unpack(ARGV, a + 1, a + 6)), keys[k], keys[k + 1], isRanked and keys[k + 2])
+  local edge = readEdge({ kind = ARGV[a] }, setEnds({}, unpack(ARGV, a + 1, a + 6)), keys[k], keys[k + 1], isRanked and keys[k + 2])
   return { edge = edge, before = before or false, action = action, time = time, use = use, entry = entry, reason = reason, detail = detail, room = room }
 end
 

@@ -30,7 +30,7 @@ type Ends struct {
 	Owner social.ID // of the entity; a user owns themselves
 }
 
-// AppendArgs adds the six arguments of edge.lua's newEnds: the user; the entity's TYPE:ID, id and owner; the user's
+// AppendArgs adds the six arguments of edge.lua's setEnds: the user; the entity's TYPE:ID, id and owner; the user's
 // partition; and the owner's, if the edge can count in their likes received. The entity's own partition is "here".
 func (e Ends) AppendArgs(args []string, s *store.Store) []string {
 	home := s.PartitionOf(e.Entity)

@@ -6,6 +6,7 @@
 -- Args:  the six of graph.Ends; OWN_ARGS of the script's own; the reactions whose lists are among the keys
 local OWN_ARGS = 8
 local NO_DISLIKES = { digits = '0', score = false }
+local ends, like, dislike = {}, { kind = 'like' }, { kind = 'dislike' } -- of the present call
 
 -- Returns the vote: its `like` and its `dislike`, which are edges; and where there may be reactions, the `lists` and
 -- `counts` by name and the user's `reaction`. Returns nil if the entity may have a list whose key Go has not given.
@@ -13,9 +14,9 @@ local function readVote(keys, first, isRanked)
   if used ~= '' and (not keys[4] and uses('dislikes') or not keys[6] and uses('reactions')) then
     return nil
   end
-  local ends = newEnds(unpack(ARGV, first, first + 5))
-  local like = readEdge('like', ends, keys[1], keys[2], isRanked and keys[3])
-  local vote = { like = like, dislike = keys[4] and readEdge('dislike', ends, keys[4], keys[5]) or NO_DISLIKES }
+  setEnds(ends, unpack(ARGV, first, first + 5))
+  readEdge(like, ends, keys[1], keys[2], isRanked and keys[3])
+  local vote = { like = like, dislike = keys[4] and readEdge(dislike, ends, keys[4], keys[5]) or NO_DISLIKES }
   if not keys[6] then
     return vote
   end
@@ -37,7 +38,7 @@ end
 
 -- Moves the user from their reaction's list to another, or with nil to none.
 local function react(vote, new)
-  local old, user = vote.reaction, vote.like.ends.user
+  local old, user = vote.reaction, ends.user
   if old then
     call('ZREM', vote.lists[old], user)
     vote.counts[old] = vote.counts[old] - 1

@@ -73,9 +73,12 @@ end
 -- A new block also ends the blocked user's edges to the blocker, whose homes are here. Their keys follow the mirror's:
 -- the blocker's followers, their requests and those who have them as a close friend; and then the leaderboard.
 local function readTies(keys, blocker, blocked, blockedPartition, code)
-  local ends = newEnds(blocked, code .. ':' .. blocker, blocker, blocker, blockedPartition, '')
+  local ends = setEnds({}, blocked, code .. ':' .. blocker, blocker, blocker, blockedPartition, '')
   local board = call('ZSCORE', keys[5], blocker) and keys[5] -- A deleted user has left it.
-  return { readEdge('follow', ends, keys[2], nil, board), readEdge('request', ends, keys[3]), readEdge('close_friend', ends, keys[4]) }
+  return {
+    readEdge({ kind = 'follow' }, ends, keys[2], nil, board), readEdge({ kind = 'request' }, ends, keys[3]),
+    readEdge({ kind = 'close_friend' }, ends, keys[4]),
+  }
 end
 
 -- Every earlier message has arrived and no later one has, so a copy that differs from a probe is damaged. Reports

@@ -23,7 +23,7 @@ return run(function(keys, first, last)
   if firstReply then
     return firstReply
   end
-  local edge = readEdge('repost', newEnds(unpack(ARGV, first, first + 5)), keys[1], keys[2])
+  local edge = readEdge({ kind = 'repost' }, setEnds({}, unpack(ARGV, first, first + 5)), keys[1], keys[2])
   edge.isQuiet = isQuiet
   local wants, removes = not isLate and action == 'add', not isLate and action == 'remove'
   local adds = wants and not edge.score
