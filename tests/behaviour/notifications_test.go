@@ -71,9 +71,11 @@ func (s site) awaitQuiet(t *testing.T) {
 		}
 		return
 	}
-	witness := rand.Text()
-	s.User("caller-of-witnesses").Follow(User(witness)).OK()
-	Eventually(t, "a later piece of news", func() bool { return s.User(witness).Unread().OK().UnreadCount == 1 })
+	for range 2 { // A round shows its news before it ends, so only the next one proves that it has.
+		witness := rand.Text()
+		s.User("caller-of-witnesses").Follow(User(witness)).OK()
+		Eventually(t, "a later piece of news", func() bool { return s.User(witness).Unread().OK().UnreadCount == 1 })
+	}
 }
 
 // startSmall is start with few partitions on a cluster, whose outboxes are then tidied often.

@@ -1,6 +1,6 @@
 // Package behaviour tests the real program over HTTP, as its callers see it. Each test runs on the
 // embedded store, one Redis and a cluster, with an instance of the service to itself. If $KVROCKS_SERVER
-// is set, Kvrocks takes the place of the one Redis.
+// is set, Kvrocks takes the place of the one Redis. The cluster is slow, so without -everywhere only a few run there.
 package behaviour
 
 import (
@@ -18,7 +18,13 @@ import (
 	"socialsvc/internal/store/storetest"
 )
 
-var shared storetest.Shared
+var (
+	shared     storetest.Shared
+	everywhere = flag.Bool("everywhere", false, "run every test on the cluster too")
+)
+
+// alwaysOnCluster matches the tests that run on the cluster without -everywhere.
+var alwaysOnCluster = regexp.MustCompile(`Race|Leaks|RandomRunsWithPrivacy|Release`)
 
 func TestMain(m *testing.M) {
 	// Many tests only wait, so more run at once than a small machine has cores, unless -parallel says otherwise.
@@ -96,6 +102,9 @@ func onEach(t *testing.T, kinds []store, test func(*testing.T, store)) {
 	t.Parallel()
 	for _, kind := range kinds {
 		t.Run(kind.name, func(t *testing.T) {
+			if kind.name == cluster.name && len(kinds) > 1 && !*everywhere && !alwaysOnCluster.MatchString(t.Name()) {
+				t.Skip("it needs -everywhere")
+			}
 			t.Parallel()
 			test(t, kind)
 		})

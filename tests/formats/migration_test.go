@@ -90,7 +90,9 @@ func TestAnEmbeddedMigrationCutAtEachRecord(t *testing.T) { onEachOldFormat(t, c
 func cutAtEachRecord(t *testing.T, _ int, folder string) {
 	file := filepath.Join(folder, "journal")
 	options := dataSet{}.restore(t, file)
-	Start(t, options).Kill()
+	migrate := options.Command("import", "-") // Serve would go on to end a deletion, which compacts the journal.
+	migrate.Stdin = strings.NewReader(`{"kind":"user","userId":"nobody"}`)
+	same(t, "the status of the import", migrate.Run(t).Status, 0)
 	path := filepath.Join(options.DataDir, "journal")
 	journal, cuts := []byte(read(t, path)), 0
 	// A record has a header of 12 bytes, which starts with the length of the rest.
