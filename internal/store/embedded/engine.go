@@ -26,6 +26,7 @@ import (
 // EXEC once their writes are on disk.
 type Engine struct {
 	redis    *miniredis.Miniredis
+	server   *server.Server // of redis, which forgets it on closing
 	password string
 	lock     *flock.Flock
 	own      server.Peer // an authenticated connection's state, for replays
@@ -34,7 +35,7 @@ type Engine struct {
 	journal *journal
 	running atomic.Bool // whether a transaction is in progress
 	written []command   // by the transaction in progress
-	broken  error       // set if memory could not be brought back in line with the journal
+	broken  error       // set once it is closing, or if memory could not be brought back in line with the journal
 }
 
 // command is a Redis command with its arguments.
@@ -79,15 +80,16 @@ func (e *Engine) start(path string) (err error) {
 	if err := e.redis.Start(); err != nil {
 		return err
 	}
+	e.server = e.redis.Server()
 	peer := server.NewPeer(bufio.NewWriter(&bytes.Buffer{}))
-	e.redis.Server().Dispatch(peer, command{"AUTH", e.password})
+	e.server.Dispatch(peer, command{"AUTH", e.password})
 	e.own.Ctx = peer.Ctx
 
 	if e.journal, err = openJournal(path, e.replay); err != nil {
 		return err
 	}
 	e.compact()
-	e.redis.Server().SetPreHook(e.intercept)
+	e.server.SetPreHook(e.intercept)
 	return nil
 }
 
@@ -130,6 +132,9 @@ func (e *Engine) Compact() error {
 
 // Close stops serving and unlocks the folder. Every acknowledged write is already on disk.
 func (e *Engine) Close() {
+	e.mu.Lock() // This waits for the commands that are running, which miniredis would crash.
+	e.broken = fs.ErrClosed
+	e.mu.Unlock()
 	e.redis.Close()
 	if e.journal != nil {
 		_ = e.journal.file.Close()
@@ -253,7 +258,7 @@ func (e *Engine) run(peer *server.Peer, c command) string {
 	var reply strings.Builder
 	inner := server.NewPeer(bufio.NewWriterSize(&reply, 64))
 	inner.Ctx, inner.Resp3, inner.ClientName = peer.Ctx, peer.Resp3, unhooked
-	e.redis.Server().Dispatch(inner, c)
+	e.server.Dispatch(inner, c)
 	inner.Flush()
 	return reply.String()
 }

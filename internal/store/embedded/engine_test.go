@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -191,4 +192,29 @@ func TestOneEngineAtATimeHoldsAFolder(t *testing.T) {
 	want := first.contents()
 	first.close()
 	open(t, dir).require(want)
+}
+
+func TestClosingBesideCommandsKeepsWhatWasAcknowledged(t *testing.T) {
+	for range 20 {
+		dir := t.TempDir()
+		store := open(t, dir)
+		var acknowledged int64
+		var clients sync.WaitGroup
+		clients.Go(func() {
+			for store.transact(`redis.call('HINCRBY', 'counts', 'n', 1)`) == nil {
+				acknowledged++
+			}
+		})
+		clients.Go(func() {
+			for store.client.HLen(t.Context(), "counts").Err() == nil {
+				continue
+			}
+		})
+		time.Sleep(5 * time.Millisecond)
+		store.Close()
+		clients.Wait()
+		if kept, _ := open(t, dir).client.HGet(t.Context(), "counts", "n").Int64(); kept < acknowledged {
+			t.Fatalf("%d writes were acknowledged, and %d kept", acknowledged, kept)
+		}
+	}
 }
