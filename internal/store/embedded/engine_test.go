@@ -39,7 +39,7 @@ func open(t *testing.T, dir string) *opened {
 	must(t, err)
 	options, err := redis.ParseURL(engine.URL())
 	must(t, err)
-	options.MaxRetries, options.Protocol = -1, 2
+	options.MaxRetries, options.DialerRetries, options.Protocol = -1, 1, 2
 	o := &opened{Engine: engine, t: t, client: redis.NewClient(options)}
 	o.close = sync.OnceFunc(func() {
 		_ = o.client.Close()
