@@ -75,6 +75,7 @@ func TestABurstOfRowsArrivesWholeAndInOrder(t *testing.T) {
 			changes, want = append(changes, Change{Kind: "like", Entity: Post(id), On: true}), append(want, "*like post:"+id+" 1 bob")
 		}
 		s.load(t, file.String())
+		s.visitor.Likes(post).OK() // The instance hears of the import. Otherwise a tap could be judged again, after its batch.
 		for batch := range slices.Chunk(changes, 100) {
 			s.User("bob").Changes(batch...).OK()
 		}
