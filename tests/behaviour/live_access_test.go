@@ -46,8 +46,7 @@ func (o *onlooker) sees(likes int, entities ...Entity) {
 			want := State{Entity: e, LikeCount: max(likes, 0), IsHidden: likes == isHidden}
 			for !reflect.DeepEqual(o.shown[i][e], want) {
 				got := next()
-				isOwnNews := got.HasLiked && got.LikeCount == o.shown[i][got.Entity].LikeCount // It can come after the count.
-				if got.ID != "" && got.LikeCount != want.LikeCount && !isOwnNews {
+				if got.ID != "" && got.LikeCount != want.LikeCount {
 					o.t.Fatalf("waiting for %+v, got %+v", want, got)
 				}
 				o.shown[i][got.Entity] = State{Entity: got.Entity, LikeCount: got.LikeCount, IsHidden: got.IsHidden}

@@ -100,7 +100,10 @@ func checkHidings(t *testing.T, s site, reply Entity, all []ancestorHiding) {
 	s.backend.Notify("ann", "mention", "ed", reply).OK()
 	inbox := s.User("ann").Socket()
 	awaitUnread(inbox, 1)
-	ann, ed := look(t, s.User("ann"), true, reply), look(t, s.User("ed"), true, reply)
+	ann, ed := look(t, s.User("ann"), true, reply), look(t, s.User("ed"), false, reply)
+	own := s.User("ed").Socket() // It is told of his like twice, as a count and as his state, in either order.
+	own.Watch(reply)
+	awaitOn(t, own, "state", State{Entity: reply})
 	ann.sees(0, reply)
 	ed.sees(0, reply)
 	for _, h := range all {
@@ -109,9 +112,11 @@ func checkHidings(t *testing.T, s site, reply Entity, all []ancestorHiding) {
 		s.User("ed").Like(reply).OK()
 		ann.sees(isHidden, reply)
 		ed.sees(1, reply)
+		awaitOn(t, own, "state", State{Entity: reply, LikeCount: 1, HasLiked: true})
 		awaitUnread(inbox, 0)
 		s.User("ed").Unlike(reply).OK()
 		ed.sees(0, reply)
+		awaitOn(t, own, "state", State{Entity: reply})
 
 		h.show()
 		ann.sees(0, reply)
