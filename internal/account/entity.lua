@@ -69,7 +69,7 @@ return run(function(keys, first, last)
     noteUse(use)
   end
   if use and record and not event then -- Its score may have changed since Go read it, and no event will have it read again.
-    redis.pcall('ZADD', UNCOUNTED, stamp, 'score:' .. ref)
+    callAround('ZADD', UNCOUNTED, stamp, 'score:' .. ref)
   end
   if hasRequests then
     call('ZADD', SETTLING, '0', job)

@@ -88,7 +88,7 @@ func dropOldTexts(ctx context.Context, s *store.Store, p *store.Partition) error
 		}
 		u := store.Update{Partition: p}
 		DropTexts(&u, names...)
-		err = s.WriteAround(ctx, &u)
+		err = s.Write(ctx, u.Call())
 		more = len(names) == textsPerStep
 	}
 	return store.UnlessWrongType(err)

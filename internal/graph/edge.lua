@@ -15,9 +15,6 @@ end
 -- sets `isQuiet` on an edge whose changes are to log no event. Once it has changed, `digits` is its count as text.
 local function readEdge(edge, ends, home, mirror, board)
   local count = call('ZCARD', home)
-  if board and not checked[board] then
-    checkType('ZCARD', board)
-  end
   if ends.creditPartition == 'here' and not checked[RECEIVED] then
     checkType('HLEN', RECEIVED)
   end
@@ -67,10 +64,10 @@ local function announce(edge, stamp, time, what, reason, detail)
   end
   changedFields.unlogged, changedFields.unannounced = stamp, stamp
   if edge.board and time + 8 * 86400000000 >= now() then
-    redis.pcall('ZADD', UNCOUNTED, stamp, edge.kind .. ':' .. ends.ref)
+    callAround('ZADD', UNCOUNTED, stamp, edge.kind .. ':' .. ends.ref)
   end
   if (edge.kind == 'like' or edge.kind == 'dislike') and uses('listed') then
-    redis.pcall('ZADD', UNCOUNTED, stamp, 'score:' .. ends.ref)
+    callAround('ZADD', UNCOUNTED, stamp, 'score:' .. ends.ref)
   end
 end
 
@@ -122,10 +119,10 @@ local function writeTotals()
       end
     end
     if ranked[1] then
-      call('ZADD', board, unpack(ranked))
+      callAround('ZADD', board, unpack(ranked))
     end
     if unranked[1] then
-      call('ZREM', board, unpack(unranked))
+      callAround('ZREM', board, unpack(unranked))
     end
   end
 

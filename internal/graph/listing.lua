@@ -1,14 +1,10 @@
 -- Writing one entry of a timeline. A timeline's keys are its sorted set, the heads and their changes; and unless it is a
 -- user's, its sets by top and by hot.
 
-local function checkTimeline(timeline, heads, changes, top, hot)
+local function checkTimeline(timeline, heads, changes)
   checkType('ZCARD', timeline)
   checkType('HLEN', heads)
   checkType('ZCARD', changes)
-  if top then
-    checkType('ZCARD', top)
-    checkType('ZCARD', hot)
-  end
 end
 
 -- Returns the time, and unless the place is a user the scores for top and hot, from the value of a graph.Listing.
@@ -21,22 +17,22 @@ local function ranked(time, member)
   return format('%016d ', time + 0) .. member
 end
 
--- Gives a member new scores. It passes over a set whose key is mistyped.
+-- Gives a member new scores.
 local function setRanks(member, value, top, hot)
   local time, score, heat = parseListing(value)
-  redis.pcall('ZADD', top, score, ranked(time, member))
-  redis.pcall('ZADD', hot, heat, ranked(time, member))
+  callAround('ZADD', top, score, ranked(time, member))
+  callAround('ZADD', hot, heat, ranked(time, member))
 end
 
 -- Gives a member of a place's timeline the value of a graph.Listing, or with none takes it out. The head is written as
 -- graph.Head reads it.
 local function setListed(id, member, value, timeline, heads, changes, top, hot)
-  checkTimeline(timeline, heads, changes, top, hot)
+  checkTimeline(timeline, heads, changes)
   local stamp, before = tick(), call('ZSCORE', timeline, member)
   local time = parseListing(value)
   if top and before then
-    call('ZREM', top, ranked(before, member))
-    call('ZREM', hot, ranked(before, member))
+    callAround('ZREM', top, ranked(before, member))
+    callAround('ZREM', hot, ranked(before, member))
   end
   if top and time then
     setRanks(member, value, top, hot)

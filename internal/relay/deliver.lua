@@ -1,5 +1,6 @@
 -- Applies a message from another partition, in one step with the position that it reaches on that route.
--- Repeats and rival relays therefore change nothing.
+-- Repeats and rival relays therefore change nothing. It passes over one user's or entity's list if its key is mistyped, since
+-- every later message would wait for it.
 --
 -- Keys:  those of the topic, named below; then for a probe the findings
 -- Args:  the source; the message's stamp, and that of the one posted before it; the position that it must wait
@@ -53,9 +54,9 @@ end
 local function set(topic, keys, user, member, value)
   if topic == 'credit' then
     setCredit(keys[1], user, member, value)
-  elseif topic == 'published' then -- those of the user's timeline
+  elseif topic == 'published' and callAround('ZCARD', keys[1]) then -- those of the user's timeline
     setListed(user, member, value, unpack(keys, 1, 3))
-  elseif topic == 'listed' then -- those of another place's, whose id stands for the user
+  elseif topic == 'listed' and callAround('ZCARD', keys[1]) then -- those of another place's, whose id stands for the user
     setListed(user, member, value, unpack(keys, 1, 5))
   elseif topic == 'ranked' then -- the same
     setRanks(member, value, keys[4], keys[5])
@@ -64,9 +65,9 @@ local function set(topic, keys, user, member, value)
   elseif topic == 'record' then
     call('HDEL', RECORDS, member)
   elseif topic == 'mirror' and value then -- the user's half of the edge
-    call('ZADD', keys[1], value, member)
+    callAround('ZADD', keys[1], value, member)
   elseif topic == 'mirror' then
-    call('ZREM', keys[1], member)
+    callAround('ZREM', keys[1], member)
   end
 end
 
@@ -74,11 +75,13 @@ end
 -- the blocker's followers, their requests and those who have them as a close friend; and then the leaderboard.
 local function readTies(keys, blocker, blocked, blockedPartition, code)
   local ends = setEnds({}, blocked, code .. ':' .. blocker, blocker, blocker, blockedPartition, '')
-  local board = call('ZSCORE', keys[5], blocker) and keys[5] -- A deleted user has left it.
-  return {
-    readEdge({ kind = 'follow' }, ends, keys[2], nil, board), readEdge({ kind = 'request' }, ends, keys[3]),
-    readEdge({ kind = 'close_friend' }, ends, keys[4]),
-  }
+  local board = callAround('ZSCORE', keys[5], blocker) and keys[5] -- A deleted user has left it.
+  local ties = {}
+  for i, kind in ipairs({ 'follow', 'request', 'close_friend' }) do
+    local home = keys[1 + i]
+    ties[i] = callAround('ZCARD', home) and readEdge({ kind = kind }, ends, home, nil, kind == 'follow' and board) or {}
+  end
+  return ties
 end
 
 -- Every earlier message has arrived and no later one has, so a copy that differs from a probe is damaged. Reports

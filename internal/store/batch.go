@@ -175,16 +175,22 @@ type batchReply struct {
 	status   Status
 	journal  []string
 	messages []string // each as its call's number, its destination and its text
-	calls    []any
+	// passedOver is a mistyped key that the script has gone on without, or "".
+	passedOver string
+	calls      []any
 }
 
 // parseBatchReply is false for the answer of a partition that has lost data.
 func parseBatchReply(value any) (batchReply, bool) {
 	parts, _ := value.([]any)
-	if len(parts) < 3 {
+	if len(parts) < 4 {
 		return batchReply{}, false
 	}
-	return batchReply{status: parseStatus(textsOf(parts[0])), journal: textsOf(parts[1]), messages: textsOf(parts[2]), calls: parts[3:]}, true
+	passedOver, _ := parts[3].(string)
+	return batchReply{
+		status: parseStatus(textsOf(parts[0])), journal: textsOf(parts[1]), messages: textsOf(parts[2]),
+		passedOver: passedOver, calls: parts[4:],
+	}, true
 }
 
 // textsOf returns a list of strings and numbers. A nil in it reads as "".
@@ -214,6 +220,9 @@ func (b *Batch) distribute() error {
 
 	b.status = reply.status
 	b.store.accept(b.partition, b.known, reply.status, reply.journal) // The script has checked what this does.
+	if reply.passedOver != "" {
+		b.store.MetMistyped.Add(PlacedKey{b.partition, reply.passedOver})
+	}
 	for i, call := range b.calls {
 		switch own := reply.calls[i].(type) {
 		case []any:

@@ -58,8 +58,8 @@ func UnlessWrongType(err error) error {
 	return err
 }
 
-// WriteAround makes an update without its commands on mistyped keys. It is for removals, since such a key has nothing
-// of ours to remove, and for what a repair can work out again.
+// WriteAround makes an update without its reads and writes of mistyped keys. It is for removals that depend on a read, and
+// for what a repair can work out again.
 func (s *Store) WriteAround(ctx context.Context, u *Update) error {
 	call := u.Call()
 	if err := s.Write(ctx, call); !IsWrongType(err) {

@@ -84,7 +84,7 @@ func (u *Update) ifSame(words []any, answer string) {
 }
 
 // Write adds a command. Every ZADD, ZREM, HSET or HDEL of one key is sent as one, in the place of the first. So
-// a ZADD can have no options.
+// a ZADD can have no options. A ZREM or an HDEL passes over a mistyped key, which has nothing of ours to remove.
 func (u *Update) Write(name, key string, args ...string) {
 	write := &command{name: name, key: key}
 	if name == "ZADD" || name == "ZREM" || name == "HSET" || name == "HDEL" {

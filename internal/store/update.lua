@@ -6,7 +6,7 @@
 --        or of a partition and a message for it; then the numbers of reads and of new stamps, and a stamp that those follow
 -- Reply: nothing, or 'conflict'
 -- Cost:  that of the commands
-local LENGTH = { H = 'HLEN', Z = 'ZCARD' }
+local LENGTH, REMOVES = { H = 'HLEN', Z = 'ZCARD' }, { HDEL = true, ZREM = true }
 
 local function joined(reply)
   if type(reply) ~= 'table' then
@@ -33,7 +33,9 @@ return run(function(keys, at, last)
     at = at + 2 + #words
     if i > readCount then
       checkPermissions()
-      checkType(LENGTH[string.sub(command, 1, 1)], key)
+      if not REMOVES[command] then
+        checkType(LENGTH[string.sub(command, 1, 1)], key)
+      end
       writes[#writes + 1] = { command, key, words }
     elseif joined(call(command, key, unpack(words))) == ARGV[at] then
       at = at + 1
@@ -51,7 +53,8 @@ return run(function(keys, at, last)
     for i = 1, stampCount > 0 and #words or 0 do
       words[i] = stamped(words[i], stamps)
     end
-    call(command, key, unpack(words))
+    local send = REMOVES[command] and callAround or call
+    send(command, key, unpack(words))
   end
   for i = at, last - 3, 2 do
     local what, text = ARGV[i], ARGV[i + 1]

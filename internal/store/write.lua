@@ -3,14 +3,15 @@
 -- fields with tabs between them, or one word that refuses the call.
 --
 -- Redis does not undo a script that fails. So each function first reads, then refuses, and only then writes.
--- Before its first write it has read every key that it will write, or passed it to `checkType`, and has called
--- `tick` or `checkPermissions`. After that nothing can fail halfway.
+-- Before its first write it has read every key that it will write with `call`, or passed it to `checkType`, and has
+-- called `tick` or `checkPermissions`. After that nothing can fail halfway.
 --
 -- Keys:  the five below; the script's own shared keys; then the keys of each call
 -- Args:  the six below; then for each call the numbers of its keys and of its arguments, the stamp and the digests of
 --        its store.Basis, and its arguments
 -- Reply: 'lost' if the partition has lost data. Else its store.Status; the journal's entries that are new to the
---        caller; the messages that were posted, each as its call, its destination and its text; each call's reply
+--        caller; the messages that were posted, each as its call, its destination and its text; a mistyped key that
+--        it has passed over; each call's reply
 local call, format, max, unpack = redis.call, string.format, math.max, unpack -- Locals are faster.
 local KEYS, ARGV = KEYS, ARGV
 local META, RECORDS, JOURNAL, LOG, OUTBOX = unpack(KEYS, 1, 5)
@@ -27,10 +28,24 @@ local clock, events = tonumber(stored[1] or 0), tonumber(stored[8] or 0)
 local used, lastEntry, narrowed = stored[5] or '', stored[6] or '0', stored[7] or '0'
 local changedFields = {} -- of the meta hash; they are written at the end of the batch
 local checked, posted, callNumber, time = {}, {}, 0, nil
+local passedOver = false
 
 -- Fails now if the key has another type than the one whose length this command gives.
 local function checkType(length, key)
   checked[key] = checked[key] or call(length, key)
+end
+
+-- Is like `call`, but passes over a key of another type, and then returns false. It is for removals, and for what a repair
+-- can work out again.
+local function callAround(command, key, ...)
+  local reply = redis.pcall(command, key, ...)
+  if type(reply) ~= 'table' or not reply.err then
+    return reply
+  elseif not string.find(reply.err, 'WRONGTYPE', 1, true) then
+    error(reply)
+  end
+  passedOver = key
+  return false
 end
 
 -- Fails now if the ACL has lost a command that writes. The embedded store has no ACL.
@@ -185,7 +200,7 @@ local function run(write, finish)
     return 'lost'
   end
 
-  local replies, k, a = { false, newer, posted }, tonumber(SHARED_KEYS), 7
+  local replies, k, a = { false, newer, posted, false }, tonumber(SHARED_KEYS), 7
   while ARGV[a] do
     local lastKey, lastArg, since, digests = k + ARGV[a], a + 3 + ARGV[a + 1], ARGV[a + 2], ARGV[a + 3]
     callNumber = callNumber + 1
@@ -199,7 +214,7 @@ local function run(write, finish)
     if not ok and string.find(reply.err or '', '^READONLY') then -- The client must see this, to connect to the new master.
       return reply
     end
-    replies[3 + callNumber] = reply
+    replies[4 + callNumber] = reply
     k, a = lastKey, lastArg + 1
   end
 
@@ -211,5 +226,6 @@ local function run(write, finish)
   if changedFields.journal then
     replies[2] = entriesAfter(KNOWN_ENTRY)
   end
+  replies[4] = passedOver
   return replies
 end

@@ -86,5 +86,10 @@ func TestAMistypedRankingStopsOnlyItself(t *testing.T) {
 		s.likeInTurn(a, "ann", "bob")
 		s.awaitOrder(t, post, "hot", "a", "b")
 		s.awaitOrder(t, Post("topic"), "top", "a", "b")
+
+		s.reply("c", "post:42", 2*time.Second, "post:topic")
+		s.backend.DeleteEntity(a).OK()
+		s.backend.AwaitDeletion(a)
+		s.awaitOrder(t, post, "hot", "c", "b")
 	})
 }

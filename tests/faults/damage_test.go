@@ -46,7 +46,7 @@ func TestAWriteThatMeetsAKeyOfAnotherTypeChangesNothing(t *testing.T) {
 	block := func() int { return ann.Block("bob").Status }
 
 	for key, write := range map[string]func() int{
-		"like:fans:1:post-0": toggle, "like:target:ann:1": toggle, "socialsvc:board:like:1": toggle, "socialsvc:log": toggle,
+		"like:fans:1:post-0": toggle, "like:target:ann:1": toggle, "socialsvc:log": toggle,
 		"socialsvc:entities": toggle, "socialsvc:received": toggle,
 		"socialsvc:replies": toggle, "socialsvc:expiries": toggle,
 		"block:target:ann:3": block, "follow:fans:3:bob": block, "follow:target:ann:3": block,

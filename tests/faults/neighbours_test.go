@@ -121,6 +121,68 @@ func TestAMistypedKeyOfTrendingStopsOnlyItsBoards(t *testing.T) {
 	}
 }
 
+func TestAMistypedLeaderboardStopsOnlyItself(t *testing.T) {
+	t.Parallel()
+	redis := storetest.Single(t)
+	svc := serve(t, redis)
+	backend, bob := svc.Backend(), svc.User("bob")
+	boards := []string{"socialsvc:board:like:1", "socialsvc:board:follow:3"}
+	for _, key := range boards {
+		mistype(t, redis, key)
+	}
+
+	for i := range 3 {
+		same(t, "likes", bob.Like(post(i)).OK().LikeCount, 1)
+	}
+	awaitMistyped(t, svc, 1) // Nobody has read the board.
+	same(t, "likes after an undo", bob.Toggle(post(2)).OK().LikeCount, 0)
+	erase(svc, post(1))
+	bob.Follow(servicetest.User("ann")).OK()
+	bob.Follow(servicetest.User("cy")).OK()
+	svc.User("cy").Block("bob").OK()
+	awaitMistyped(t, svc, 2)
+	same(t, "the status of the board", backend.Leaderboard("post").Status, 500)
+	awaitUnread(t, svc.User("ann"), 1)
+
+	for _, key := range boards {
+		same(t, "the foreign value", redis.Client().GetDel(t.Context(), key).Val(), "foreign")
+	}
+	repair(t, svc)
+	same(t, "posts after the repair", len(backend.Leaderboard("post").OK().Items), 1)
+	same(t, "users after the repair", len(backend.Leaderboard("user?by=followers").OK().Items), 1)
+}
+
+func TestAMistypedListHoldsUpNoMessageBetweenPartitions(t *testing.T) {
+	t.Parallel()
+	cluster := storetest.Cluster(t, 0)
+	svc := serve(t, cluster)
+	where := layoutOf(t, cluster)
+	ann, pest, topic := servicetest.User("ann"), servicetest.User("pest"), servicetest.Post("topic")
+	lists := map[string]servicetest.Entity{
+		"like:target:ann:1": ann, "socialsvc:timeline:ann": ann, "request:fans:3:ann": ann, "socialsvc:listed:1:topic": topic,
+	}
+	svc.User("pest").Follow(ann).OK()
+	for name, of := range lists {
+		same(t, "the writes' partitions differ from that of "+name, where.prefix(of) != where.prefix(post(0)) && where.prefix(of) != where.prefix(pest), true)
+		mistype(t, where.master(of), where.prefix(of)+name)
+	}
+
+	svc.User("ann").Like(post(0)).OK()
+	svc.Backend().PutEntity(post(0), `{"ownerId": "ann", "topics": ["post:topic"], "publishedAt": "2020-01-01T00:00:00Z"}`).OK()
+	svc.User("ann").Block("pest").OK()
+	servicetest.Eventually(t, "every message to arrive", func() bool {
+		return where.master(post(0)).Client().Exists(t.Context(), where.prefix(post(0))+"socialsvc:outbox").Val() == 0
+	})
+	same(t, "ann's followers", where.master(ann).Client().ZCard(t.Context(), where.prefix(ann)+"follow:fans:3:ann").Val(), 0)
+	awaitMistyped(t, svc, float64(len(lists)))
+
+	for name, of := range lists {
+		same(t, "the foreign value", where.master(of).Client().GetDel(t.Context(), where.prefix(of)+name).Val(), "foreign")
+	}
+	repair(t, svc)
+	same(t, "ann's likes after the repair", servicetest.IDs(svc.Backend().Walk(servicetest.Liked("ann", "post"))), []string{"post-0"})
+}
+
 func TestAMistypedListOfLikersHoldsUpNoOtherNews(t *testing.T) {
 	t.Parallel()
 	redis := storetest.Single(t)

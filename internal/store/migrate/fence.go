@@ -76,7 +76,7 @@ func (p *partition) readOldMeta(ctx context.Context) (oldMeta, error) {
 	}
 	replies, _ := pipe.Exec(ctx) // Each command keeps its own error.
 	for _, reply := range replies {
-		if err := reply.Err(); err != nil && !strings.Contains(err.Error(), "WRONGTYPE") {
+		if err := reply.Err(); err != nil && !isWrongType(err) {
 			return oldMeta{}, err
 		}
 	}

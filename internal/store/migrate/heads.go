@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -27,7 +26,7 @@ func (c conversion) heads(ctx context.Context) error {
 		set := write{"HSET", "socialsvc:heads:" + c.Types.UserType().Code}
 		for i, user := range users {
 			top, err := tops[i].Result()
-			if err != nil && !strings.Contains(err.Error(), "WRONGTYPE") { // A key of another type is left for check to report.
+			if err != nil && !isWrongType(err) {
 				return err
 			}
 			if len(top) > 0 {

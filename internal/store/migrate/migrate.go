@@ -151,3 +151,6 @@ func (p *partition) eval(ctx context.Context, source string, names []string, arg
 	})
 	return cmd.Val(), err
 }
+
+// isWrongType reports whether a read has met a key of another type, which a migration leaves for check to report.
+func isWrongType(err error) bool { return err != nil && strings.Contains(err.Error(), "WRONGTYPE") }

@@ -56,10 +56,10 @@ func splitEntry(message redis.XMessage) (inlineText, bool) {
 	return inlineText{actor: f[actorAt], entry: strings.Join(f, "\t"), text: string(text)}, true
 }
 
-// readLog returns the first entries after an id. A key of another type is left for check to report.
+// readLog returns the first entries after an id.
 func (p *partition) readLog(ctx context.Context, after string) ([]redis.XMessage, error) {
 	streams, err := p.Conn.XRead(ctx, &redis.XReadArgs{Streams: []string{p.Prefix + eventLog, after}, Count: stepSize, Block: -1}).Result()
-	if errors.Is(err, redis.Nil) || redis.HasErrorPrefix(err, "WRONGTYPE") || err == nil && len(streams) == 0 {
+	if errors.Is(err, redis.Nil) || isWrongType(err) || err == nil && len(streams) == 0 {
 		return nil, nil
 	}
 	if err != nil {
