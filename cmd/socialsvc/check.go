@@ -64,7 +64,7 @@ func (c *checkCommand) Run(ctx context.Context) error {
 // acceptLoss does what it can for the partitions that answer, even if others do not.
 func acceptLoss(ctx context.Context, s *store.Store) error {
 	losses, err := loss.Flags(ctx, s)
-	closed := slices.DeleteFunc(slices.Clone(losses), func(flag loss.Flag) bool { return !flag.Closed })
+	closed := slices.DeleteFunc(slices.Clone(losses), func(flag loss.Flag) bool { return !flag.IsClosed() })
 	if err = cmp.Or(loss.Accept(ctx, s, closed), err); err != nil {
 		return fmt.Errorf("the loss was not accepted in every partition: %w", err)
 	}

@@ -28,7 +28,7 @@ func TestEvictionsThatGoOnRaiseTheFlagOnce(t *testing.T) {
 		if must(t, err); evicted == nil || len(losses) != 1 {
 			t.Fatalf("after an eviction, Check gave %v and the flags are %+v", evicted, losses)
 		}
-		stamps = append(stamps, losses[0].Stamp.Val())
+		stamps = append(stamps, losses[0].stamp.Val())
 	}
 	if stamps[0] != stamps[1] {
 		t.Errorf("the flag was raised at %s and again at %s", stamps[0], stamps[1])

@@ -15,36 +15,38 @@ import (
 // Their subject is the zero Subject, so a closing that is lost heals like any other write.
 const closedValue = "closed"
 
-// Flag says that a partition has lost data, and that check --repair has not run since.
+// Flag is the read of a partition's repair flag. If it is raised, the partition has lost data, and check --repair has not
+// run since. The zero Flag is not raised.
 type Flag struct {
-	Partition *store.Partition
-	Stamp     store.Field // of the last loss
-	Cause     string
-	Closed    bool // whether only the backend is served there, until the loss is accepted
+	Partition            *store.Partition
+	stamp, cause, closed store.Field // of the last loss
 }
 
-// ReadFlag queues the reads of a partition's repair flag. The function that it returns gives the Flag, if it is raised.
-func ReadFlag(reads *store.Reads, p *store.Partition) func() (Flag, bool) {
-	stamp, cause := reads.Field(p, store.Meta, "repair"), reads.Field(p, store.Meta, "cause")
-	return func() (Flag, bool) {
-		return Flag{Partition: p, Stamp: stamp, Cause: cause.Val(), Closed: reads.Status(p).Closed}, stamp.Exists()
-	}
+// ReadFlag queues the read of a Flag.
+func ReadFlag(reads *store.Reads, p *store.Partition) Flag {
+	field := func(name string) store.Field { return reads.Field(p, store.Meta, name) }
+	return Flag{Partition: p, stamp: field("repair"), cause: field("cause"), closed: field(closedValue)}
+}
+
+// IsRaised is false if the read failed.
+func (f Flag) IsRaised() bool { return f.stamp.Exists() }
+
+// IsClosed reports whether only the backend is served there, until the loss is accepted.
+func (f Flag) IsClosed() bool { return f.closed.Exists() }
+
+// IsNewSince reports whether the flag is raised for a loss that none of some earlier reads showed.
+func (f Flag) IsNewSince(before ...Flag) bool {
+	return f.IsRaised() && !slices.ContainsFunc(before, func(old Flag) bool { return old.Partition == f.Partition && old.stamp.Val() == f.stamp.Val() })
 }
 
 // Flags reads those that are raised. With an error, it still gives those of the partitions that answered.
-func Flags(ctx context.Context, s *store.Store) (raised []Flag, err error) {
+func Flags(ctx context.Context, s *store.Store) (flags []Flag, _ error) {
 	var reads store.Reads
-	var all []func() (Flag, bool)
 	for _, p := range s.Partitions {
-		all = append(all, ReadFlag(&reads, p))
+		flags = append(flags, ReadFlag(&reads, p))
 	}
-	err = s.Read(ctx, &reads)
-	for _, read := range all {
-		if flag, isRaised := read(); isRaised {
-			raised = append(raised, flag)
-		}
-	}
-	return raised, err
+	err := s.Read(ctx, &reads)
+	return slices.DeleteFunc(flags, func(f Flag) bool { return !f.IsRaised() }), err
 }
 
 // Accept opens each flag's partition, unless it has lost more since the flag was read.
@@ -58,7 +60,7 @@ func Clear(ctx context.Context, s *store.Store, flags []Flag) error { return ope
 func open(ctx context.Context, s *store.Store, flags []Flag, lower bool) error {
 	for _, flag := range flags {
 		u := closing(s, flag.Partition, false)
-		u.IfUnchanged(flag.Stamp)
+		u.IfUnchanged(flag.stamp)
 		if lower {
 			u.Write("HDEL", flag.Partition.Key(store.Meta), "repair", "cause")
 		}
@@ -90,7 +92,7 @@ func closing(s *store.Store, p *store.Partition, closed bool) *store.Update {
 func ByCause(flags []Flag) map[string][]int {
 	partitions := map[string][]int{}
 	for _, flag := range flags {
-		partitions[flag.Cause] = append(partitions[flag.Cause], flag.Partition.Index)
+		partitions[flag.cause.Val()] = append(partitions[flag.cause.Val()], flag.Partition.Index)
 	}
 	return partitions
 }
@@ -104,7 +106,7 @@ func Log(flags []Flag) {
 
 // Remedy tells the operator how to repair a store. A repair also accepts a loss, so it must not always come first.
 func Remedy(flags []Flag) string {
-	if slices.ContainsFunc(flags, func(flag Flag) bool { return flag.Closed }) {
+	if slices.ContainsFunc(flags, Flag.IsClosed) {
 		return "privacy settings, blocks or deletions were lost, so users' requests get 503. " +
 			"Send those again first, then run socialsvc check --accept-loss, and then check --repair"
 	}
@@ -126,8 +128,8 @@ func NoneSince(ctx context.Context, s *store.Store, before []Flag) error {
 // NewCause gives the cause of a flag that was raised between two reads, or nil.
 func NewCause(before, after []Flag) error {
 	for _, flag := range after {
-		if !slices.ContainsFunc(before, func(old Flag) bool { return old.Partition == flag.Partition && old.Stamp.Val() == flag.Stamp.Val() }) {
-			return fmt.Errorf("partition %d: %s", flag.Partition.Index, flag.Cause)
+		if flag.IsNewSince(before...) {
+			return fmt.Errorf("partition %d: %s", flag.Partition.Index, flag.cause.Val())
 		}
 	}
 	return nil

@@ -15,7 +15,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/singleflight"
 
 	"socialsvc/internal/account"
@@ -27,7 +26,7 @@ const (
 	// patience is how long a request waits for its partition to be healed.
 	patience = time.Second
 	// redoneAtOnce is how many lost writes share their round trips.
-	redoneAtOnce = 64
+	redoneAtOnce = 256
 )
 
 var errHealing = social.Errorf(social.Unavailable, "the store has lost data, which is being written again; nothing else was written")
@@ -46,7 +45,7 @@ type Healer struct {
 func Watch(accounts *account.Service) {
 	h := &Healer{store: accounts.Store, accounts: accounts}
 	for range h.store.Partitions {
-		h.memories = append(h.memories, newMemory())
+		h.memories = append(h.memories, newMemory(h.store.Types.UserType().Code))
 	}
 	h.store.SetWitness(h)
 	h.store.Subscribe(func(news store.News) {
@@ -60,9 +59,8 @@ func Watch(accounts *account.Service) {
 func (h *Healer) Lost(p *store.Partition, survived, confirmed social.Stamp) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	m := h.memories[p.Index]
-	m.lose(survived, confirmed, h.store.PrivacyEnabled())
-	if len(m.lost) > 0 {
+	h.memories[p.Index].lose(survived, confirmed, h.store.PrivacyEnabled())
+	if h.memories[p.Index].firstPhase() >= 0 {
 		p.SetPaused(true)
 	}
 }
@@ -80,73 +78,34 @@ func (h *Healer) Heal(context.Context) error {
 	}
 }
 
-// phase orders the healing: an owner comes before what they own, a deletion after what it must take away, and a copy
-// after its original.
-type phase int
-
-const (
-	closings phase = iota
-	users
-	entities
-	edges
-	deletions
-	copies
-)
-
-func (h *Healer) phaseOf(subject store.Subject, name, value string) phase {
-	switch {
-	case name == closedValue:
-		return closings
-	case name == store.CopyValue:
-		return copies
-	case subject.Kind != "":
-		return edges
-	case name == account.DeletedValue && value != "":
-		return deletions
-	case social.EntityOfRef(subject.Ref).Type.Code == h.store.Types.UserType().Code:
-		return users
-	}
-	return entities
-}
-
-// task is the lost writes to one subject.
+// task is the lost writes of one phase to one subject.
 type task struct {
+	store.Subject
 	partition *store.Partition
-	subject   store.Subject
+	phase     phase
+	values    map[string]string
+	since     social.Stamp // the journal's last entry when the values were known to be lost
+	losses    int          // the memory's count then
 }
 
 // heal works until every paused partition is resumed or has failed. One's failure does not hold up the others.
-func (h *Healer) heal(ctx context.Context) (failure error) {
-	types, err := h.store.LoadTypes(ctx)
-	if err != nil { // The first partition is down. A write of an unknown type waits for it.
-		types = h.store.Types
-	}
-	for now, tasks := h.nextTasks(ctx); tasks != nil; now, tasks = h.nextTasks(ctx) {
-		var redoing errgroup.Group
-		redoing.SetLimit(redoneAtOnce)
+func (h *Healer) heal(ctx context.Context) error {
+	failures := make([]error, len(h.store.Partitions))
+	for tasks := h.nextTasks(ctx, failures); tasks != nil; tasks = h.nextTasks(ctx, failures) {
+		var redoing sync.WaitGroup
 		for _, t := range tasks {
-			redoing.Go(func() error { return h.redo(ctx, t, now, types) })
+			redoing.Go(func() { h.finish(t, h.redo(ctx, t), failures) })
 		}
-		_ = redoing.Wait() // Each partition's memory keeps its failure.
+		redoing.Wait()
 	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for _, m := range h.memories {
-		failure = errors.Join(failure, m.failure)
-		m.failure = nil
-	}
-	return failure
+	return errors.Join(failures...)
 }
 
 // nextTasks first reads each paused partition, to learn what has been written since its loss. It resumes those with
-// nothing left to heal, and returns the others' tasks of the earliest phase.
-func (h *Healer) nextTasks(ctx context.Context) (phase, []task) {
+// nothing left to heal, and returns some of the others' tasks of the earliest phase.
+func (h *Healer) nextTasks(ctx context.Context, failures []error) []task {
 	var reads store.Reads
-	h.mu.Lock()
-	paused := slices.DeleteFunc(slices.Clone(h.store.Partitions), func(p *store.Partition) bool {
-		return !p.IsPaused() || h.memories[p.Index].failure != nil
-	})
-	h.mu.Unlock()
+	paused := slices.DeleteFunc(slices.Clone(h.store.Partitions), func(p *store.Partition) bool { return !p.IsPaused() || failures[p.Index] != nil })
 	for _, p := range paused {
 		reads.Ask(p)
 	}
@@ -155,71 +114,61 @@ func (h *Healer) nextTasks(ctx context.Context) (phase, []task) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	var tasks [copies + 1][]task
+	earliest := copies
 	for _, p := range paused {
-		m := h.memories[p.Index]
-		if m.failure = reads.Err(p); m.failure != nil {
+		if failures[p.Index] = reads.Err(p); failures[p.Index] != nil {
 			continue
 		}
-		if len(m.lost) == 0 {
+		m := h.memories[p.Index]
+		now := m.firstPhase()
+		if now < 0 {
 			p.SetPaused(false)
 			slog.Info("the lost writes of access have been made again", "partition", p.Index)
+			continue
 		}
-		for subject, values := range m.lost {
-			first := copies
-			for name, value := range values {
-				first = min(first, h.phaseOf(subject, name, value))
+		earliest = min(earliest, now)
+		for subject, values := range m.lost[now] {
+			if len(tasks[now]) == redoneAtOnce {
+				break
 			}
-			tasks[first] = append(tasks[first], task{p, subject})
+			t := task{Subject: subject, partition: p, phase: now, values: maps.Clone(values), since: p.JournalStamp(), losses: m.losses}
+			tasks[now] = append(tasks[now], t)
 		}
 	}
-	earliest := max(0, slices.IndexFunc(tasks[:], func(some []task) bool { return some != nil }))
-	return phase(earliest), tasks[earliest]
+	return tasks[earliest]
 }
 
-// redo makes a task's writes of one phase again, unless the partition has had a later write to their subject. That has
-// by then been learned, and the next round sees what is left.
-func (h *Healer) redo(ctx context.Context, t task, now phase, types social.Types) error {
-	m := h.memories[t.partition.Index]
-	ctx = store.Redoing(ctx, t.partition, t.partition.JournalStamp())
-	h.mu.Lock()
-	values, failure := maps.Clone(m.lost[t.subject]), m.failure
-	h.mu.Unlock()
-	maps.DeleteFunc(values, func(name, value string) bool { return h.phaseOf(t.subject, name, value) != now })
-	if len(values) == 0 || failure != nil {
-		return failure
+// redo makes a task's writes again, unless the partition has had a later write to their subject.
+func (h *Healer) redo(ctx context.Context, t task) error {
+	ctx = store.Redoing(ctx, t.partition, t.since)
+	if t.phase == closings {
+		return h.store.Write(ctx, closing(h.store, t.partition, t.values[closedValue] != "").Call())
 	}
+	e, err := h.store.Named(ctx, t.Ref)
+	edge := social.Edge{Kind: t.Kind, User: t.User, Entity: e}
+	switch {
+	case err != nil:
+		return err
+	case t.phase == copies && t.Kind == "":
+		return h.accounts.ResendCopy(ctx, e, t.partition)
+	case t.phase == copies:
+		return h.accounts.Follows.ResendMirror(ctx, edge)
+	case t.phase == edges:
+		return h.accounts.Follows.Redo(ctx, edge, t.values)
+	}
+	return h.accounts.Redo(ctx, e, t.values)
+}
 
-	err := h.write(ctx, t, now, values, types)
+// finish notes the outcome of a task.
+func (h *Healer) finish(t task, err error, failures []error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	switch {
-	case errors.Is(err, store.ErrOvertaken):
+	switch m := h.memories[t.partition.Index]; {
+	case errors.Is(err, store.ErrOvertaken): // The later write has been learned, so the next round sees what is left.
 	case social.IsFailure(err) || social.CodeOf(err) == social.UnknownEntityType:
-		m.failure = err
+		failures[t.partition.Index] = err
+	case m.losses != t.losses: // Another loss may have taken the write again.
 	default: // A write that is refused, as for a deleted owner, is as done as it can be.
-		for name := range values {
-			m.settle(t.subject, name)
-		}
+		delete(m.lost[t.phase], t.Subject)
 	}
-	return m.failure
-}
-
-func (h *Healer) write(ctx context.Context, t task, now phase, values map[string]string, types social.Types) error {
-	if now == closings {
-		return h.store.Write(ctx, closing(h.store, t.partition, values[closedValue] != "").Call())
-	}
-	e, err := types.ParseRef(t.subject.Ref)
-	if err != nil {
-		return err
-	}
-	edge := social.Edge{Kind: t.subject.Kind, User: t.subject.User, Entity: e}
-	switch {
-	case now == copies && edge.Kind == "":
-		return h.accounts.ResendCopy(ctx, e, t.partition)
-	case now == copies:
-		return h.accounts.Follows.ResendMirror(ctx, edge)
-	case now == edges:
-		return h.accounts.Follows.Redo(ctx, edge, values)
-	}
-	return h.accounts.Redo(ctx, e, values)
 }

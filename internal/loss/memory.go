@@ -30,6 +30,22 @@ func (w write) unpack() (store.Subject, social.Fields) {
 	return subject, w.fields
 }
 
+// phase orders the healing: an owner comes before what they own, a deletion after what it must take away, and a copy
+// after its original.
+type phase int
+
+const (
+	closings phase = iota
+	users
+	entities
+	edges
+	deletions
+	copies
+)
+
+// lostValues has the last value of each name, by subject.
+type lostValues map[store.Subject]map[string]string
+
 // memory is what an instance knows of one partition's writes of access.
 type memory struct {
 	changes, registrations []write // oldest first
@@ -37,17 +53,20 @@ type memory struct {
 	lastChange map[uint64]social.Stamp
 	// forgotten is the last narrowing write that is not among the changes.
 	forgotten social.Stamp
-	// lost has the last value of each name for each subject whose writes were lost, until they are made again or a later
-	// write gives that name.
-	lost map[store.Subject]map[string]string
-
-	failure error // that has stopped the present healing here
+	// lost has the values that were lost, until they are made again or a later write gives their names.
+	lost     [copies + 1]lostValues
+	losses   int // how often it has been added to
+	userCode string
 }
 
 var seed = maphash.MakeSeed()
 
-func newMemory() *memory {
-	return &memory{lastChange: map[uint64]social.Stamp{}, lost: map[store.Subject]map[string]string{}}
+func newMemory(userCode string) *memory {
+	m := &memory{lastChange: map[uint64]social.Stamp{}, userCode: userCode}
+	for i := range m.lost {
+		m.lost[i] = lostValues{}
+	}
+	return m
 }
 
 func (m *memory) learn(news store.News) {
@@ -110,24 +129,50 @@ func (m *memory) lose(survived, confirmed social.Stamp, hidesAnything bool) {
 		m.addLost(store.Subject{}, social.Fields("").With(closedValue, "1"))
 	}
 	m.forgotten = min(m.forgotten, survived)
+	m.losses++
 }
 
 func (m *memory) addLost(subject store.Subject, values social.Fields) {
 	for name, value := range values.Named() {
-		if m.lost[subject] == nil {
-			m.lost[subject] = map[string]string{}
+		if way := m.lost[deletions][subject][name]; way != "" {
+			m.addLost(subject, social.Fields("").With(account.ErasedValue, way))
 		}
-		if name == account.DeletedValue && m.lost[subject][name] != "" {
-			m.lost[subject][account.ErasedValue] = m.lost[subject][name]
+		m.settle(subject, name)
+		lost := m.lost[m.phaseOf(subject, name, value)]
+		if lost[subject] == nil {
+			lost[subject] = map[string]string{}
 		}
-		m.lost[subject][name] = value
+		lost[subject][name] = value
 	}
+}
+
+func (m *memory) phaseOf(subject store.Subject, name, value string) phase {
+	switch {
+	case name == closedValue:
+		return closings
+	case name == store.CopyValue:
+		return copies
+	case subject.Kind != "":
+		return edges
+	case name == account.DeletedValue && value != "":
+		return deletions
+	case social.EntityOfRef(subject.Ref).Type.Code == m.userCode:
+		return users
+	}
+	return entities
 }
 
 // settle notes that one name of a subject needs no healing any more.
 func (m *memory) settle(subject store.Subject, name string) {
-	delete(m.lost[subject], name)
-	if len(m.lost[subject]) == 0 {
-		delete(m.lost, subject)
+	for _, lost := range m.lost {
+		delete(lost[subject], name)
+		if len(lost[subject]) == 0 {
+			delete(lost, subject)
+		}
 	}
+}
+
+// firstPhase returns the earliest phase that has anything to heal, or -1.
+func (m *memory) firstPhase() phase {
+	return phase(slices.IndexFunc(m.lost[:], func(lost lostValues) bool { return len(lost) > 0 }))
 }

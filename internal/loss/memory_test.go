@@ -4,6 +4,7 @@ import (
 	"maps"
 	"testing"
 
+	"socialsvc/internal/account"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
 )
@@ -16,7 +17,7 @@ type history struct {
 	last social.Stamp
 }
 
-func newHistory() *history { return &history{memory: newMemory()} }
+func newHistory() *history { return &history{memory: newMemory("0")} }
 
 func (h *history) write(subject store.Subject, effect store.Effect, name, value string) {
 	h.last++
@@ -30,7 +31,7 @@ func (h *history) flood(effect store.Effect) {
 	}
 }
 
-func (h *history) closes() bool { return h.lost[store.Subject{}][closedValue] != "" }
+func (h *history) closes() bool { return h.lost[closings][store.Subject{}][closedValue] != "" }
 
 func TestTheLastLostValueOfEachFieldIsHealed(t *testing.T) {
 	h := newHistory()
@@ -39,7 +40,7 @@ func TestTheLastLostValueOfEachFieldIsHealed(t *testing.T) {
 	h.write(ann, store.Narrows, "deactivated", "1")
 	h.write(ann, store.Changes, "private", "")
 	h.lose(1, h.last, true)
-	if want := map[string]string{"private": "", "deactivated": "1"}; !maps.Equal(h.lost[ann], want) || h.closes() {
+	if want := map[string]string{"private": "", "deactivated": "1"}; !maps.Equal(h.lost[users][ann], want) || h.closes() {
 		t.Errorf("what is to be healed is %v", h.lost)
 	}
 }
@@ -50,7 +51,7 @@ func TestAWriteAfterTheLossIsNotOverwritten(t *testing.T) {
 	h.write(ann, store.Narrows, "deactivated", "1")
 	h.lose(0, h.last, true)
 	h.write(ann, store.Minor, "private", "")
-	if want := map[string]string{"deactivated": "1"}; !maps.Equal(h.lost[ann], want) {
+	if want := map[string]string{"deactivated": "1"}; !maps.Equal(h.lost[users][ann], want) {
 		t.Errorf("what is to be healed is %v", h.lost)
 	}
 }
@@ -59,7 +60,7 @@ func TestAWriteThatWasNeverAcknowledgedIsNotHealed(t *testing.T) {
 	h := newHistory()
 	h.write(ann, store.Changes, "private", "")
 	h.lose(0, 0, true)
-	if len(h.lost) != 0 {
+	if h.firstPhase() >= 0 {
 		t.Errorf("what is to be healed is %v", h.lost)
 	}
 }
@@ -69,8 +70,8 @@ func TestAFloodOfNewPostsPushesOutNoBlockAndClosesNothing(t *testing.T) {
 	h.write(ann, store.Narrows, "private", "1")
 	h.flood(store.Registers)
 	h.lose(0, h.last, true)
-	if h.lost[ann] == nil || h.closes() || len(h.lost) <= remembered {
-		t.Errorf("%d subjects are to be healed, ann with %v, and the partition closes: %t", len(h.lost), h.lost[ann], h.closes())
+	if h.lost[users][ann] == nil || h.closes() || len(h.lost[entities]) < remembered {
+		t.Errorf("%d subjects are to be healed, ann with %v, and the partition closes: %t", len(h.lost[entities]), h.lost[users][ann], h.closes())
 	}
 }
 
@@ -84,6 +85,41 @@ func TestOnlyTheLossOfAForgottenNarrowingWriteCloses(t *testing.T) {
 		h.lose(c.survived, h.last, c.hidesAnything)
 		if h.closes() != c.want {
 			t.Errorf("with %+v, the partition closes: %t", c, h.closes())
+		}
+	}
+}
+
+func TestADeletionIsHealedLastAndARestoreErasesFirst(t *testing.T) {
+	h := newHistory()
+	h.write(ann, store.Narrows, account.DeletedValue, "owned")
+	h.lose(0, h.last, true)
+	if h.firstPhase() != deletions {
+		t.Errorf("what is to be healed is %v", h.lost)
+	}
+
+	h.write(ann, store.Narrows, account.DeletedValue, "owned")
+	h.write(ann, store.Changes, account.DeletedValue, "")
+	h.lose(1, h.last, true)
+	want := map[string]string{account.DeletedValue: "", account.ErasedValue: "owned"}
+	if !maps.Equal(h.lost[users][ann], want) || len(h.lost[deletions]) > 0 {
+		t.Errorf("after a restore, what is to be healed is %v", h.lost)
+	}
+}
+
+func TestAWriteThatIsLostAgainWhileItHealsIsStillToBeHealed(t *testing.T) {
+	for _, isLostAgain := range []bool{false, true} {
+		h := newHistory()
+		h.write(ann, store.Narrows, "private", "1")
+		h.lose(0, h.last, true)
+		redoing := task{Subject: ann, partition: &store.Partition{}, phase: users, losses: h.losses}
+		if isLostAgain {
+			h.write(ann, store.Narrows, "private", "1")
+			h.lose(0, h.last, true)
+		}
+		healer := &Healer{memories: []*memory{h.memory}}
+		healer.finish(redoing, nil, nil)
+		if isLeft := h.lost[users][ann] != nil; isLeft != isLostAgain {
+			t.Errorf("lost again: %t; still to be healed: %t", isLostAgain, isLeft)
 		}
 	}
 }

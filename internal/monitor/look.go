@@ -23,7 +23,7 @@ type watched struct {
 	*store.Partition
 	clock     social.Stamp // at the last look
 	restUntil social.Stamp
-	flag      *loss.Flag // nil unless it was raised at the last look
+	flag      loss.Flag // at the last look
 }
 
 // recordsCheck is the read of whether a partition still has its records. Once privacy is enabled the store checks that
@@ -69,7 +69,7 @@ func (m *Monitor) glance(ctx context.Context, now social.Stamp) (awake []*watche
 type look struct {
 	clockBefore social.Stamp // the highest that had been seen
 	records     recordsCheck
-	flag        func() (loss.Flag, bool)
+	flag        loss.Flag
 	log         events.Progress
 	outbox      *redis.IntCmd
 	jobs        []*redis.IntCmd // for each queue
@@ -114,9 +114,10 @@ func (m *Monitor) lookAt(ctx context.Context, partitions []*watched, now social.
 		if l.records.areGone() {
 			failure = cmp.Or(failure, m.store.Reclaim(ctx, w.Partition))
 		}
-		if w.noteFlag(l.flag()) {
-			fresh = append(fresh, *w.flag)
+		if l.flag.IsNewSince(w.flag) {
+			fresh = append(fresh, l.flag)
 		}
+		w.flag = l.flag
 		hasMessages := l.outbox.Val() > 0
 		if hasMessages {
 			sources = append(sources, w.Partition)
@@ -132,17 +133,6 @@ func (m *Monitor) lookAt(ctx context.Context, partitions []*watched, now social.
 	}
 	m.loops.Sweeper.Offer(sources, messages)
 	return fresh, failure
-}
-
-// noteFlag reports whether a flag is raised for a loss that has not been seen before.
-func (w *watched) noteFlag(flag loss.Flag, isRaised bool) (isNew bool) {
-	if !isRaised {
-		w.flag = nil
-		return false
-	}
-	isNew = w.flag == nil || w.flag.Stamp.Val() != flag.Stamp.Val()
-	w.flag = &flag
-	return isNew
 }
 
 // wakeLoops wakes the follower and the queues that have work, and reports whether any has.

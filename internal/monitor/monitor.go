@@ -134,10 +134,10 @@ func (m *Monitor) report() {
 	var ahead time.Duration
 	for _, w := range m.partitions {
 		ahead = max(ahead, -w.clock.Age())
-		if w.flag != nil {
+		if w.flag.IsRaised() {
 			repair = 1
 		}
-		if w.flag != nil && w.flag.Closed {
+		if w.flag.IsClosed() {
 			closed = 1
 		}
 	}
@@ -157,7 +157,7 @@ func (m *Monitor) report() {
 func (m *Monitor) Ready(ctx context.Context) (whole bool, err error) {
 	var reads store.Reads
 	records := make([]recordsCheck, len(m.store.Partitions))
-	flags := make([]func() (loss.Flag, bool), len(m.store.Partitions))
+	flags := make([]loss.Flag, len(m.store.Partitions))
 	for i, p := range m.store.Partitions {
 		records[i] = m.checkRecords(&reads, p)
 		flags[i] = loss.ReadFlag(&reads, p)
@@ -168,7 +168,7 @@ func (m *Monitor) Ready(ctx context.Context) (whole bool, err error) {
 	anyAnswers := false
 	for i, p := range m.store.Partitions {
 		anyAnswers = anyAnswers || reads.Err(p) == nil
-		if _, isRaised := flags[i](); isRaised || records[i].areGone() {
+		if flags[i].IsRaised() || records[i].areGone() {
 			whole = false
 		}
 	}
