@@ -97,6 +97,8 @@ func TestDemoAcceptsWritingOnlyFromThoseWhoCanAct(t *testing.T) {
 	f.publish("fox", `{"title":"Refused","parent":"topic:help"}`, http.StatusNotFound, "not_found")
 	f.publish("fox", `{"title":"Refused","parent":"comment:12"}`, http.StatusUnprocessableEntity, "too_deep")
 	f.publish("fox", `{"title":"Accepted","parent":"post:8"}`, http.StatusNoContent, "")
+	f.expect("moth", http.MethodDelete, "/v1/follows/group/lamp", "", http.StatusOK, "")
+	f.publish("moth", `{"title":"Refused","parent":"post:10"}`, http.StatusForbidden, `"private"`) // their own, in the group that they have left
 
 	f.expect("fox", http.MethodPut, "/demo/account", `{"isDeactivated":true}`, http.StatusNoContent, "")
 	f.publish("fox", `{"title":"Refused"}`, http.StatusForbidden, "account_deactivated")

@@ -90,22 +90,25 @@ func (f *forum) readDraft(r *http.Request, author social.ID) (post, error) {
 	return post{}, refuse(http.StatusBadRequest, "invalid_request", fault)
 }
 
-// checkMayWrite asks the service whether the author can act on the post's parent, or on their own profile if it has
-// none. The service does not check that when a backend registers an entity. The caller holds the lock.
+// checkMayWrite asks the service whether the author can act at all, as on their own profile, and on the post's
+// parent. The service does not check that when a backend registers an entity. The caller holds the lock.
 func (f *forum) checkMayWrite(p post) error {
 	parent, found := f.find(p.Parent)
 	if p.Type == "comment" && !found {
 		return refuse(http.StatusNotFound, "not_found", "there is no such post or comment")
 	}
-	verdicts, err := f.service.access(p.Author, cmp.Or(p.Parent, "user:"+string(p.Author)))
+	profile := "user:" + string(p.Author)
+	verdicts, err := f.service.access(p.Author, profile, cmp.Or(p.Parent, profile))
 	if err != nil {
 		return err
 	}
-	switch verdict := verdicts[0]; {
-	case !verdict.CanView:
-		return refuse(http.StatusForbidden, verdict.Reason, "the parent is hidden from this user")
-	case !verdict.CanAct: // This forum suspends and deletes nobody.
+	switch onProfile, onParent := verdicts[0], verdicts[1]; {
+	case !onParent.CanView:
+		return refuse(http.StatusForbidden, onParent.Reason, "the parent is hidden from this user")
+	case !onProfile.CanAct: // This forum suspends and deletes nobody.
 		return refuse(http.StatusForbidden, "account_deactivated", "this user is on a break")
+	case !onParent.CanAct:
+		return refuse(http.StatusForbidden, "private", "the parent is this user's, but what it is in is now hidden from them")
 	case strings.HasPrefix(parent.Parent, "comment:"):
 		return refuse(http.StatusUnprocessableEntity, "too_deep", "a reply takes no replies")
 	}
