@@ -17,11 +17,14 @@ type Deletion struct {
 	Running bool
 
 	update *store.Update // depends on the record that was read
+	until  social.Stamp  // as social.Deletion's
 }
 
 // Step returns what each of the deletion's writes must carry, so that one which has fallen behind cannot harm
 // what has been restored.
-func (d Deletion) Step() social.Deletion { return social.Deletion{Entity: d.Entity, At: d.DeletedAt} }
+func (d Deletion) Step() social.Deletion {
+	return social.Deletion{Entity: d.Entity, At: d.DeletedAt, Until: d.until}
+}
 
 // Delete begins an entity's deletion, and reports whether that is still running. Deleting again does nothing more.
 func (s *Service) Delete(ctx context.Context, e social.Entity) (running bool, err error) {

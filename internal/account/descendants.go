@@ -78,9 +78,9 @@ func (s *Service) beginChild(ctx context.Context, parent social.Deletion, e soci
 			return err
 		}
 		if d.IsDeleted() {
-			s.extendToChildren(&d, store.Registers)
+			s.extendToChildren(&d, store.Sweeps)
 		} else {
-			s.writeTombstone(&d, deletedWithChildren, store.Registers, events.ReasonDeletion)
+			s.writeTombstone(&d, deletedWithChildren, store.Sweeps, events.ReasonDeletion)
 		}
 		if err := s.Store.Write(ctx, d.update.Call()); err != nil {
 			return err

@@ -26,8 +26,10 @@ type EntityUpdate struct {
 	// Unchecked takes any Parent, for a write that repeats what was once allowed. The rule of access hides a child whose
 	// parent is unknown, deleted or too deep.
 	Unchecked bool
-	// KeepsAudience is for a write that is made again. If losing its owner changed the audience then, it gives that.
-	KeepsAudience bool
+
+	// keepsAudience is for a write that is made again. If losing its owner changed the audience then, it gives that.
+	keepsAudience bool
+	erasedAt      social.Stamp // as in Redo
 }
 
 // Check refuses an update that is wrong whatever the store holds.
@@ -55,12 +57,13 @@ func (u EntityUpdate) applyTo(record, formerOwner social.Record) social.Record {
 	record.Parent = updated(record.Parent, u.Parent)
 	record.Topics = updated(record.Topics, u.Topics)
 	record.PublishedAt = updated(record.PublishedAt, u.PublishedAt)
+	record.RestoredAt = cmp.Or(u.erasedAt, record.RestoredAt)
 	if record.Parent != "" && record.PublishedAt == 0 {
 		record.PublishedAt = social.StampOf(time.Now())
 	}
 	// A deleted owner has lost it already, though the deletion's job may not have come this far.
 	isOrphaned := record.Owner == "" || formerOwner.IsDeleted() && u.Audience == nil
-	if hadOwner && isOrphaned && updated("", u.Audience) == "" && !u.KeepsAudience {
+	if hadOwner && isOrphaned && updated("", u.Audience) == "" && !u.keepsAudience {
 		record.Audience = formerOwner.AudienceWithout(record)
 	}
 	return record

@@ -1,7 +1,7 @@
 package account
 
 import (
-	"context"
+	"strings"
 
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
@@ -15,8 +15,10 @@ import (
 const (
 	// DeletedValue is "" after a restore. After a deletion it is one of the ways below.
 	DeletedValue = "deleted"
-	// ErasedValue is in no entry. Redo takes it for the way of a lost deletion that a lost restore has followed.
+	// ErasedValue is the stamp of a restore whose deletion was lost, so that what came before it has yet to be erased.
 	ErasedValue = "erased"
+	// wholeValue is an entity's record after a change, in case its registration is lost and has been forgotten.
+	wholeValue = "whole"
 
 	registeredValue  = "registered"
 	privateValue     = "private"
@@ -52,7 +54,7 @@ func (u UserUpdate) values(restored bool) social.Fields {
 		u.Private, u.Deactivated = new(updated(false, u.Private)), new(updated(false, u.Deactivated))
 		u.SuspendedUntil = new(updated(0, u.SuspendedUntil))
 	}
-	values := withGiven(restoring(u.Restore), privateValue, u.Private, store.Flag)
+	values := withGiven(restoring(u.Restore, u.erasedAt), privateValue, u.Private, store.Flag)
 	values = withGiven(values, deactivatedValue, u.Deactivated, store.Flag)
 	return withGiven(values, suspendedValue, u.SuspendedUntil, social.Stamp.Digits)
 }
@@ -63,18 +65,21 @@ func (u EntityUpdate) values(restored bool) social.Fields {
 		u.Parent, u.Topics = new(updated("", u.Parent)), new(updated("", u.Topics))
 		u.PublishedAt = new(updated(0, u.PublishedAt))
 	}
-	values := withGiven(restoring(u.Restore), ownerValue, u.Owner, asText)
+	values := withGiven(restoring(u.Restore, u.erasedAt), ownerValue, u.Owner, asText)
 	values = withGiven(values, audienceValue, u.Audience, asText)
 	values = withGiven(values, parentValue, u.Parent, asText)
 	values = withGiven(values, topicsValue, u.Topics, asText)
 	return withGiven(values, publishedValue, u.PublishedAt, social.Stamp.Digits)
 }
 
-func restoring(restore bool) social.Fields {
+func restoring(restore bool, erasedAt social.Stamp) (values social.Fields) {
 	if restore {
-		return DeletedValue
+		values = DeletedValue
 	}
-	return ""
+	if erasedAt != 0 {
+		values = values.With(ErasedValue, erasedAt.Digits())
+	}
+	return values
 }
 
 // entryOf returns the journal's entry for a write of a record, or nil if it needs none. A write that changes nothing
@@ -82,6 +87,9 @@ func restoring(restore bool) social.Fields {
 func entryOf(e social.Entity, before, after social.Record, values social.Fields, quiet bool) *store.Entry {
 	if before == after && (values == "" || quiet) {
 		return nil
+	}
+	if before != after && before.Status == social.StatusRegistered && !e.Type.IsUser() {
+		values = withWhole(values, after)
 	}
 	return &store.Entry{Subject: store.RecordOf(e), Effect: effectOf(e, before, after), Values: values.With(registeredValue, "")}
 }
@@ -103,53 +111,19 @@ func effectOf(e social.Entity, before, after social.Record) store.Effect {
 	return store.Changes
 }
 
-func given[T any](values map[string]string, name string, parse func(string) T) *T {
-	text, isGiven := values[name]
-	if !isGiven {
-		return nil
+// entryOfDisowning returns the entry for an entity that a deletion's job has left with no owner.
+func entryOfDisowning(e social.Entity, after social.Record) *store.Entry {
+	if after.IsDeleted() { // Its own deletion's entry makes this again.
+		return &store.Entry{Subject: store.RecordOf(e), Effect: store.Minor}
 	}
-	return new(parse(text))
+	values := EntityUpdate{Owner: &after.Owner, Audience: &after.Audience}.values(false)
+	return &store.Entry{Subject: store.RecordOf(e), Effect: store.Sweeps, Values: withWhole(values, after)}
 }
 
-func isSet(text string) bool { return text != "" }
-
-func fromText[T ~string](text string) T { return T(text) }
-
-// Redo makes a lost write of a record again, given the values of its entries in the journal. They are either those of a
-// deletion, or any others.
-func (s *Service) Redo(ctx context.Context, e social.Entity, values map[string]string) (err error) {
-	way, restores := values[DeletedValue]
-	if restores && way == "" && values[ErasedValue] != "" {
-		if err := s.eraseAgain(ctx, e, values[ErasedValue]); err != nil {
-			return err
-		}
-		ctx = store.Healing(ctx) // The deletion is the write that a later one could have overtaken.
-	}
-	switch {
-	case way != "":
-		_, _, err = s.begin(ctx, e, way, social.Record{})
-	case e.Type.IsUser():
-		_, err = s.PutUser(ctx, e.ID, UserUpdate{
-			Private: given(values, privateValue, isSet), Deactivated: given(values, deactivatedValue, isSet),
-			SuspendedUntil: given(values, suspendedValue, social.StampOfDigits), Restore: restores,
-		})
-	default:
-		_, err = s.putEntity(ctx, e, EntityUpdate{
-			Owner: given(values, ownerValue, fromText[social.ID]), Audience: given(values, audienceValue, fromText[social.Audience]),
-			Parent: given(values, parentValue, fromText[string]), Topics: given(values, topicsValue, fromText[social.Refs]),
-			PublishedAt: given(values, publishedValue, social.StampOfDigits), Restore: restores, Unchecked: true, KeepsAudience: true,
-		})
-	}
-	return err
+func withWhole(values social.Fields, record social.Record) social.Fields {
+	return values.With(wholeValue, strings.ReplaceAll(record.Encode(), "\t", "\r"))
 }
 
-// eraseAgain makes a deletion to its end, so that a restore starts afresh. Descendants have entries of their own.
-func (s *Service) eraseAgain(ctx context.Context, e social.Entity, way string) error {
-	if way == deletedWithChildren {
-		way = deletedAlone
-	}
-	if _, _, err := s.begin(ctx, e, way, social.Record{}); err != nil {
-		return err
-	}
-	return s.finish(store.Healing(ctx), e)
+func wholeOf(value string) social.Record {
+	return social.ParseRecord(strings.ReplaceAll(value, "\r", "\t"))
 }

@@ -111,7 +111,7 @@ func (s *Service) Disown(ctx context.Context, d Deletion, owner social.ID, entit
 			w.after.Topics = ""
 		}
 		if w.after != w.before {
-			w.entry = &store.Entry{Subject: store.RecordOf(w.entity), Effect: store.Minor} // The deletion's own entry makes this again.
+			w.entry = entryOfDisowning(w.entity, w.after)
 		}
 		if w.after != w.before && !w.after.IsDeleted() && !d.DeletesQuietly {
 			w.event = events.OfRecord(events.Updated, w.entity, w.after.Owner, events.ReasonDeletion)
@@ -160,7 +160,7 @@ func (s *Service) beginOwned(ctx context.Context, user Deletion, e social.Entity
 		return d, nil
 	}
 	d.update.IfUnchanged(owner)
-	s.writeTombstone(&d, deletedAlone, store.Minor, events.ReasonDeletion) // The user's own entry makes this again.
+	s.writeTombstone(&d, deletedAlone, store.Sweeps, events.ReasonDeletion)
 	if err := s.Store.Write(ctx, d.update.Call()); err != nil {
 		return Deletion{}, err
 	}

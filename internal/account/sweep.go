@@ -113,22 +113,8 @@ func (s *Service) eraseText(ctx context.Context, d Deletion) error {
 
 // detach removes a deleted entity's edges, and takes it from its owner and its other places.
 func (s *Service) detach(ctx context.Context, d Deletion, types social.Types) error {
-	var reads store.Reads
-	lists := s.listsOf(d.Entity, types)
-	lengths := make([]*redis.IntCmd, len(lists))
-	for i, l := range lists {
-		lengths[i] = l.Length(&reads)
-	}
-	if err := s.Store.Read(ctx, &reads); err != nil {
+	if err := s.emptyLists(ctx, d, types); err != nil {
 		return err
-	}
-	for i, l := range lists {
-		if lengths[i].Val() == 0 {
-			continue
-		}
-		if err := s.empty(ctx, d, l); err != nil {
-			return err
-		}
 	}
 	if d.Owner != "" {
 		if err := s.Inboxes.EraseRows(ctx, d.Owner, d.Entity); err != nil {
@@ -184,10 +170,35 @@ func (s *Service) listsOf(e social.Entity, types social.Types) (lists []graph.Li
 	return lists
 }
 
+func (s *Service) emptyLists(ctx context.Context, d Deletion, types social.Types) error {
+	var reads store.Reads
+	lists := s.listsOf(d.Entity, types)
+	lengths := make([]*redis.IntCmd, len(lists))
+	for i, l := range lists {
+		lengths[i] = l.Length(&reads)
+	}
+	if err := s.Store.Read(ctx, &reads); err != nil {
+		return err
+	}
+	for i, l := range lists {
+		if lengths[i].Val() == 0 {
+			continue
+		}
+		if err := s.empty(ctx, d, l); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (s *Service) empty(ctx context.Context, d Deletion, l graph.List) error {
 	for rows, err := range graph.Walk(ctx, s.Store, l, social.Row{}, sweepStep) {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
+		}
+		rows = slices.DeleteFunc(slices.Clone(rows), func(row social.Row) bool { return d.Step().Spares(row.Time) })
+		if len(rows) == 0 { // The rest are newer still.
+			return nil
 		}
 		if err := s.Inboxes.EraseEdges(ctx, l, rows); err != nil { // It comes first, while the edges still lead to the rows.
 			return err

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 
@@ -23,6 +24,8 @@ type UserUpdate struct {
 	SuspendedUntil       *social.Stamp
 	Restore              bool // start afresh if they have been deleted
 	Quiet                bool // whether it is an import's
+
+	erasedAt social.Stamp // as in Redo
 }
 
 func (u UserUpdate) check() error {
@@ -45,6 +48,7 @@ func (u UserUpdate) applyTo(record social.Record) social.Record {
 	record.Private = updated(record.Private, u.Private)
 	record.Deactivated = updated(record.Deactivated, u.Deactivated)
 	record.SuspendedUntil = updated(record.SuspendedUntil, u.SuspendedUntil)
+	record.RestoredAt = cmp.Or(u.erasedAt, record.RestoredAt)
 	return record
 }
 

@@ -128,7 +128,11 @@ func (r *Repository) Redo(ctx context.Context, e social.Edge, values map[string]
 			steps[0].Reason = lost.Reason
 			return steps
 		}
-		return []graph.Step{p.end(e, lost.Reason)}
+		step := p.end(e, lost.Reason)
+		if lost.Reason == "" { // The user's own.
+			step.Entry = graph.EntryOff(e, store.Minor, "")
+		}
+		return []graph.Step{step}
 	})
 }
 

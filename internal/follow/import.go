@@ -82,8 +82,11 @@ func (r *Repository) Remove(ctx context.Context, removals ...*social.Removal) {
 			return nil, err
 		}
 		step := reads.val().end(removal.Edge, removal.Reason)
+		if removal.Deletion.Spares(store.ParseScore(step.Before)) { // It has been made again since it was listed.
+			return nil, nil
+		}
 		step.Move = graph.Removing(step.Before)
-		if removal.Deletion.At != 0 || !canAdmit(removal.Entity, reads.Record) { // In a deletion, the tombstone decides.
+		if !removal.Deletion.IsZero() || !canAdmit(removal.Entity, reads.Record) { // In a deletion, the tombstone decides.
 			step.Entry = nil
 		}
 		removal.Removed = step.Move == graph.Remove

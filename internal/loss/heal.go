@@ -60,8 +60,13 @@ func (h *Healer) Lost(p *store.Partition, survived, confirmed social.Stamp) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.memories[p.Index].lose(survived, confirmed, h.store.PrivacyEnabled())
-	if h.memories[p.Index].firstPhase() >= 0 {
-		p.SetPaused(true)
+	for i, m := range h.memories {
+		if m.lacksSweeps && slices.ContainsFunc(h.memories, (*memory).hasErasures) { // No job will make them again.
+			m.close()
+		}
+		if m.firstPhase() >= 0 {
+			h.store.Partitions[i].SetPaused(true)
+		}
 	}
 }
 
@@ -85,7 +90,9 @@ type task struct {
 	phase     phase
 	values    map[string]string
 	since     social.Stamp // the journal's last entry when the values were known to be lost
-	losses    int          // the memory's count then
+	// These two are the memory's then.
+	horizon social.Stamp
+	losses  int
 }
 
 // heal works until every paused partition is resumed or has failed. One's failure does not hold up the others.
@@ -122,6 +129,7 @@ func (h *Healer) nextTasks(ctx context.Context, failures []error) []task {
 		m := h.memories[p.Index]
 		now := m.firstPhase()
 		if now < 0 {
+			m.lacksSweeps = false
 			p.SetPaused(false)
 			slog.Info("the lost writes of access have been made again", "partition", p.Index)
 			continue
@@ -131,8 +139,9 @@ func (h *Healer) nextTasks(ctx context.Context, failures []error) []task {
 			if len(tasks[now]) == redoneAtOnce {
 				break
 			}
-			t := task{Subject: subject, partition: p, phase: now, values: maps.Clone(values), since: p.JournalStamp(), losses: m.losses}
-			tasks[now] = append(tasks[now], t)
+			tasks[now] = append(tasks[now], task{
+				Subject: subject, partition: p, phase: now, values: maps.Clone(values), since: p.JournalStamp(), horizon: m.horizon, losses: m.losses,
+			})
 		}
 	}
 	return tasks[earliest]
@@ -140,13 +149,15 @@ func (h *Healer) nextTasks(ctx context.Context, failures []error) []task {
 
 // redo makes a task's writes again, unless the partition has had a later write to their subject.
 func (h *Healer) redo(ctx context.Context, t task) error {
-	ctx = store.Redoing(ctx, t.partition, t.since)
+	ctx = store.Redoing(ctx, t.partition, t.since, t.horizon)
 	if t.phase == closings {
 		return h.store.Write(ctx, closing(h.store, t.partition, t.values[closedValue] != "").Call())
 	}
 	e, err := h.store.Named(ctx, t.Ref)
 	edge := social.Edge{Kind: t.Kind, User: t.User, Entity: e}
 	switch {
+	case errors.Is(err, store.ErrNoSuchType): // The type was lost too, so nothing of it is left to hide.
+		return nil
 	case err != nil:
 		return err
 	case t.phase == copies && t.Kind == "":
@@ -165,7 +176,8 @@ func (h *Healer) finish(t task, err error, failures []error) {
 	defer h.mu.Unlock()
 	switch m := h.memories[t.partition.Index]; {
 	case errors.Is(err, store.ErrOvertaken): // The later write has been learned, so the next round sees what is left.
-	case social.IsFailure(err) || social.CodeOf(err) == social.UnknownEntityType:
+	case social.CodeOf(err) == social.DeletionRunning: // An instance that had not heard of this restore has just begun it.
+	case social.IsFailure(err):
 		failures[t.partition.Index] = err
 	case m.losses != t.losses: // Another loss may have taken the write again.
 	default: // A write that is refused, as for a deleted owner, is as done as it can be.

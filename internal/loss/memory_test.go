@@ -7,34 +7,35 @@ import (
 	"socialsvc/internal/account"
 	"socialsvc/internal/social"
 	"socialsvc/internal/store"
+	"socialsvc/internal/store/storetest"
 )
 
 var ann = store.Subject{Ref: "0:ann"}
 
-// history gives a memory its entries, with the stamps 1, 2 and so on.
-type history struct {
+// journal gives a memory its entries, with the stamps 1, 2 and so on.
+type journal struct {
 	*memory
 	last social.Stamp
 }
 
-func newHistory() *history { return &history{memory: newMemory("0")} }
+func newJournal() *journal { return &journal{memory: newMemory("0")} }
 
-func (h *history) write(subject store.Subject, effect store.Effect, name, value string) {
+func (h *journal) write(subject store.Subject, effect store.Effect, name, value string) {
 	h.last++
 	entry := store.Entry{Subject: subject, Effect: effect, Values: social.Fields("").With(name, value), Stamp: h.last}
 	h.learn(store.News{Entries: []store.Entry{entry}})
 }
 
-func (h *history) flood(effect store.Effect) {
+func (h *journal) flood(effect store.Effect) {
 	for i := range 2 * remembered {
 		h.write(store.Subject{Ref: "1:" + store.Number(i)}, effect, "owner", "bob")
 	}
 }
 
-func (h *history) closes() bool { return h.lost[closings][store.Subject{}][closedValue] != "" }
+func (h *journal) closes() bool { return h.lost[closings][store.Subject{}][closedValue] != "" }
 
 func TestTheLastLostValueOfEachFieldIsHealed(t *testing.T) {
-	h := newHistory()
+	h := newJournal()
 	h.write(ann, store.Narrows, "suspended", "9")
 	h.write(ann, store.Narrows, "private", "1")
 	h.write(ann, store.Narrows, "deactivated", "1")
@@ -46,7 +47,7 @@ func TestTheLastLostValueOfEachFieldIsHealed(t *testing.T) {
 }
 
 func TestAWriteAfterTheLossIsNotOverwritten(t *testing.T) {
-	h := newHistory()
+	h := newJournal()
 	h.write(ann, store.Narrows, "private", "1")
 	h.write(ann, store.Narrows, "deactivated", "1")
 	h.lose(0, h.last, true)
@@ -57,7 +58,7 @@ func TestAWriteAfterTheLossIsNotOverwritten(t *testing.T) {
 }
 
 func TestAWriteThatWasNeverAcknowledgedIsNotHealed(t *testing.T) {
-	h := newHistory()
+	h := newJournal()
 	h.write(ann, store.Changes, "private", "")
 	h.lose(0, 0, true)
 	if h.firstPhase() >= 0 {
@@ -66,7 +67,7 @@ func TestAWriteThatWasNeverAcknowledgedIsNotHealed(t *testing.T) {
 }
 
 func TestAFloodOfNewPostsPushesOutNoBlockAndClosesNothing(t *testing.T) {
-	h := newHistory()
+	h := newJournal()
 	h.write(ann, store.Narrows, "private", "1")
 	h.flood(store.Registers)
 	h.lose(0, h.last, true)
@@ -80,7 +81,7 @@ func TestOnlyTheLossOfAForgottenNarrowingWriteCloses(t *testing.T) {
 		survived            social.Stamp
 		hidesAnything, want bool
 	}{{0, true, true}, {0, false, false}, {remembered, true, false}} {
-		h := newHistory()
+		h := newJournal()
 		h.flood(store.Narrows)
 		h.lose(c.survived, h.last, c.hidesAnything)
 		if h.closes() != c.want {
@@ -89,8 +90,8 @@ func TestOnlyTheLossOfAForgottenNarrowingWriteCloses(t *testing.T) {
 	}
 }
 
-func TestADeletionIsHealedLastAndARestoreErasesFirst(t *testing.T) {
-	h := newHistory()
+func TestADeletionIsHealedLastUnlessARestoreLeavesOnlyTheErasing(t *testing.T) {
+	h := newJournal()
 	h.write(ann, store.Narrows, account.DeletedValue, "owned")
 	h.lose(0, h.last, true)
 	if h.firstPhase() != deletions {
@@ -100,7 +101,7 @@ func TestADeletionIsHealedLastAndARestoreErasesFirst(t *testing.T) {
 	h.write(ann, store.Narrows, account.DeletedValue, "owned")
 	h.write(ann, store.Changes, account.DeletedValue, "")
 	h.lose(1, h.last, true)
-	want := map[string]string{account.DeletedValue: "", account.ErasedValue: "owned"}
+	want := map[string]string{account.DeletedValue: "", account.ErasedValue: h.last.Digits()}
 	if !maps.Equal(h.lost[users][ann], want) || len(h.lost[deletions]) > 0 {
 		t.Errorf("after a restore, what is to be healed is %v", h.lost)
 	}
@@ -108,7 +109,7 @@ func TestADeletionIsHealedLastAndARestoreErasesFirst(t *testing.T) {
 
 func TestAWriteThatIsLostAgainWhileItHealsIsStillToBeHealed(t *testing.T) {
 	for _, isLostAgain := range []bool{false, true} {
-		h := newHistory()
+		h := newJournal()
 		h.write(ann, store.Narrows, "private", "1")
 		h.lose(0, h.last, true)
 		redoing := task{Subject: ann, partition: &store.Partition{}, phase: users, losses: h.losses}
@@ -120,6 +121,58 @@ func TestAWriteThatIsLostAgainWhileItHealsIsStillToBeHealed(t *testing.T) {
 		healer.finish(redoing, nil, nil)
 		if isLeft := h.lost[users][ann] != nil; isLeft != isLostAgain {
 			t.Errorf("lost again: %t; still to be healed: %t", isLostAgain, isLeft)
+		}
+	}
+}
+
+func TestARestoreThatMeetsARunningDeletionIsTriedAgain(t *testing.T) {
+	h := newJournal()
+	h.write(ann, store.Changes, account.DeletedValue, "")
+	h.lose(0, h.last, true)
+	healer := &Healer{memories: []*memory{h.memory}}
+	healer.finish(task{Subject: ann, partition: &store.Partition{}, phase: users, losses: h.losses}, social.Errorf(social.DeletionRunning, "wait"), nil)
+	if h.firstPhase() != users {
+		t.Errorf("what is to be healed is %v", h.lost)
+	}
+}
+
+func TestNeitherAJobNorAnInstanceThatKnewLessSettlesALostWrite(t *testing.T) {
+	for _, c := range []struct {
+		later   store.Entry
+		settles bool
+	}{
+		{store.Entry{Effect: store.Sweeps}, false},
+		{store.Entry{Effect: store.Changes, Horizon: 1}, false},
+		{store.Entry{Effect: store.Changes, Horizon: 2}, true},
+		{store.Entry{Effect: store.Changes}, true},
+	} {
+		h := newJournal()
+		h.write(ann, store.Changes, "private", "")
+		h.write(ann, store.Narrows, "private", "1")
+		h.lose(0, h.last, true)
+		c.later.Subject, c.later.Values, c.later.Stamp = ann, "private", 3
+		h.learn(store.News{Entries: []store.Entry{c.later}})
+		if isSettled := h.firstPhase() < 0; isSettled != c.settles {
+			t.Errorf("after %+v, what is to be healed is %v", c.later, h.lost)
+		}
+	}
+}
+
+func TestForgottenWorkOfAJobClosesOnlyBesideALostRestore(t *testing.T) {
+	for _, isRestored := range []bool{false, true} {
+		home, other := newJournal(), newJournal()
+		home.write(ann, store.Narrows, account.DeletedValue, "owned")
+		other.flood(store.Sweeps)
+		if isRestored {
+			home.write(ann, store.Changes, account.DeletedValue, "")
+		}
+		s := storetest.Open(t, store.Config{URL: storetest.Redis(t).URL(), Partitions: 2})
+		must(t, s.EnablePrivacy(t.Context(), s.Partitions[0]))
+		healer := &Healer{store: s, memories: []*memory{home.memory, other.memory}}
+		healer.Lost(s.Partitions[1], 0, other.last)
+		healer.Lost(s.Partitions[0], 0, home.last)
+		if home.closes() || other.closes() != isRestored {
+			t.Errorf("restored: %t; the user's partition closes: %t; the other: %t", isRestored, home.closes(), other.closes())
 		}
 	}
 }

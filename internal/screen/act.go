@@ -110,7 +110,7 @@ func (r *Reader) RefuseRemoval(a *Act, removal *social.Removal) error {
 		return a.Err
 	case deletion.At != 0 && deletedAt != deletion.At:
 		return ErrRestored
-	case deletion.At == 0 && actor.IsDeleted():
+	case deletion.IsZero() && actor.IsDeleted():
 		return r.RequireCaller(removal.User, social.StatusDeleted)
 	}
 	return nil

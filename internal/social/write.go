@@ -46,7 +46,16 @@ type Removal struct {
 type Deletion struct {
 	Entity Entity
 	At     Stamp
+	// Until is set in the place of At if a deletion and the restore after it were both lost. It is the stamp of the restore,
+	// and only edges from before it are removed.
+	Until Stamp
 }
+
+// IsZero reports whether it names none.
+func (d Deletion) IsZero() bool { return d == Deletion{} }
+
+// Spares reports whether an edge of some time is newer than the deletion.
+func (d Deletion) Spares(at Stamp) bool { return d.Until != 0 && at > d.Until }
 
 // Write is a *Tap, an *Import or a *Removal.
 type Write interface {

@@ -86,8 +86,9 @@ type Batch struct {
 	known      knowledge
 	script     *Script
 	calls      []*Call
-	awaited    bool // whether a WAIT follows
-	withSource bool // whether to send the script itself, because Redis has forgotten it
+	horizon    social.Stamp // of each of those
+	awaited    bool         // whether a WAIT follows
+	withSource bool         // whether to send the script itself, because Redis has forgotten it
 
 	cmd      *redis.Cmd
 	aborted  bool // whether Redis discarded its transaction
@@ -99,10 +100,14 @@ type Batch struct {
 func (s *Store) batchesOf(jobs []job, awaited bool) (batches []*Batch) {
 	for _, j := range jobs {
 		call := j.(*Call)
-		i := slices.IndexFunc(batches, func(b *Batch) bool { return b.partition == call.Partition && b.script == call.Script })
+		i := slices.IndexFunc(batches, func(b *Batch) bool {
+			return b.partition == call.Partition && b.script == call.Script && b.horizon == call.horizon
+		})
 		if i < 0 {
 			i = len(batches)
-			batches = append(batches, &Batch{store: s, partition: call.Partition, known: call.Partition.knowledge(), script: call.Script, awaited: awaited})
+			batches = append(batches, &Batch{
+				store: s, partition: call.Partition, known: call.Partition.knowledge(), script: call.Script, horizon: call.horizon, awaited: awaited,
+			})
 		}
 		switch b := batches[i]; {
 		case b.known.paused && !call.healing:
@@ -132,7 +137,7 @@ func (b *Batch) EvalSha(ctx context.Context, pipe redis.Pipeliner) {
 		args += 4 + len(call.Args)
 	}
 
-	words := append(make([]any, 0, 10+keys+args), name, script, keys)
+	words := append(make([]any, 0, 11+keys+args), name, script, keys)
 	for _, key := range b.script.shared {
 		words = append(words, p.Key(key))
 	}
@@ -140,7 +145,7 @@ func (b *Batch) EvalSha(ctx context.Context, pipe redis.Pipeliner) {
 		words = appendEach(words, call.Keys)
 	}
 	nonce := 1000 + rand.IntN(9000)
-	words = append(words, s.identity.Load(), int64(b.known.clock), int64(b.known.journal), len(b.script.shared), nonce, Flag(b.awaited))
+	words = append(words, s.identity.Load(), int64(b.known.clock), int64(b.known.journal), len(b.script.shared), nonce, Flag(b.awaited), b.horizon.Digits())
 	for _, call := range b.calls {
 		args := withoutTrailingEmpty(call.Args)
 		words = append(words, len(call.Keys), len(args), (*int64)(&call.Basis.since), call.Basis.digests)

@@ -25,6 +25,7 @@ type manner struct {
 	healing bool
 	redoIn  *Partition
 	since   social.Stamp
+	horizon social.Stamp
 }
 
 type mannerKey struct{}
@@ -54,9 +55,9 @@ func Healing(ctx context.Context) context.Context {
 func IsHealing(ctx context.Context) bool { return mannerOf(ctx).healing }
 
 // Redoing is Healing for one lost write. A write to the partition fails with ErrOvertaken if the journal has an entry
-// about any of its subjects after the given stamp.
-func Redoing(ctx context.Context, p *Partition, since social.Stamp) context.Context {
-	return context.WithValue(ctx, mannerKey{}, manner{healing: true, redoIn: p, since: since})
+// about any of its subjects after since. Its own entries there get the Horizon.
+func Redoing(ctx context.Context, p *Partition, since, horizon social.Stamp) context.Context {
+	return context.WithValue(ctx, mannerKey{}, manner{healing: true, redoIn: p, since: since, horizon: horizon})
 }
 
 // takeCostlyTurn must be followed by endCostlyTurn if it succeeds.

@@ -20,7 +20,7 @@ import (
 //   - Live connections learn whose access has changed.
 //
 // A member of the sorted set has, with spaces between them, the stamp of the entry before it, its own, that of the last
-// narrowing entry before it, and then what Store.Encode gives.
+// narrowing entry before it, what Store.Encode gives, and any Horizon.
 
 // Subject is what a write of access is about: an entity's record, or with a Kind and a User one edge to the entity.
 type Subject struct {
@@ -59,11 +59,12 @@ type Effect byte
 const (
 	Narrows Effect = 'N' // it may have taken access away
 	Changes Effect = 'C' // any other change to a record, a block or a close friend
-	// Registers is a first registration, or the deletion of a descendant that is already hidden. It is made again if it
-	// is lost, but forgetting it closes nothing.
+	// Registers is a first registration. It is made again if it is lost, but forgetting it closes nothing.
 	Registers Effect = 'R'
-	// Minor is a new follow, a user's own unfollow, a step of a deletion's job, or a write that changed nothing. It
-	// matters only in that it comes after an earlier write to its subject.
+	// Sweeps is what a deletion's job does to another entity. If it is forgotten, the job does it again, unless the
+	// deletion has been followed by a restore.
+	Sweeps Effect = 'S'
+	// Minor is a new follow, a user's own unfollow, or a write that changed nothing that decides access.
 	Minor Effect = 'M'
 )
 
@@ -74,6 +75,8 @@ type Entry struct {
 	// Values has, by name, all that the write set, whether or not that was new. Its writer chooses the names.
 	Values social.Fields
 	Stamp  social.Stamp // is set by the script
+	// Horizon is 0, unless the write makes a lost one again. It is then the last lost entry that its instance knew of.
+	Horizon social.Stamp
 }
 
 // CopyValue is the only value of an entry that tells of a copy from another partition. To heal it, that partition
@@ -89,17 +92,18 @@ func (s *Store) Encode(e Entry) string {
 
 // member is an entry as the journal holds it.
 type member struct {
-	previous, stamp, lastNarrowing social.Stamp
-	encoded                        string
+	previous, stamp, lastNarrowing, horizon social.Stamp
+	encoded                                 string
 }
 
 func parseMember(text string) member {
 	previous, rest, _ := strings.Cut(text, " ")
 	stamp, rest, _ := strings.Cut(rest, " ")
-	lastNarrowing, encoded, _ := strings.Cut(rest, " ")
+	lastNarrowing, rest, _ := strings.Cut(rest, " ")
+	encoded, horizon, _ := strings.Cut(rest, " ")
 	return member{
 		previous: social.StampOfDigits(previous), stamp: social.StampOfDigits(stamp),
-		lastNarrowing: social.StampOfDigits(lastNarrowing), encoded: encoded,
+		lastNarrowing: social.StampOfDigits(lastNarrowing), horizon: social.StampOfDigits(horizon), encoded: encoded,
 	}
 }
 
@@ -111,7 +115,7 @@ func (s *Store) decode(m member) (Entry, bool) {
 	}
 	fields := social.Fields(plain)
 	subject := Subject{Ref: fields.Text(), Kind: social.Kind(fields.Text()), User: social.ID(fields.Text())}
-	return Entry{Subject: subject, Effect: Effect(m.encoded[0]), Values: fields, Stamp: m.stamp}, true
+	return Entry{Subject: subject, Effect: Effect(m.encoded[0]), Values: fields, Stamp: m.stamp, Horizon: m.horizon}, true
 }
 
 // survivor returns the last entry that a partition has in common with an instance, given the stamp of its last one and

@@ -183,6 +183,9 @@ func (s *Store) LoadTypes(ctx context.Context) (social.Types, error) {
 	return stored.types.With(s.Types...)
 }
 
+// ErrNoSuchType is a failure of Named.
+var ErrNoSuchType = errors.New("no type that it has")
+
 // Named returns the entity of a stored TYPE:ID, even if another instance has added its type.
 func (s *Store) Named(ctx context.Context, ref string) (social.Entity, error) {
 	e, types := social.EntityOfRef(ref), s.Types
@@ -199,7 +202,7 @@ func (s *Store) Named(ctx context.Context, ref string) (social.Entity, error) {
 	}
 	s.latestTypes.Store(&loaded)
 	if e.Type, err = loaded.Find(e.Type.Code); err != nil {
-		return social.Entity{}, fmt.Errorf("the store names %.80q, which is of no type that it has", ref)
+		return social.Entity{}, fmt.Errorf("the store names %.80q, which is of %w", ref, ErrNoSuchType)
 	}
 	return e, nil
 }

@@ -7,7 +7,7 @@
 -- called `tick` or `checkPermissions`. After that nothing can fail halfway.
 --
 -- Keys:  the five below; the script's own shared keys; then the keys of each call
--- Args:  the six below; then for each call the numbers of its keys and of its arguments, the stamp and the digests of
+-- Args:  the seven below; then for each call the numbers of its keys and of its arguments, the stamp and the digests of
 --        its store.Basis, and its arguments
 -- Reply: 'lost' if the partition has lost data. Else its store.Status; the journal's entries that are new to the
 --        caller; the messages that were posted, each as its call, its destination and its text; a mistyped key that
@@ -17,7 +17,8 @@ local KEYS, ARGV = KEYS, ARGV
 local META, RECORDS, JOURNAL, LOG, OUTBOX = unpack(KEYS, 1, 5)
 -- The caller knows the store's identity, and the highest clock and the last entry of the journal that it has seen
 -- here. NONCE is four random digits, which tell an event from one with the same number that a failover lost.
-local IDENTITY, KNOWN_CLOCK, KNOWN_ENTRY, SHARED_KEYS, NONCE, IS_AWAITED = unpack(ARGV, 1, 6)
+-- HORIZON is empty, or the Horizon of the batch's entries in the journal.
+local IDENTITY, KNOWN_CLOCK, KNOWN_ENTRY, SHARED_KEYS, NONCE, IS_AWAITED, HORIZON = unpack(ARGV, 1, 7)
 local JOURNAL_LENGTH = 10000
 
 local stored = redis.pcall('HMGET', META, 'clock', 'store', 'privacy', 'closed', 'uses', 'journal', 'narrowed', 'events')
@@ -121,7 +122,7 @@ end
 -- Adds a write of access to the journal. The entry is as Store.Encode gives it.
 local function journal(entry)
   local stamp = changedFields.clock ~= lastEntry and changedFields.clock or tick()
-  redis.pcall('ZADD', JOURNAL, stamp, lastEntry .. ' ' .. stamp .. ' ' .. narrowed .. ' ' .. entry)
+  redis.pcall('ZADD', JOURNAL, stamp, lastEntry .. ' ' .. stamp .. ' ' .. narrowed .. ' ' .. entry .. (HORIZON ~= '' and ' ' .. HORIZON or ''))
   lastEntry = stamp -- The embedded store's Lua miscompiles one assignment to both an upvalue and a field.
   changedFields.journal = stamp
   if string.sub(entry, 1, 1) == 'N' then
@@ -200,7 +201,7 @@ local function run(write, finish)
     return 'lost'
   end
 
-  local replies, k, a = { false, newer, posted, false }, tonumber(SHARED_KEYS), 7
+  local replies, k, a = { false, newer, posted, false }, tonumber(SHARED_KEYS), 8
   while ARGV[a] do
     local lastKey, lastArg, since, digests = k + ARGV[a], a + 3 + ARGV[a + 1], ARGV[a + 2], ARGV[a + 3]
     callNumber = callNumber + 1

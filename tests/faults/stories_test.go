@@ -1,0 +1,245 @@
+//go:build unix
+
+package faults
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"socialsvc/internal/servicetest"
+	"socialsvc/internal/store/storetest"
+)
+
+// story is some requests before a snapshot, and some after it that are lost. Each is its caller, who is "backend" or a
+// user, a method, a path and any body. They name the users @a, @b and @c and the posts @1, @2 and @3, which are its own.
+type story struct{ kept, lost []string }
+
+const (
+	goPrivate       = `backend PUT users/@a {"isPrivate":true}`
+	deleteUser      = `backend DELETE users/@a`
+	deleteWithPosts = `backend DELETE users/@a?entities=true`
+	restoreUser     = `backend PUT users/@a {"restore":true}`
+	ownPost         = `backend PUT entities/post/@1 {"ownerId":"@a"}`
+	handOver        = `backend PUT entities/post/@1 {"ownerId":"@b"}`
+	leave           = `@b DELETE follows/user/@a`
+)
+
+var followedInPrivate = []string{ownPost, `@b PUT follows/user/@a`, goPrivate}
+
+// In these the outcome of a write depends on those around it.
+var tangledStories = []story{
+	{[]string{ownPost}, []string{goPrivate, deleteUser, restoreUser}},
+	{[]string{goPrivate}, []string{ownPost, deleteUser, restoreUser}},
+	{[]string{goPrivate}, []string{ownPost, deleteWithPosts, restoreUser}},
+	{[]string{goPrivate, ownPost}, []string{deleteUser, handOver}},
+	{[]string{goPrivate, ownPost}, []string{deleteUser, `backend PUT entities/post/@1 {"audience":null}`}},
+	{[]string{goPrivate, ownPost}, []string{deleteUser, restoreUser, deleteUser}},
+	{[]string{ownPost}, []string{deleteWithPosts, restoreUser, deleteUser}},
+	{[]string{ownPost}, []string{deleteUser, restoreUser, deleteWithPosts}},
+	{[]string{ownPost}, []string{handOver, deleteWithPosts, restoreUser}},
+	{followedInPrivate, []string{deleteUser, restoreUser, goPrivate, ownPost}},
+	{[]string{ownPost, `@a PUT blocks/@b`}, []string{deleteUser, restoreUser, ownPost, `@a PUT blocks/@b`}},
+	{followedInPrivate, []string{leave, `@a DELETE me/followers/@b`}},
+	{followedInPrivate, []string{leave, `@a PUT blocks/@b`, `@a DELETE blocks/@b`}},
+}
+
+func randomStory(dice *rand.Rand) (h story) {
+	pick := func(choices ...string) string { return choices[dice.IntN(len(choices))] }
+	request := func(isLost bool) string {
+		user, other, post := pick("@a", "@b"), pick("@a", "@b", "@c"), "entities/post/"+pick("@1", "@2", "@3")
+		field := pick(`"ownerId":"`+user+`"`, `"ownerId":null`, `"parent":"post:@1"`, `"parent":null`,
+			`"audience":`+pick(`null`, `"followers"`, `"close_friends"`, `"members"`, `"owner"`))
+		if !isLost && dice.IntN(2) == 0 {
+			return pick(other+" PUT follows/user/"+user, user+" PUT me/followers/"+other, user+" PUT me/close-friends/"+other,
+				"backend PUT "+post+` {"ownerId":"`+user+`"}`)
+		}
+		return pick(
+			"backend PUT users/"+user+` {"`+pick("isPrivate", "isPrivate", "isDeactivated")+`":`+pick("true", "false")+"}",
+			"backend DELETE users/"+user+pick("", "?entities=true"), "backend PUT users/"+user+` {"restore":true}`,
+			"backend PUT "+post+" {"+field+"}", "backend PUT "+post+` {"restore":true,`+field+"}",
+			"backend DELETE "+post+pick("", "?children=true"),
+			user+pick(" PUT", " DELETE")+" blocks/"+other,
+			user+" DELETE "+pick("me/followers/", "me/close-friends/", "follows/user/")+other,
+		)
+	}
+	for range 12 {
+		h.kept = append(h.kept, request(false))
+		h.lost = append(h.lost, request(true))
+	}
+	return h
+}
+
+// play sends some requests of the story with a number. Any may be refused.
+func play(svc *servicetest.Service, number int, requests ...string) {
+	for _, request := range requests {
+		words := strings.Fields(strings.ReplaceAll(request, "@", fmt.Sprint(number, "-")))
+		caller, method, path := svc.ActAs(words[0]), words[1], words[2]
+		if words[0] == "backend" {
+			caller = svc.Backend()
+		}
+		var body any
+		if len(words) > 3 {
+			body = words[3]
+		}
+		if caller.Do(method, "/v1/"+path, body).Status == 202 && method == "DELETE" {
+			awaitDeletions(svc, number)
+		}
+	}
+}
+
+func partsOf(number int) (users, posts []servicetest.Entity) {
+	for i := range 3 {
+		users = append(users, servicetest.User(fmt.Sprintf("%d-%c", number, 'a'+i)))
+		posts = append(posts, servicetest.Post(fmt.Sprintf("%d-%d", number, 1+i)))
+	}
+	return users, posts
+}
+
+func awaitDeletions(svc *servicetest.Service, number int) {
+	for _, e := range slices.Concat(partsOf(number)) {
+		if svc.Backend().Deletion(e).Status == 200 {
+			svc.Backend().AwaitDeletion(e)
+		}
+	}
+}
+
+// standing is what a story has led to.
+type standing struct{ records, admitted []string }
+
+func standingOf(svc *servicetest.Service, number int) (s standing) {
+	awaitDeletions(svc, number)
+	users, posts := partsOf(number)
+	for _, user := range users {
+		reply := svc.Backend().Profile(user.ID)
+		profile, _ := reply.Try()
+		s.records = append(s.records, fmt.Sprintln(user.ID, reply.Status == 410, profile.IsPrivate, profile.IsDeactivated))
+		for _, access := range svc.Backend().Access(user.ID, posts...).OK().Items {
+			if access.CanView {
+				s.admitted = append(s.admitted, user.ID+" to "+access.ID)
+			}
+		}
+	}
+	for _, post := range posts {
+		reply := svc.Backend().Registration(post)
+		record, _ := reply.Try()
+		s.records = append(s.records, fmt.Sprintln(post.ID, reply.Status, record.OwnerID, record.Audience, record.Parent))
+	}
+	return s
+}
+
+func TestAnyLostStoryHealsToTheSameRecordsAndAdmitsNobodyMore(t *testing.T) {
+	t.Parallel()
+	for stream, partitions := range []string{"1", "4"} {
+		t.Run(partitions+" partitions", func(t *testing.T) {
+			t.Parallel()
+			redis := storetest.Redis(t)
+			svc := serve(t, redis, "--partitions", partitions)
+			instances := []*servicetest.Service{svc, serve(t, redis)}
+			stories, dice := slices.Clone(tangledStories), random(stream)
+			for range 40 {
+				stories = append(stories, randomStory(dice))
+			}
+			after := func(requests func(story) []string) []standing {
+				return servicetest.Together(len(stories), func(i int) standing {
+					play(svc, i, requests(stories[i])...)
+					return standingOf(svc, i)
+				})
+			}
+
+			after(func(h story) []string { return h.kept })
+			do(t, redis, "SAVE")
+			before := after(func(h story) []string { return h.lost })
+			must(t, redis.Restart())
+			for _, instance := range instances {
+				awaitLoss(t, instance)
+				awaitAnswer(t, func() string { return fmt.Sprint(instance.Backend().Leaderboard("post").Status) })
+			}
+			for i, healed := range after(func(story) []string { return nil }) {
+				gained := slices.DeleteFunc(healed.admitted, func(pair string) bool { return slices.Contains(before[i].admitted, pair) })
+				if !slices.Equal(healed.records, before[i].records) || len(gained) > 0 {
+					t.Errorf("%q\nhealed to %q\ninstead of %q\nand admits %q", stories[i], healed.records, before[i].records, gained)
+				}
+			}
+			repair(t, instances...)
+		})
+	}
+}
+
+func TestHealingADeletionAndItsRestoreKeepsWhatCameAfterTheLoss(t *testing.T) {
+	t.Parallel()
+	redis := storetest.Redis(t)
+	svc := serve(t, redis)
+	play(svc, 0, ownPost, `@c PUT follows/user/@a`)
+	do(t, redis, "SAVE")
+	play(svc, 0, deleteWithPosts, restoreUser)
+
+	svc.Signal(syscall.SIGSTOP)
+	must(t, redis.Restart())
+	play(serve(t, redis), 0, goPrivate, `@a PUT blocks/@b`, `backend PUT entities/post/@2 {"ownerId":"@a"}`,
+		`backend PUT entities/post/@3 {"ownerId":"@a","audience":"public"}`)
+	svc.Signal(syscall.SIGCONT)
+
+	awaitLog(t, svc, "have been made again")
+	same(t, "who is admitted", standingOf(svc, 0).admitted, []string{"0-a to 0-2", "0-a to 0-3", "0-c to 0-3"})
+}
+
+func TestAnInstanceThatHadNotHeardOfTheLastWriteDoesNotUndoIt(t *testing.T) {
+	t.Parallel()
+	redis := storetest.Redis(t)
+	writer, behind := serve(t, redis), serve(t, redis)
+	play(writer, 0, ownPost, `backend PUT entities/post/@2 {"ownerId":"@b"}`, goPrivate, `@b PUT blocks/@c`)
+	do(t, redis, "SAVE")
+	play(writer, 0, `backend PUT users/@a {"isPrivate":false}`, `@b DELETE blocks/@c`)
+	catchUp(t, behind)
+	behind.Signal(syscall.SIGSTOP)
+	play(writer, 0, goPrivate, `@b PUT blocks/@c`)
+	want := standingOf(writer, 0)
+
+	writer.Signal(syscall.SIGSTOP)
+	must(t, redis.Restart())
+	for _, svc := range []*servicetest.Service{behind, writer} {
+		svc.Signal(syscall.SIGCONT)
+		awaitLog(t, svc, "have been made again")
+	}
+	same(t, "what the other instance shows", standingOf(behind, 0), want)
+}
+
+func TestALostEditBringsBackARegistrationThatWasForgotten(t *testing.T) {
+	t.Parallel()
+	redis := storetest.Redis(t)
+	svc := serve(t, redis)
+	play(svc, 0, goPrivate, ownPost)
+	do(t, redis, "SAVE")
+	play(svc, 0, `backend PUT entities/post/@2 {"ownerId":"@b","audience":"owner"}`, `backend PUT entities/post/@3 {"parent":"post:@1"}`)
+	for _, half := range []string{"x", "y"} { // The journal holds less than both.
+		succeed(t, svc, edgeLines(5600, `{"kind":"entity","entityType":"post","entityId":"`+half+`%d"}`), "import", "-")
+		catchUp(t, svc)
+	}
+	play(svc, 0, `backend PUT entities/post/@2 {"topics":["post:news"]}`, `backend PUT entities/post/@3 {"topics":["post:news"]}`)
+	want := standingOf(svc, 0)
+
+	must(t, redis.Restart())
+	awaitLog(t, svc, "have been made again")
+	same(t, "the first of the flood", svc.Backend().Registration(servicetest.Post("x0")).Status, 404)
+	same(t, "the edited posts", standingOf(svc, 0), want)
+}
+
+func TestALostWriteOfALostTypeHoldsUpNoHealing(t *testing.T) {
+	t.Parallel()
+	redis := storetest.Redis(t)
+	svc := serve(t, redis)
+	play(svc, 0, ownPost)
+	do(t, redis, "SAVE")
+	newer := serve(t, redis, "--entity-types", "video=9")
+	play(newer, 0, `backend PUT entities/video/1 {"ownerId":"@a"}`, goPrivate)
+	newer.Stop()
+	want := standingOf(svc, 0)
+
+	must(t, redis.Restart())
+	awaitLog(t, svc, "have been made again")
+	same(t, "the rest", standingOf(svc, 0), want)
+}
