@@ -7,39 +7,41 @@
 -- Reply: the version, and the count of the last step's list; or 'conflict' or 'full'
 -- Cost:  logarithmic for each step
 local STEP_ARGS = 16
+local steps = {} -- of the present call, each an edge with what is to be done to it
 
-local function readStep(keys, k, a, last)
+local function readStep(step, keys, k, a, last)
   local before, action, time, isRanked, use, entry, reason, detail, room = arguments(a + 7, math.min(last, a + STEP_ARGS - 1))
-  local edge = readEdge({ kind = ARGV[a] }, setEnds({}, unpack(ARGV, a + 1, a + 6)), keys[k], keys[k + 1], isRanked and keys[k + 2])
-  return { edge = edge, before = before or false, action = action, time = time, use = use, entry = entry, reason = reason, detail = detail, room = room }
+  step.kind, step.before, step.action, step.time, step.room = ARGV[a], before or false, action, time, room
+  step.use, step.entry, step.reason, step.detail = use, entry, reason, detail
+  return readEdge(step, setEnds(step.ends, unpack(ARGV, a + 1, a + 6)), keys[k], keys[k + 1], isRanked and keys[k + 2])
 end
 
 return run(function(keys, first, last)
-  local steps = {}
-  for i = 1, #keys / 3 do
-    local step = readStep(keys, 3 * i - 2, first + 1 + (i - 1) * STEP_ARGS, last)
-    local edge = step.edge
-    edge.isQuiet = ARGV[first] ~= ''
-    local isMirrorHere = edge.ends.userPartition == 'here'
-    if edge.score ~= step.before then
+  local count = #keys / 3
+  for i = 1, count do
+    steps[i] = steps[i] or { ends = {} }
+    local step = readStep(steps[i], keys, 3 * i - 2, first + 1 + (i - 1) * STEP_ARGS, last)
+    step.isQuiet = ARGV[first] ~= ''
+    local isMirrorHere = step.ends.userPartition == 'here'
+    if step.score ~= step.before then
       return 'conflict'
-    elseif step.room and (isMirrorHere and call('ZCARD', edge.mirror) or 0) >= tonumber(step.room) then
+    elseif step.room and (isMirrorHere and call('ZCARD', step.mirror) or 0) >= tonumber(step.room) then
       return 'full'
     elseif i > 1 and isMirrorHere then
-      checkType('ZCARD', edge.mirror)
+      checkType('ZCARD', step.mirror)
     end
-    steps[i] = step
   end
 
   local version
-  for _, step in ipairs(steps) do
+  for i = 1, count do
+    local step = steps[i]
     if step.action == 'add' then
-      version = link(step.edge, step.time, step.reason, step.detail)
+      version = link(step, step.time, step.reason, step.detail)
     elseif step.action == 'remove' then
-      version = unlink(step.edge, step.reason)
+      version = unlink(step, step.reason)
     elseif step.action == 'resend' then
       tick()
-      setMirror(step.edge, step.before and format('%d', step.before + 0))
+      setMirror(step, step.before and format('%d', step.before + 0))
     end
     if step.use then
       noteUse(step.use)
@@ -48,5 +50,5 @@ return run(function(keys, first, last)
       journal(step.entry)
     end
   end
-  return { (version or format('%d', clock)) .. format('\t%d', steps[#steps].edge.count) }
+  return (version or format('%d', clock)) .. '\t' .. countOf(steps[count])
 end, writeTotals)
