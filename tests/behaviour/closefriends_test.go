@@ -98,11 +98,12 @@ func TestARemovedFollowerIsNoLongerACloseFriend(t *testing.T) {
 	})
 }
 
-// A key of another type makes one of the two removals fail.
+// A key of another type makes one of the two removals fail. On a cluster, a mirror would not.
 func TestARetryFinishesTheRemovalOfAFollowerWhoIsACloseFriend(t *testing.T) {
-	onRealRedis(t, func(t *testing.T, s site) {
+	onEach(t, []store{oneRedis}, func(t *testing.T, kind store) {
+		s := kind.start(t)
 		ann := s.User("ann")
-		for name, friendsLeft := range map[string][]string{"close_friend:fans:3:bob": {"bob"}, "socialsvc:board:follow:3": nil} {
+		for name, friendsLeft := range map[string][]string{"close_friend:fans:3:bob": {"bob"}, "follow:target:bob:3": nil} {
 			s.User("bob").Follow(User("ann")).OK()
 			ann.AddCloseFriend("bob").OK()
 			key := s.key(t, name)
