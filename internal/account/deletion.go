@@ -28,7 +28,7 @@ func (d Deletion) Step() social.Deletion {
 
 // Delete begins an entity's deletion, and reports whether that is still running. Deleting again does nothing more.
 func (s *Service) Delete(ctx context.Context, e social.Entity) (running bool, err error) {
-	d, _, err := s.begin(ctx, e, deletedAlone, social.Record{})
+	d, _, err := s.begin(ctx, e, DeletedAlone, social.Record{})
 	return d.Running, err
 }
 
@@ -109,7 +109,7 @@ func (s *Service) begin(ctx context.Context, e social.Entity, way string, had so
 
 // entry returns the deletion's entry for the journal.
 func (d Deletion) entry(effect store.Effect) store.Entry {
-	way := deletedAlone
+	way := DeletedAlone
 	switch {
 	case d.DeletesOwned:
 		way = deletedWithOwned

@@ -29,7 +29,7 @@ type EntityUpdate struct {
 
 	// keepsAudience is for a write that is made again. If losing its owner changed the audience then, it gives that.
 	keepsAudience bool
-	erasedAt      social.Stamp // as in Redo
+	erasedAt      social.Stamp // the ErasedValue of a restore that is made again
 }
 
 // Check refuses an update that is wrong whatever the store holds.

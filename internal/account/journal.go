@@ -33,7 +33,7 @@ const (
 
 // The ways to be deleted.
 const (
-	deletedAlone        = "alone"
+	DeletedAlone        = "alone"
 	deletedWithOwned    = "owned"
 	deletedWithChildren = "children"
 	deletedQuietly      = "quietly"
@@ -74,7 +74,7 @@ func (u EntityUpdate) values(restored bool) social.Fields {
 
 func restoring(restore bool, erasedAt social.Stamp) (values social.Fields) {
 	if restore {
-		values = DeletedValue
+		values = values.With(DeletedValue, "")
 	}
 	if erasedAt != 0 {
 		values = values.With(ErasedValue, erasedAt.Digits())

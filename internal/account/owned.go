@@ -160,7 +160,7 @@ func (s *Service) beginOwned(ctx context.Context, user Deletion, e social.Entity
 		return d, nil
 	}
 	d.update.IfUnchanged(owner)
-	s.writeTombstone(&d, deletedAlone, store.Sweeps, events.ReasonDeletion)
+	s.writeTombstone(&d, DeletedAlone, store.Sweeps, events.ReasonDeletion)
 	if err := s.Store.Write(ctx, d.update.Call()); err != nil {
 		return Deletion{}, err
 	}

@@ -12,21 +12,19 @@ import (
 // Redo makes a lost write of a record again, given the values of its entries in the journal. They are either those of a
 // deletion, or any others.
 func (s *Service) Redo(ctx context.Context, e social.Entity, values map[string]string) error {
-	way, restores := values[DeletedValue]
-	if way != "" {
+	if way := values[DeletedValue]; way != "" {
 		_, _, err := s.begin(ctx, e, way, social.Record{})
 		return err
 	}
+	_, restores := values[DeletedValue]
 	if restores { // The deletion may have survived, but not the end of its job.
 		if err := s.finish(store.Healing(ctx), e); err != nil {
 			return err
 		}
 	}
-	erasedAt := social.StampOfDigits(values[ErasedValue])
-	if erasedAt != 0 {
-		if err := s.eraseAgain(store.Healing(ctx), Deletion{Entity: e, until: erasedAt}); err != nil {
-			return err
-		}
+	erasedAt, err := s.eraseAgain(store.Healing(ctx), e, social.StampOfDigits(values[ErasedValue]))
+	if err != nil {
+		return err
 	}
 	if !e.Type.IsUser() {
 		return s.redoEntity(ctx, e, values, EntityUpdate{Restore: restores, Unchecked: true, keepsAudience: true, erasedAt: erasedAt})
@@ -39,7 +37,7 @@ func (s *Service) Redo(ctx context.Context, e social.Entity, values map[string]s
 	if erasedAt != 0 {
 		update.Name, update.AvatarURL = new(""), new("")
 	}
-	_, err := s.PutUser(ctx, e.ID, update)
+	_, err = s.PutUser(ctx, e.ID, update)
 	return err
 }
 
@@ -51,24 +49,43 @@ func (s *Service) redoEntity(ctx context.Context, e social.Entity, values map[st
 	u.Topics = given(values, topicsValue, fromText[social.Refs])
 	u.PublishedAt = given(values, publishedValue, social.StampOfDigits)
 
-	if values[wholeValue] != "" {
+	var isRegistered bool
+	if values[wholeValue] != "" { // It is a change, and not only a registration.
 		records, err := s.Store.Records(ctx, e)
 		if err != nil {
 			return err
 		}
-		if whole := wholeOf(values[wholeValue]); records[0].Status == social.StatusUnknown {
+		isRegistered = records[0].Status != social.StatusUnknown
+		if whole := wholeOf(values[wholeValue]); !isRegistered {
 			u.Owner, u.Audience = cmp.Or(u.Owner, &whole.Owner), cmp.Or(u.Audience, &whole.Audience)
 			u.Parent, u.Topics = cmp.Or(u.Parent, &whole.Parent), cmp.Or(u.Topics, &whole.Topics)
 			u.PublishedAt = cmp.Or(u.PublishedAt, &whole.PublishedAt)
 		}
 	}
 	_, err := s.putEntity(ctx, e, u)
+	if social.CodeOf(err) == social.Deleted && isRegistered && u.Owner != nil { // If it is the owner who has been, the rest still holds.
+		u.Owner = nil
+		_, err = s.putEntity(ctx, e, u)
+	}
 	return err
 }
 
-// eraseAgain removes what an entity had before its restore. It writes no tombstone, so newer edges stay, and any number
-// of instances can do it at once. What the entity owned and its descendants have entries of their own.
-func (s *Service) eraseAgain(ctx context.Context, d Deletion) error {
+// eraseAgain removes what an entity had before a restore at some stamp, and returns that stamp. It returns 0 if there is no
+// such restore, or another instance has already made it again.
+func (s *Service) eraseAgain(ctx context.Context, e social.Entity, restoredAt social.Stamp) (social.Stamp, error) {
+	if restoredAt == 0 {
+		return 0, nil
+	}
+	records, err := s.Store.Records(ctx, e)
+	if err != nil || records[0].RestoredAt >= restoredAt {
+		return 0, err
+	}
+	return restoredAt, s.eraseOlder(ctx, Deletion{Entity: e, until: restoredAt})
+}
+
+// eraseOlder is a sweep with no tombstone, so newer edges stay, and any number of instances can make it at once. What the
+// entity owned and its descendants have entries of their own.
+func (s *Service) eraseOlder(ctx context.Context, d Deletion) error {
 	types, err := s.Store.LoadTypes(ctx)
 	if err = cmp.Or(err, s.Relay.Drain(ctx)); err != nil {
 		return err

@@ -25,7 +25,7 @@ type UserUpdate struct {
 	Restore              bool // start afresh if they have been deleted
 	Quiet                bool // whether it is an import's
 
-	erasedAt social.Stamp // as in Redo
+	erasedAt social.Stamp // the ErasedValue of a restore that is made again
 }
 
 func (u UserUpdate) check() error {

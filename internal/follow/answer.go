@@ -53,6 +53,8 @@ func (a answer) removeSteps(access.Policy) ([]graph.Step, error) {
 	request := a.end(a.forth(social.Request), "removed")
 	if request.Entry != nil { // It must be healed, or the user's going public would accept it.
 		request.Entry.Effect = store.Changes
+	} else { // A loss can bring back one that was accepted.
+		request.Entry = graph.EntryOff(request.Edge, store.Minor, "removed")
 	}
 	return []graph.Step{request, follow}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"socialsvc/internal/access"
+	"socialsvc/internal/events"
 	"socialsvc/internal/graph"
 	"socialsvc/internal/relay"
 	"socialsvc/internal/social"
@@ -121,7 +122,7 @@ func (r *Repository) Redo(ctx context.Context, e social.Edge, values map[string]
 	}
 	return r.replan(ctx, e, func(reads pairReads, p pair) []graph.Step {
 		switch {
-		case reads.Facts().Actor.IsDeleted() || p.isDeleted: // The deletion removes the edge.
+		case lost.On && (reads.Facts().Actor.IsDeleted() || p.isDeleted): // The deletion would remove it.
 			return nil
 		case e.Kind.DecidesAccess():
 			steps := p.set(lost.On, 0)
@@ -129,8 +130,8 @@ func (r *Repository) Redo(ctx context.Context, e social.Edge, values map[string]
 			return steps
 		}
 		step := p.end(e, lost.Reason)
-		if lost.Reason == "" { // The user's own.
-			step.Entry = graph.EntryOff(e, store.Minor, "")
+		if lost.Reason == "" || lost.Reason == events.ReasonDeletion { // Those were minor the first time too.
+			step.Entry = graph.EntryOff(e, store.Minor, lost.Reason)
 		}
 		return []graph.Step{step}
 	})

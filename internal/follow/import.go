@@ -86,12 +86,23 @@ func (r *Repository) Remove(ctx context.Context, removals ...*social.Removal) {
 			return nil, nil
 		}
 		step.Move = graph.Removing(step.Before)
-		if !removal.Deletion.IsZero() || !canAdmit(removal.Entity, reads.Record) { // In a deletion, the tombstone decides.
+		switch inDeletion := !removal.Deletion.IsZero(); {
+		case step.Entry == nil:
+		case inDeletion && !r.outlastsTombstone(removal):
 			step.Entry = nil
+		case inDeletion || !canAdmit(removal.Entity, reads.Record):
+			step.Entry.Effect = store.Minor
 		}
 		removal.Removed = step.Move == graph.Remove
 		plan := r.plan(reads, step)
 		plan.Quiet = removal.NoEvent
 		return plan.Call(r.store), nil
 	})
+}
+
+// outlastsTombstone reports whether a deletion removes an edge that could admit someone again after a restore, if only its
+// own partition lost the removal.
+func (r *Repository) outlastsTombstone(removal *social.Removal) bool {
+	admits := removal.Kind == social.Follow || removal.Kind == social.CloseFriend
+	return admits && r.store.PartitionOf(removal.Entity) != r.store.PartitionOf(removal.Deletion.Entity)
 }

@@ -115,15 +115,13 @@ func (r *Repository) call(tap *social.Tap, act *screen.Act, scope access.Scope, 
 	case !e.Type.IsUser():
 		action = "bookmark"
 	}
-	var room, encoded string
+	var room string
 	if r.isLimited(tap) && r.store.PartitionOfUser(tap.User) == p {
 		room = store.Number(r.maxFollowing)
 	} else if r.isLimited(tap) {
 		room = store.Number(r.maxFollowing - followed)
 	}
-	if canAdmit(e, act.Record) {
-		encoded = r.store.Encode(*entry)
-	}
+	encoded := r.store.Encode(*entry) // Even a bookmark has one, since its entity may become a group.
 
 	call := &store.Call{Partition: p, Script: followScript, Basis: act.Basis(r.store.Types)}
 	call.Keys = append(graph.AppendPair(nil, p, social.Follow, tap.User, e), p.Board(social.Follow, e.Type))
@@ -132,7 +130,7 @@ func (r *Repository) call(tap *social.Tap, act *screen.Act, scope access.Scope, 
 	return call
 }
 
-// canAdmit reports whether a follow of an entity can give access, and so belongs in the journal. A bookmark cannot.
+// canAdmit reports whether a follow of an entity gives access. A bookmark does not.
 func canAdmit(e social.Entity, record social.Record) bool {
 	return e.Type.IsUser() || access.TakesRequests(record)
 }

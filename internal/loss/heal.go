@@ -2,7 +2,7 @@
 //
 // Losing a like hides nothing, but losing a block or a privacy setting would show too much. So every instance remembers
 // the entries of each partition's journal. When the store finds some of them gone, the instance pauses that partition,
-// makes the lost writes again, and resumes it. If it has forgotten one that narrowed access, it closes the partition
+// makes the lost writes again, and resumes it. If it has forgotten one that it cannot do without, it closes the partition
 // instead, until an operator accepts the loss. Any loss also raises the partition's repair flag.
 package loss
 
@@ -61,7 +61,7 @@ func (h *Healer) Lost(p *store.Partition, survived, confirmed social.Stamp) {
 	defer h.mu.Unlock()
 	h.memories[p.Index].lose(survived, confirmed, h.store.PrivacyEnabled())
 	for i, m := range h.memories {
-		if m.lacksSweeps && slices.ContainsFunc(h.memories, (*memory).hasErasures) { // No job will make them again.
+		if slices.ContainsFunc(h.memories, func(home *memory) bool { return home.undoneSince < m.lostSweep }) {
 			m.close()
 		}
 		if m.firstPhase() >= 0 {
@@ -90,9 +90,8 @@ type task struct {
 	phase     phase
 	values    map[string]string
 	since     social.Stamp // the journal's last entry when the values were known to be lost
-	// These two are the memory's then.
-	horizon social.Stamp
-	losses  int
+	horizon   social.Stamp // memory.horizon at that time
+	losses    int          // memory.losses at that time
 }
 
 // heal works until every paused partition is resumed or has failed. One's failure does not hold up the others.
@@ -108,8 +107,8 @@ func (h *Healer) heal(ctx context.Context) error {
 	return errors.Join(failures...)
 }
 
-// nextTasks first reads each paused partition, to learn what has been written since its loss. It resumes those with
-// nothing left to heal, and returns some of the others' tasks of the earliest phase.
+// nextTasks first reads each paused partition, to learn what has been written since its loss. It returns some tasks
+// of the earliest phase. If there are none, it resumes the partitions.
 func (h *Healer) nextTasks(ctx context.Context, failures []error) []task {
 	var reads store.Reads
 	paused := slices.DeleteFunc(slices.Clone(h.store.Partitions), func(p *store.Partition) bool { return !p.IsPaused() || failures[p.Index] != nil })
@@ -120,31 +119,38 @@ func (h *Healer) nextTasks(ctx context.Context, failures []error) []task {
 
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	var tasks [copies + 1][]task
-	earliest := copies
 	for _, p := range paused {
-		if failures[p.Index] = reads.Err(p); failures[p.Index] != nil {
-			continue
+		failures[p.Index] = reads.Err(p)
+	}
+	paused = slices.DeleteFunc(paused, func(p *store.Partition) bool { return failures[p.Index] != nil })
+	for now := range mirrors + 1 {
+		if tasks := h.tasksOf(now, paused); tasks != nil {
+			return tasks
 		}
+	}
+	for _, p := range paused {
 		m := h.memories[p.Index]
-		now := m.firstPhase()
-		if now < 0 {
-			m.lacksSweeps = false
-			p.SetPaused(false)
-			slog.Info("the lost writes of access have been made again", "partition", p.Index)
-			continue
-		}
-		earliest = min(earliest, now)
+		m.lostSweep, m.undoneSince = 0, social.MaxStamp
+		p.SetPaused(false)
+		slog.Info("the lost writes of access have been made again", "partition", p.Index)
+	}
+	return nil
+}
+
+// tasksOf returns as many of a phase's tasks as are made at once. The Healer is locked.
+func (h *Healer) tasksOf(now phase, partitions []*store.Partition) (tasks []task) {
+	for _, p := range partitions {
+		m := h.memories[p.Index]
 		for subject, values := range m.lost[now] {
-			if len(tasks[now]) == redoneAtOnce {
-				break
+			if len(tasks) == redoneAtOnce {
+				return tasks
 			}
-			tasks[now] = append(tasks[now], task{
+			tasks = append(tasks, task{
 				Subject: subject, partition: p, phase: now, values: maps.Clone(values), since: p.JournalStamp(), horizon: m.horizon, losses: m.losses,
 			})
 		}
 	}
-	return tasks[earliest]
+	return tasks
 }
 
 // redo makes a task's writes again, unless the partition has had a later write to their subject.
@@ -160,9 +166,9 @@ func (h *Healer) redo(ctx context.Context, t task) error {
 		return nil
 	case err != nil:
 		return err
-	case t.phase == copies && t.Kind == "":
+	case t.phase == userCopies:
 		return h.accounts.ResendCopy(ctx, e, t.partition)
-	case t.phase == copies:
+	case t.phase == mirrors:
 		return h.accounts.Follows.ResendMirror(ctx, edge)
 	case t.phase == edges:
 		return h.accounts.Follows.Redo(ctx, edge, t.values)
@@ -176,7 +182,7 @@ func (h *Healer) finish(t task, err error, failures []error) {
 	defer h.mu.Unlock()
 	switch m := h.memories[t.partition.Index]; {
 	case errors.Is(err, store.ErrOvertaken): // The later write has been learned, so the next round sees what is left.
-	case social.CodeOf(err) == social.DeletionRunning: // An instance that had not heard of this restore has just begun it.
+	case social.CodeOf(err) == social.DeletionRunning: // An instance that had not heard of this restore has just begun the deletion.
 	case social.IsFailure(err):
 		failures[t.partition.Index] = err
 	case m.losses != t.losses: // Another loss may have taken the write again.

@@ -66,12 +66,12 @@ func (h *history) add(news store.News) {
 	h.forgottenNarrowing = max(h.forgottenNarrowing, news.MissedNarrowing)
 	for _, e := range news.Entries {
 		key := maphash.Comparable(seed, e.Subject)
-		_, followsChange := h.lastChange[key]
+		_, hasChange := h.lastChange[key]
 		switch isMinor := e.Effect == store.Minor; {
 		case e.Effect == store.Registers || e.Effect == store.Sweeps:
 			h.registrations = append(h.registrations, pack(e))
-		case isMinor && (e.Kind == "" || e.Values == ""):
-		case isMinor && !followsChange:
+		case isMinor && (e.Kind == "" || e.Values == ""): // It has nothing to make again.
+		case isMinor && !hasChange:
 			h.follows = append(h.follows, pack(e))
 		default: // A minor one may undo the change, so it is kept for as long.
 			h.changes = append(h.changes, pack(e))

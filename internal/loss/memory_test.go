@@ -158,21 +158,42 @@ func TestNeitherAJobNorAnInstanceThatKnewLessSettlesALostWrite(t *testing.T) {
 	}
 }
 
-func TestForgottenWorkOfAJobClosesOnlyBesideALostRestore(t *testing.T) {
-	for _, isRestored := range []bool{false, true} {
+func TestForgottenWorkOfAJobClosesOnlyIfARestoreMayHaveFollowedThatJob(t *testing.T) {
+	s := storetest.Open(t, store.Config{URL: storetest.Redis(t).URL(), Partitions: 2})
+	must(t, s.EnablePrivacy(t.Context(), s.Partitions[0]))
+	for _, c := range []struct {
+		ref, way           string
+		deletedAfter       social.Stamp
+		isRestored, closes bool
+	}{
+		{ref: "0:ann", way: account.DeletedAlone, isRestored: true, closes: true},
+		{ref: "1:post", way: "children", isRestored: true, closes: true},
+		{ref: "0:ann", way: account.DeletedAlone},
+		{ref: "1:post", way: account.DeletedAlone, isRestored: true},
+		{ref: "0:ann", way: account.DeletedAlone, isRestored: true, deletedAfter: 2 * remembered},
+	} {
 		home, other := newJournal(), newJournal()
-		home.write(ann, store.Narrows, account.DeletedValue, "owned")
-		other.flood(store.Sweeps)
-		if isRestored {
-			home.write(ann, store.Changes, account.DeletedValue, "")
+		home.last = c.deletedAfter
+		home.write(store.Subject{Ref: c.ref}, store.Narrows, account.DeletedValue, c.way)
+		if c.isRestored {
+			home.write(store.Subject{Ref: c.ref}, store.Changes, account.DeletedValue, "")
 		}
-		s := storetest.Open(t, store.Config{URL: storetest.Redis(t).URL(), Partitions: 2})
-		must(t, s.EnablePrivacy(t.Context(), s.Partitions[0]))
+		other.flood(store.Sweeps)
 		healer := &Healer{store: s, memories: []*memory{home.memory, other.memory}}
 		healer.Lost(s.Partitions[1], 0, other.last)
 		healer.Lost(s.Partitions[0], 0, home.last)
-		if home.closes() || other.closes() != isRestored {
-			t.Errorf("restored: %t; the user's partition closes: %t; the other: %t", isRestored, home.closes(), other.closes())
+		if home.closes() || other.closes() != c.closes {
+			t.Errorf("with %+v, the deletion's partition closes: %t; the other: %t", c, home.closes(), other.closes())
 		}
+	}
+}
+
+func TestARepeatOfALostValueLeavesItToBeHealed(t *testing.T) {
+	h := newJournal()
+	h.write(ann, store.Narrows, "private", "1")
+	h.lose(0, h.last, true)
+	h.write(ann, store.Minor, "private", "1")
+	if h.firstPhase() != users {
+		t.Errorf("what is to be healed is %v", h.lost)
 	}
 }

@@ -86,7 +86,7 @@ type Batch struct {
 	known      knowledge
 	script     *Script
 	calls      []*Call
-	horizon    social.Stamp // of each of those
+	horizon    social.Stamp // that all its calls have
 	awaited    bool         // whether a WAIT follows
 	withSource bool         // whether to send the script itself, because Redis has forgotten it
 

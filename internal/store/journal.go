@@ -12,8 +12,8 @@ import (
 	"socialsvc/internal/social"
 )
 
-// Each partition has a journal of its latest writes of access: to records, to blocks, to close friends and to follows of
-// users and groups. Every reply brings the entries that its instance has yet to see. The journal serves three ends:
+// Each partition has a journal of its latest writes of access: to records, to blocks, to close friends and to follows.
+// Every reply brings the entries that its instance has yet to see. The journal serves three ends:
 //
 //   - A script refuses a write if something that Go judged it on has been written since. See Basis.
 //   - An instance notices when the partition has lost an entry, and can make that write again. See Witness.
@@ -64,7 +64,7 @@ const (
 	// Sweeps is what a deletion's job does to another entity. If it is forgotten, the job does it again, unless the
 	// deletion has been followed by a restore.
 	Sweeps Effect = 'S'
-	// Minor is a new follow, a user's own unfollow, or a write that changed nothing that decides access.
+	// Minor is a new follow, an unfollow by its user or their deletion, or a write that changed nothing that decides access.
 	Minor Effect = 'M'
 )
 

@@ -183,8 +183,8 @@ func (s *Store) LoadTypes(ctx context.Context) (social.Types, error) {
 	return stored.types.With(s.Types...)
 }
 
-// ErrNoSuchType is a failure of Named.
-var ErrNoSuchType = errors.New("no type that it has")
+// ErrNoSuchType is the failure of Named for a type that the store does not have.
+var ErrNoSuchType = errors.New("it has no such type of entity")
 
 // Named returns the entity of a stored TYPE:ID, even if another instance has added its type.
 func (s *Store) Named(ctx context.Context, ref string) (social.Entity, error) {
@@ -202,7 +202,7 @@ func (s *Store) Named(ctx context.Context, ref string) (social.Entity, error) {
 	}
 	s.latestTypes.Store(&loaded)
 	if e.Type, err = loaded.Find(e.Type.Code); err != nil {
-		return social.Entity{}, fmt.Errorf("the store names %.80q, which is of %w", ref, ErrNoSuchType)
+		return social.Entity{}, fmt.Errorf("the store names %.80q, but %w", ref, ErrNoSuchType)
 	}
 	return e, nil
 }
