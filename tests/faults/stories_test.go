@@ -45,6 +45,13 @@ var tangledStories = []story{
 	{[]string{ownPost, `@a PUT blocks/@b`}, []string{deleteUser, restoreUser, ownPost, `@a PUT blocks/@b`}},
 	{followedInPrivate, []string{leave, `@a DELETE me/followers/@b`}},
 	{followedInPrivate, []string{leave, `@a PUT blocks/@b`, `@a DELETE blocks/@b`}},
+	{followedInPrivate, []string{`backend DELETE users/@b`, `backend PUT users/@b {"restore":true}`}},
+	{[]string{deleteUser, handOver}, []string{restoreUser, ownPost, `@a PUT blocks/@c`}},
+	{[]string{ownPost, `@b PUT follows/post/@1`}, []string{`@b DELETE follows/post/@1`, `backend PUT entities/post/@1 {"audience":"members"}`}},
+	{
+		[]string{goPrivate, `backend PUT entities/post/@1 {"ownerId":"@a","audience":"followers"}`, `@b PUT follows/user/@a`},
+		[]string{`@a PUT me/followers/@b`, `@a DELETE me/followers/@b`, `backend PUT users/@a {"isPrivate":false}`},
+	},
 }
 
 func randomStory(dice *rand.Rand) (h story) {
@@ -131,42 +138,92 @@ func standingOf(svc *servicetest.Service, number int) (s standing) {
 	return s
 }
 
+// loseStories has the stories' later writes lost by a server, and checks what they heal to. Each tangled one is there
+// several times, so that its users and posts fall in different partitions.
+func loseStories(t *testing.T, dice *rand.Rand, instances []*servicetest.Service, server *storetest.Server, awaitReturn func() error) {
+	svc, stories := instances[0], slices.Repeat(tangledStories, 4)
+	for range 40 {
+		stories = append(stories, randomStory(dice))
+	}
+	after := func(requests func(story) []string) []standing {
+		return servicetest.Together(len(stories), func(i int) standing {
+			play(svc, i, requests(stories[i])...)
+			return standingOf(svc, i)
+		})
+	}
+
+	after(func(h story) []string { return h.kept })
+	do(t, server, "SAVE")
+	before := after(func(h story) []string { return h.lost })
+	must(t, server.Restart())
+	must(t, awaitReturn())
+	for _, instance := range instances {
+		awaitLoss(t, instance)
+		awaitAnswer(t, func() string { return fmt.Sprint(instance.Backend().Leaderboard("post").Status) })
+	}
+	for i, healed := range after(func(story) []string { return nil }) {
+		gained := slices.DeleteFunc(healed.admitted, func(pair string) bool { return slices.Contains(before[i].admitted, pair) })
+		if !slices.Equal(healed.records, before[i].records) || len(gained) > 0 {
+			t.Errorf("%q\nhealed to %q\ninstead of %q\nand admits %q", stories[i], healed.records, before[i].records, gained)
+		}
+	}
+	repair(t, instances...)
+}
+
 func TestAnyLostStoryHealsToTheSameRecordsAndAdmitsNobodyMore(t *testing.T) {
 	t.Parallel()
 	for stream, partitions := range []string{"1", "4"} {
 		t.Run(partitions+" partitions", func(t *testing.T) {
 			t.Parallel()
 			redis := storetest.Redis(t)
-			svc := serve(t, redis, "--partitions", partitions)
-			instances := []*servicetest.Service{svc, serve(t, redis)}
-			stories, dice := slices.Clone(tangledStories), random(stream)
-			for range 40 {
-				stories = append(stories, randomStory(dice))
-			}
-			after := func(requests func(story) []string) []standing {
-				return servicetest.Together(len(stories), func(i int) standing {
-					play(svc, i, requests(stories[i])...)
-					return standingOf(svc, i)
-				})
-			}
-
-			after(func(h story) []string { return h.kept })
-			do(t, redis, "SAVE")
-			before := after(func(h story) []string { return h.lost })
-			must(t, redis.Restart())
-			for _, instance := range instances {
-				awaitLoss(t, instance)
-				awaitAnswer(t, func() string { return fmt.Sprint(instance.Backend().Leaderboard("post").Status) })
-			}
-			for i, healed := range after(func(story) []string { return nil }) {
-				gained := slices.DeleteFunc(healed.admitted, func(pair string) bool { return slices.Contains(before[i].admitted, pair) })
-				if !slices.Equal(healed.records, before[i].records) || len(gained) > 0 {
-					t.Errorf("%q\nhealed to %q\ninstead of %q\nand admits %q", stories[i], healed.records, before[i].records, gained)
-				}
-			}
-			repair(t, instances...)
+			instances := []*servicetest.Service{serve(t, redis, "--partitions", partitions), serve(t, redis)}
+			loseStories(t, random(stream), instances, redis, func() error { return nil })
 		})
 	}
+	t.Run("one master of a cluster", func(t *testing.T) {
+		t.Parallel()
+		cluster := storetest.Cluster(t, 0)
+		instances := []*servicetest.Service{serve(t, cluster, "--partitions", "3"), serve(t, cluster)}
+		loseStories(t, random(2), instances, cluster.Masters[1], cluster.AwaitHealth)
+	})
+}
+
+func TestASecondHealerErasesNothingAgain(t *testing.T) {
+	t.Parallel()
+	redis := storetest.Redis(t)
+	late, first := serve(t, redis), serve(t, redis)
+	do(t, redis, "SAVE")
+	play(late, 0, deleteUser, restoreUser)
+	catchUp(t, first)
+	first.Signal(syscall.SIGSTOP)
+	play(late, 0, handOver) // Having heard more, it will make all its values again.
+
+	late.Signal(syscall.SIGSTOP)
+	must(t, redis.Restart())
+	first.Signal(syscall.SIGCONT)
+	awaitLog(t, first, "have been made again")
+	first.Backend().PutUser("0-a", `{"name": "New"}`).OK()
+	late.Signal(syscall.SIGCONT)
+	awaitLog(t, late, "have been made again")
+	same(t, "the name", late.Backend().Profile("0-a").OK().Name, "New")
+}
+
+func TestALostAudienceComesBackThoughTheOwnerHasBeenDeletedSince(t *testing.T) {
+	t.Parallel()
+	redis := storetest.Redis(t)
+	svc := serve(t, redis)
+	play(svc, 0, ownPost)
+	do(t, redis, "SAVE")
+	play(svc, 0, `backend PUT entities/post/@1 {"ownerId":"@a","audience":"owner"}`)
+
+	svc.Signal(syscall.SIGSTOP)
+	must(t, redis.Restart())
+	play(serve(t, redis), 0, deleteUser)
+	svc.Signal(syscall.SIGCONT)
+
+	awaitLog(t, svc, "have been made again")
+	record := svc.Backend().Registration(servicetest.Post("0-1")).OK()
+	same(t, "the owner and the audience", []string{record.OwnerID, record.Audience}, []string{"", "owner"})
 }
 
 func TestHealingADeletionAndItsRestoreKeepsWhatCameAfterTheLoss(t *testing.T) {
