@@ -46,7 +46,8 @@ var tangledStories = []story{
 	{followedInPrivate, []string{leave, `@a DELETE me/followers/@b`}},
 	{followedInPrivate, []string{leave, `@a PUT blocks/@b`, `@a DELETE blocks/@b`}},
 	{followedInPrivate, []string{`backend DELETE users/@b`, `backend PUT users/@b {"restore":true}`}},
-	{[]string{deleteUser, handOver}, []string{restoreUser, ownPost, `@a PUT blocks/@c`}},
+	{[]string{deleteUser, handOver}, []string{restoreUser, ownPost, `@a PUT blocks/@b`, `@a PUT blocks/@c`}},
+	{[]string{deleteUser}, []string{restoreUser, ownPost, `backend PUT entities/post/@2 {"ownerId":"@a"}`, `backend PUT entities/post/@3 {"ownerId":"@a"}`}},
 	{[]string{ownPost, `@b PUT follows/post/@1`}, []string{`@b DELETE follows/post/@1`, `backend PUT entities/post/@1 {"audience":"members"}`}},
 	{
 		[]string{goPrivate, `backend PUT entities/post/@1 {"ownerId":"@a","audience":"followers"}`, `@b PUT follows/user/@a`},
