@@ -47,7 +47,6 @@ var tangledStories = []story{
 	{followedInPrivate, []string{leave, `@a PUT blocks/@b`, `@a DELETE blocks/@b`}},
 	{followedInPrivate, []string{`backend DELETE users/@b`, `backend PUT users/@b {"restore":true}`}},
 	{[]string{deleteUser, handOver}, []string{restoreUser, ownPost, `@a PUT blocks/@b`, `@a PUT blocks/@c`}},
-	{[]string{deleteUser}, []string{restoreUser, ownPost, `backend PUT entities/post/@2 {"ownerId":"@a"}`, `backend PUT entities/post/@3 {"ownerId":"@a"}`}},
 	{[]string{ownPost, `@b PUT follows/post/@1`}, []string{`@b DELETE follows/post/@1`, `backend PUT entities/post/@1 {"audience":"members"}`}},
 	{
 		[]string{goPrivate, `backend PUT entities/post/@1 {"ownerId":"@a","audience":"followers"}`, `@b PUT follows/user/@a`},
@@ -187,6 +186,25 @@ func TestAnyLostStoryHealsToTheSameRecordsAndAdmitsNobodyMore(t *testing.T) {
 		instances := []*servicetest.Service{serve(t, cluster, "--partitions", "3"), serve(t, cluster)}
 		loseStories(t, random(2), instances, cluster.Masters[1], cluster.AwaitHealth)
 	})
+}
+
+func TestARestoredUsersWritesHealWhereTheirTombstoneHasComeBack(t *testing.T) {
+	t.Parallel()
+	cluster := storetest.Cluster(t, 0)
+	svc := serve(t, cluster, "--partitions", "8")
+	where, lost, backend := layoutOf(t, cluster), cluster.Masters[1], svc.Backend()
+	user, troll, owned := where.on(cluster.Masters[0], "user"), where.on(lost, "user"), where.on(lost, "post")
+	erase(svc, user)
+	do(t, lost, "SAVE")
+	backend.PutUser(user.ID, `{"restore": true}`).OK()
+	backend.SetOwner(owned, user.ID).OK()
+	svc.User(user.ID).Block(troll.ID).OK()
+
+	must(t, lost.Restart())
+	must(t, cluster.AwaitHealth())
+	awaitLoss(t, svc)
+	repair(t, svc)
+	same(t, "what the troll is told of the post", backend.Access(troll.ID, owned).OK().Items[0].Reason, "blocked")
 }
 
 func TestASecondHealerErasesNothingAgain(t *testing.T) {
