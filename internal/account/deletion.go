@@ -17,7 +17,7 @@ type Deletion struct {
 	Running bool
 
 	update *store.Update // depends on the record that was read
-	until  social.Stamp  // as social.Deletion's
+	until  social.Stamp  // see social.Deletion.Until
 }
 
 // Step returns what each of the deletion's writes must carry, so that one which has fallen behind cannot harm

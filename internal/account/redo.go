@@ -63,7 +63,7 @@ func (s *Service) redoEntity(ctx context.Context, e social.Entity, values map[st
 		}
 	}
 	_, err := s.putEntity(ctx, e, u)
-	if social.CodeOf(err) == social.Deleted && isRegistered && u.Owner != nil { // If it is the owner who has been, the rest still holds.
+	if social.CodeOf(err) == social.Deleted && isRegistered && u.Owner != nil { // The owner may have been deleted since. The other values still hold.
 		u.Owner = nil
 		_, err = s.putEntity(ctx, e, u)
 	}

@@ -100,8 +100,8 @@ func (r *Repository) Remove(ctx context.Context, removals ...*social.Removal) {
 	})
 }
 
-// outlastsTombstone reports whether a deletion removes an edge that could admit someone again after a restore, if only its
-// own partition lost the removal.
+// outlastsTombstone reports whether a deletion's removal needs an entry in the journal. If the edge's partition lost it and
+// the tombstone's did not, the edge would admit someone again after a restore.
 func (r *Repository) outlastsTombstone(removal *social.Removal) bool {
 	admits := removal.Kind == social.Follow || removal.Kind == social.CloseFriend
 	return admits && r.store.PartitionOf(removal.Entity) != r.store.PartitionOf(removal.Deletion.Entity)
