@@ -46,7 +46,7 @@ return run(function(keys, first, last)
   if use and adds then
     noteUse(use)
   end
-  if entry and (wants and stamp or unfollowed) then
+  if wants and stamp or unfollowed then
     journal(entry)
   end
 

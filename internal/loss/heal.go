@@ -60,8 +60,12 @@ func (h *Healer) Lost(p *store.Partition, survived, confirmed social.Stamp) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.memories[p.Index].lose(survived, confirmed, h.store.PrivacyEnabled())
+	undoneSince := social.MaxStamp // A job's work can have been in any partition.
+	for _, m := range h.memories {
+		undoneSince = min(undoneSince, m.undoneSince)
+	}
 	for i, m := range h.memories {
-		if slices.ContainsFunc(h.memories, func(home *memory) bool { return home.undoneSince < m.lostSweep }) {
+		if undoneSince < m.lostSweep {
 			m.close()
 		}
 		if m.firstPhase() >= 0 {

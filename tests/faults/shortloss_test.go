@@ -222,6 +222,17 @@ func TestLostPostsComeBackAndTheSiteStaysUp(t *testing.T) {
 	repair(t, svc)
 }
 
+// healAfter restarts Redis on its snapshot. An instance that knows nothing of the lost writes takes new ones before the
+// first has noticed. It returns once the first has healed the loss.
+func healAfter(t *testing.T, svc *servicetest.Service, redis *storetest.Server, write func(fresh *servicetest.Service)) {
+	t.Helper()
+	svc.Signal(syscall.SIGSTOP)
+	must(t, redis.Restart())
+	write(serve(t, redis))
+	svc.Signal(syscall.SIGCONT)
+	awaitLog(t, svc, "have been made again")
+}
+
 func TestHealingLeavesUndoneWhatWasUndoneAndOverwritesNothingLater(t *testing.T) {
 	t.Parallel()
 	redis := storetest.Redis(t)
@@ -240,13 +251,7 @@ func TestHealingLeavesUndoneWhatWasUndoneAndOverwritesNothingLater(t *testing.T)
 	reverse(svc, undone)
 	svc.Backend().Suspend(later.owner.ID, time.Now().Add(time.Hour)).OK()
 
-	// An instance that knows nothing of the lost writes takes new ones before the first has noticed.
-	svc.Signal(syscall.SIGSTOP)
-	must(t, redis.Restart())
-	reverse(serve(t, redis), later)
-	svc.Signal(syscall.SIGCONT)
-
-	awaitLog(t, svc, "have been made again")
+	healAfter(t, svc, redis, func(fresh *servicetest.Service) { reverse(fresh, later) })
 	for _, s := range []scene{undone, later} {
 		same(t, s.owner.ID+" is private", svc.Backend().Profile(s.owner.ID).OK().IsPrivate, false)
 		svc.User("stranger").Like(s.post).OK()

@@ -235,12 +235,7 @@ func TestALostAudienceComesBackThoughTheOwnerHasBeenDeletedSince(t *testing.T) {
 	do(t, redis, "SAVE")
 	play(svc, 0, `backend PUT entities/post/@1 {"ownerId":"@a","audience":"owner"}`)
 
-	svc.Signal(syscall.SIGSTOP)
-	must(t, redis.Restart())
-	play(serve(t, redis), 0, deleteUser)
-	svc.Signal(syscall.SIGCONT)
-
-	awaitLog(t, svc, "have been made again")
+	healAfter(t, svc, redis, func(fresh *servicetest.Service) { play(fresh, 0, deleteUser) })
 	record := svc.Backend().Registration(servicetest.Post("0-1")).OK()
 	same(t, "the owner and the audience", []string{record.OwnerID, record.Audience}, []string{"", "owner"})
 }
@@ -253,13 +248,10 @@ func TestHealingADeletionAndItsRestoreKeepsWhatCameAfterTheLoss(t *testing.T) {
 	do(t, redis, "SAVE")
 	play(svc, 0, deleteWithPosts, restoreUser)
 
-	svc.Signal(syscall.SIGSTOP)
-	must(t, redis.Restart())
-	play(serve(t, redis), 0, goPrivate, `@a PUT blocks/@b`, `backend PUT entities/post/@2 {"ownerId":"@a"}`,
-		`backend PUT entities/post/@3 {"ownerId":"@a","audience":"public"}`)
-	svc.Signal(syscall.SIGCONT)
-
-	awaitLog(t, svc, "have been made again")
+	healAfter(t, svc, redis, func(fresh *servicetest.Service) {
+		play(fresh, 0, goPrivate, `@a PUT blocks/@b`, `backend PUT entities/post/@2 {"ownerId":"@a"}`,
+			`backend PUT entities/post/@3 {"ownerId":"@a","audience":"public"}`)
+	})
 	same(t, "who is admitted", standingOf(svc, 0).admitted, []string{"0-a to 0-2", "0-a to 0-3", "0-c to 0-3"})
 }
 
